@@ -1,0 +1,12 @@
+import { execSync } from 'node:child_process';
+import { chmodSync, rmSync } from 'node:fs';
+
+// Standard output belongs to `npm pack --json` when this runs as `prepare`.
+function step(command: string): void {
+  execSync(command, { stdio: ['ignore', process.stderr, process.stderr] });
+}
+
+rmSync('dist', { recursive: true, force: true });
+step('tsx scripts/build-wasm.ts');
+step('tsc -p tsconfig.build.json');
+chmodSync('dist/cli/main.js', 0o755);
