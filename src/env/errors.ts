@@ -1,0 +1,31 @@
+/** A fault in what the user gave us. The command line prints its message alone and exits with 2. */
+export class InputError extends Error {
+  override readonly name: string = 'InputError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `read`, and puts `place` (a file and line, say) in front of any complaint about the input. */
+export function located<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+  }
+}
+
+const QUOTE_LIMIT = 60;
+
+/** Users' text for a message: short, and with control characters escaped. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}...` : text);
+}
+
+export function requireInteger(name: string, value: number, min: number, max: number): number {
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw new InputError(`${name} must be a whole number from ${min} to ${max}, not ${value}`);
+  }
+  return value;
+}

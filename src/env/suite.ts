@@ -1,0 +1,63 @@
+import { InputError, quote } from './errors.ts';
+import { actionName, formatPosition, parsePositionLine } from './notation.ts';
+import { ACTIONS, legalMask, type Position, piecesPlaced, safeActions } from './position.ts';
+import type { Rules } from './rules.ts';
+
+/** A win, draw or loss for the side to act. */
+export type Value = 'W' | 'D' | 'L';
+
+export interface SolvedPosition {
+  readonly position: Position;
+  /** 32 marks: each action's value for the player who takes it, "." where it is illegal. */
+  readonly marks: string;
+}
+
+export const PHASES = ['early', 'middle', 'late'] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** The least and the most pieces placed in each phase. */
+export const PHASE_PIECES: Readonly<Record<Phase, readonly [number, number]>> = {
+  early: [6, 7],
+  middle: [8, 9],
+  late: [10, 12],
+};
+
+export function phaseOf(position: Position): Phase | undefined {
+  const placed = piecesPlaced(position);
+  return PHASES.find((phase) => placed >= PHASE_PIECES[phase][0] && placed <= PHASE_PIECES[phase][1]);
+}
+
+export function bestValue(marks: string): Value {
+  if (marks.includes('W')) return 'W';
+  return marks.includes('D') ? 'D' : 'L';
+}
+
+export function isMistake({ marks }: SolvedPosition, action: number): boolean {
+  return marks[action] !== bestValue(marks);
+}
+
+export function isCritical(solved: SolvedPosition): boolean {
+  return safeActions(solved.position).some((action) => isMistake(solved, action));
+}
+
+export function formatSuiteLine({ position, marks }: SolvedPosition): string {
+  return `${formatPosition(position)}\t${marks}`;
+}
+
+/** A blank line gives `undefined`. */
+export function parseSuiteLine(line: string, rules: Rules): SolvedPosition | undefined {
+  const position = parsePositionLine(line, rules);
+  if (!position) return undefined;
+  const marks = (line.trim().split(/\t+/)[1] ?? '').trim().toUpperCase().replaceAll('…', '...');
+  if (!/^[WDL.]{32}$/.test(marks)) {
+    throw new InputError(`expected a tab and 32 marks (W, D, L or ".") after the position, not ${quote(marks)}`);
+  }
+  const legal = legalMask(position);
+  for (let action = 0; action < ACTIONS; action++) {
+    if ((marks[action] === '.') !== (legal[action] === 0)) {
+      const fault = legal[action] ? 'is legal but has no value' : 'has a value but is illegal';
+      throw new InputError(`action ${action} (${actionName(action)}) ${fault}`);
+    }
+  }
+  return { position, marks };
+}

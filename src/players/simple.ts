@@ -1,0 +1,11 @@
+import { legalActions, sensibleActions } from '../env/position.ts';
+import { pick } from '../env/random.ts';
+import type { Player } from './player.ts';
+
+export const randomPlayer: Player = {
+  act: (position, random) => pick(random, legalActions(position)),
+};
+
+export const safePlayer: Player = {
+  act: (position, random) => pick(random, sensibleActions(position)),
+};
