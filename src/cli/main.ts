@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import yargs from 'yargs';
+import { hideBin } from 'yargs/helpers';
+import { InputError, messageOf } from '../env/errors.ts';
+import { VERSION } from '../node/package.ts';
+import { COMMANDS } from './commands/index.ts';
+
+// A reader such as `head` may leave early; that is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  const parser = yargs(hideBin(process.argv))
+    .scriptName('quarto-zero')
+    .locale('en')
+    // Positions such as "1e00" and names such as "007" must stay text.
+    .parserConfiguration({
+      'parse-numbers': false,
+      'parse-positional-numbers': false,
+      'greedy-arrays': false,
+      'dot-notation': false,
+    })
+    .demandCommand(1, 'name a command')
+    .recommendCommands()
+    .strict()
+    .version(VERSION)
+    .fail((message: string | null, error: Error | undefined) => {
+      throw message ? new InputError(`${message} (see "quarto-zero --help")`) : error;
+    });
+  for (const register of COMMANDS) register(parser);
+  await parser.parseAsync();
+} catch (error) {
+  process.stderr.write(`quarto-zero: ${messageOf(error)}\n`);
+  if (process.env.QUARTO_DEBUG) console.error(error);
+  process.exitCode = error instanceof InputError ? 2 : 1;
+}

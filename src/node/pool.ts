@@ -1,0 +1,65 @@
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import { InputError, requireInteger } from '../env/errors.ts';
+import type { TaskReply, TaskRequest } from './pool-worker.ts';
+
+export const MAX_WORKERS = 256;
+
+/** A function that a worker thread can find: the exported `run.name` of the module at `module`. */
+export interface Task<Input, Output> {
+  readonly module: string;
+  readonly run: (input: Input) => Output | Promise<Output>;
+}
+
+export function defaultWorkers(): number {
+  return Math.min(availableParallelism(), MAX_WORKERS);
+}
+
+const FROM_SOURCE = import.meta.url.endsWith('.ts');
+
+/** Threads do not inherit tsx, which runs the source in tests and benchmarks. */
+function sourceLoader(): string[] {
+  const script = `import { register } from ${JSON.stringify(import.meta.resolve('tsx/esm/api'))}; register();`;
+  return ['--import', `data:text/javascript,${encodeURIComponent(script)}`];
+}
+
+/** The worker threads that every command shares. Tasks start in the order given, one at a time on each thread. */
+export class Pool {
+  readonly workers: number;
+  readonly #threads: Piscina<TaskRequest, TaskReply>;
+
+  constructor(workers: number = defaultWorkers()) {
+    this.workers = requireInteger('the number of workers', workers, 1, MAX_WORKERS);
+    this.#threads = new Piscina({
+      filename: new URL(`./pool-worker.${FROM_SOURCE ? 'ts' : 'js'}`, import.meta.url).href,
+      execArgv: FROM_SOURCE ? sourceLoader() : [],
+      minThreads: 0,
+      maxThreads: workers,
+      // Threads keep their tables and kernels between tasks.
+      idleTimeout: Number.POSITIVE_INFINITY,
+      // A thread that sleeps in Atomics.wait would not hear from its child processes.
+      atomics: 'disabled',
+      recordTiming: false,
+    });
+  }
+
+  async run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> {
+    const reply = await this.#threads.run({ module: task.module, name: task.run.name, input });
+    if ('badInput' in reply) throw new InputError(reply.badInput);
+    return reply.output as Output;
+  }
+
+  /** Stops the threads at once; tasks under way are rejected. */
+  close(): Promise<void> {
+    return this.#threads.destroy();
+  }
+}
+
+export async function withPool<T>(workers: number | undefined, use: (pool: Pool) => Promise<T>): Promise<T> {
+  const pool = new Pool(workers);
+  try {
+    return await use(pool);
+  } finally {
+    await pool.close();
+  }
+}
