@@ -1,0 +1,87 @@
+import { InputError } from '../env/errors.ts';
+import { sensibleActions } from '../env/position.ts';
+import type { Rules } from '../env/rules.ts';
+import { isMistake, type Phase, parseSuiteLine, phaseOf, type SolvedPosition } from '../env/suite.ts';
+import { readLines } from '../node/files.ts';
+import { packagePath } from '../node/package.ts';
+import type { Pool } from '../node/pool.ts';
+import { type Contestant, distribute, type OnProgress } from './distribute.ts';
+import { DEFAULT_SEED } from './settings.ts';
+import { type Interval, mean, meanInterval, sum } from './statistics.ts';
+import { nthQuestion } from './trials.ts';
+
+export interface Tally {
+  readonly positions: number;
+  readonly mistakes: number;
+  /** The share of mistakes, from 0 to 1; 0 without positions. */
+  readonly rate: number;
+  readonly interval: Interval;
+  /** The rate to expect from `safe`, which takes a win at once or else a random safe action. */
+  readonly chance: number;
+}
+
+export interface Judged extends SolvedPosition {
+  readonly action: number;
+  readonly mistake: boolean;
+}
+
+export interface Accuracy extends Readonly<Record<Phase, Tally>> {
+  /** Positions outside the three phases count here too. */
+  readonly all: Tally;
+  readonly millisecondsPerMove: number;
+  /** In the order of the suite. */
+  readonly answers: readonly Judged[];
+}
+
+export function readSuite(path: string, rules: Rules): SolvedPosition[] {
+  const suite = readLines(path, (line) => parseSuiteLine(line, rules));
+  if (suite.length === 0) throw new InputError(`${path} holds no positions`);
+  return suite;
+}
+
+/** Training logs the validation suite and chooses `best` by it; the test suite is for final figures. */
+export function shippedSuite(rules: Rules, purpose: 'validation' | 'test'): SolvedPosition[] {
+  return readSuite(packagePath('data', `${purpose}-${rules}.tsv`), rules);
+}
+
+/** Training judges every checkpoint on the same positions. */
+const chances = new WeakMap<SolvedPosition, number>();
+
+function chanceOfMistake(solved: SolvedPosition): number {
+  const chance =
+    chances.get(solved) ?? mean(sensibleActions(solved.position).map((action) => Number(isMistake(solved, action))));
+  chances.set(solved, chance);
+  return chance;
+}
+
+export async function measureAccuracy(
+  pool: Pool,
+  player: Contestant,
+  suite: readonly SolvedPosition[],
+  { seed = DEFAULT_SEED, onProgress }: { readonly seed?: number; readonly onProgress?: OnProgress } = {},
+): Promise<Accuracy> {
+  const questions = suite.map(({ position }, index) => nthQuestion(position, seed, index));
+  const replies = await distribute(pool, 'answer', [player], questions, onProgress);
+  const answers = replies.map(({ action }, at) => ({ ...suite[at], action, mistake: isMistake(suite[at], action) }));
+
+  function tally(phase?: Phase): Tally {
+    const members = [...suite.keys()].filter((at) => !phase || phaseOf(suite[at].position) === phase);
+    const mistakes = members.map((at) => Number(answers[at].mistake));
+    return {
+      positions: members.length,
+      mistakes: sum(mistakes),
+      rate: mean(mistakes),
+      interval: meanInterval(mistakes),
+      chance: mean(members.map((at) => chanceOfMistake(suite[at]))),
+    };
+  }
+
+  return {
+    early: tally('early'),
+    middle: tally('middle'),
+    late: tally('late'),
+    all: tally(),
+    millisecondsPerMove: mean(replies.map((reply) => reply.milliseconds)),
+    answers,
+  };
+}

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
+import { closest, distance } from 'fastest-levenshtein';
+import { InputError, located, quote, requireInteger } from '../env/errors.ts';
+import { FLAT_EVALUATOR } from '../env/evaluator.ts';
+import { parseRules, type Rules } from '../env/rules.ts';
+import { createEvaluator } from '../model/evaluators.ts';
+import type { Model } from '../model/model.ts';
+import { championPlayer, perfectPlayer } from '../players/exact.ts';
+import { minimaxPlayer } from '../players/minimax.ts';
+import type { Player } from '../players/player.ts';
+import { MAX_SIMULATIONS, searchPlayer } from '../players/search.ts';
+import { randomPlayer, safePlayer } from '../players/simple.ts';
+import { Solver } from '../solver/solver.ts';
+import { shippedBook } from './book.ts';
+import { commandPlayer } from './command-player.ts';
+import { loadModel, shippedModel } from './models.ts';
+
+const DEFAULT_MOVE_TIME = 10;
+const MAX_MOVE_TIME = 86_400;
+const MAX_DEPTH = 16;
+const SOLVER_MEMORY_MB = 64;
+
+type Recipe =
+  | { readonly kind: 'random' | 'safe' | 'perfect' | 'champion' }
+  | { readonly kind: 'minimax'; readonly depth: number }
+  | { readonly kind: 'mcts'; readonly simulations: number }
+  | { readonly kind: 'net'; readonly simulations: number; readonly model?: Model }
+  | { readonly kind: 'cmd'; readonly command: string; readonly moveTime: number };
+
+/** All that it takes to make a player, as plain data that can go to a worker. */
+export type PlayerSource = Recipe & {
+  readonly name: string;
+  readonly rules: Rules;
+  /** Sources with one key make the same player, so a thread need only make it once. */
+  readonly key: string;
+};
+
+export interface PlayerOptions {
+  /** By default the rules of any model that is named by its path, or else the standard ones. */
+  readonly rules?: Rules;
+  /** Seconds that a `cmd:` player has for an answer. */
+  readonly moveTime?: number;
+  readonly warn?: (message: string) => void;
+}
+
+const FORMS = ['random', 'safe', 'minimax:D', 'mcts:N', 'net:N', 'net:N:PATH', 'perfect', 'champion', 'cmd:COMMAND'];
+const KINDS = FORMS.map((form) => form.split(':')[0]);
+
+function splitAtColon(text: string): [string, string | undefined] {
+  const colon = text.indexOf(':');
+  return colon < 0 ? [text, undefined] : [text.slice(0, colon), text.slice(colon + 1)];
+}
+
+function kindOf(spec: string): string {
+  return splitAtColon(spec)[0].trim().toLowerCase();
+}
+
+/** Whether the text is meant as a player, valid or not, rather than as a path. */
+export function isPlayerSpec(text: string): boolean {
+  return KINDS.includes(kindOf(text));
+}
+
+function parseCount(what: string, text: string | undefined, min: number, max: number, example: string): number {
+  if (!/^\s*-?\d+\s*$/.test(text ?? '')) throw new InputError(`${what} must be a whole number, as in "${example}"`);
+  return requireInteger(what, Number(text), min, max);
+}
+
+function parseRecipe(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: PlayerOptions): Recipe {
+  const kind = kindOf(spec);
+  const rest = splitAtColon(spec)[1];
+  switch (kind) {
+    case 'random':
+    case 'safe':
+    case 'perfect':
+    case 'champion':
+      if (rest !== undefined) throw new InputError(`"${kind}" takes no setting`);
+      return { kind };
+    case 'minimax':
+      return { kind, depth: parseCount('the depth', rest, 1, MAX_DEPTH, 'minimax:4') };
+    case 'mcts':
+      return { kind, simulations: parseCount('the number of simulations', rest, 1, MAX_SIMULATIONS, 'mcts:200') };
+    case 'net': {
+      const [count, path] = splitAtColon(rest ?? '');
+      const simulations = parseCount('the number of simulations', count, 0, MAX_SIMULATIONS, 'net:200:PATH');
+      if (path === undefined) return { kind, simulations };
+      if (path.trim() === '') throw new InputError('the path is empty');
+      // Shells expand a tilde only at the start of a word.
+      return { kind, simulations, model: loadModel(path.replace(/^~(?=\/)/, homedir), warn) };
+    }
+    default:
+      if (!rest?.trim()) throw new InputError('name a program, as in "cmd:python3 agent.py"');
+      if (!(moveTime > 0 && moveTime <= MAX_MOVE_TIME)) {
+        throw new InputError(`the move time must be above 0 and at most ${MAX_MOVE_TIME} seconds, not ${moveTime}`);
+      }
+      return { kind: 'cmd', command: rest, moveTime };
+  }
+}
+
+function parseSpec(spec: string, options: PlayerOptions): Recipe {
+  if (isPlayerSpec(spec)) return located(`player ${quote(spec)}`, () => parseRecipe(spec, options));
+  const typed = kindOf(spec).slice(0, 20);
+  const nearest = closest(typed, KINDS);
+  const hint = distance(typed, nearest) <= 2 ? ` Did you mean "${nearest}"?` : '';
+  throw new InputError(`unknown player ${quote(spec)}.${hint} The players are ${FORMS.join(', ')}`);
+}
+
+export function modelPlayer(model: Model, simulations: number, name = `net:${simulations}`): PlayerSource {
+  return { kind: 'net', simulations, model, name, rules: model.info.rules, key: randomUUID() };
+}
+
+/** Checks the specs, loads their models and settles the rules that they share. */
+export function resolvePlayers(specs: readonly string[], options: PlayerOptions = {}): PlayerSource[] {
+  const recipes = specs.map((spec) => parseSpec(spec, options));
+  const known = recipes.map((recipe) => (recipe.kind === 'net' ? recipe.model?.info.rules : undefined));
+  const rules = parseRules(options.rules ?? known.find(Boolean) ?? 'standard');
+  return recipes.map((recipe, index) => {
+    const name = specs[index];
+    if (recipe.kind !== 'net') return { ...recipe, name, rules, key: `${rules} ${name}` };
+    if (known[index] && known[index] !== rules) {
+      const other = options.rules ? `play under the ${rules} rules` : `meet ${specs[known.indexOf(rules)]} (${rules})`;
+      throw new InputError(`${name} was trained for the ${known[index]} rules and cannot ${other}`);
+    }
+    return modelPlayer(recipe.model ?? shippedModel(rules), recipe.simulations, name);
+  });
+}
+
+export function resolvePlayer(spec: string, options: PlayerOptions = {}): PlayerSource {
+  return resolvePlayers([spec], options)[0];
+}
+
+const solvers = new Map<Rules, Solver>();
+
+/** This thread's solver, whose table all its exact players share. */
+export function sharedSolver(rules: Rules): Solver {
+  const solver = solvers.get(rules) ?? new Solver({ memoryMb: SOLVER_MEMORY_MB, book: shippedBook(rules) });
+  solvers.set(rules, solver);
+  return solver;
+}
+
+/** The caller closes the player. */
+export async function createPlayer(source: PlayerSource): Promise<Player> {
+  switch (source.kind) {
+    case 'random':
+      return randomPlayer;
+    case 'safe':
+      return safePlayer;
+    case 'minimax':
+      return minimaxPlayer(source.depth);
+    case 'mcts':
+      return searchPlayer(FLAT_EVALUATOR, source.simulations);
+    case 'net':
+      return searchPlayer(await createEvaluator(source.model ?? shippedModel(source.rules)), source.simulations);
+    case 'perfect':
+      return perfectPlayer(sharedSolver(source.rules));
+    case 'champion':
+      return championPlayer(sharedSolver(source.rules));
+    case 'cmd':
+      return commandPlayer(source.command, source.moveTime);
+  }
+}
