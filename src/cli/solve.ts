@@ -1,0 +1,59 @@
+import { actionName, formatPosition } from '../env/notation.ts';
+import type { Position } from '../env/position.ts';
+import type { Rules } from '../env/rules.ts';
+import { readPositions } from '../node/position-input.ts';
+import { findJob, SOLVER_JOBS, solveJob } from '../node/solver-jobs.ts';
+import type { Goal } from '../solver/goal.ts';
+import type { SolveOptions } from '../solver/solver.ts';
+import { type SolverPool, type SolverPoolFlags, withSolverPool } from './solver-pool.ts';
+
+export interface SolveFlags extends SolveOptions, SolverPoolFlags {
+  readonly position?: string;
+  readonly file?: string;
+  readonly rules?: Rules;
+  readonly find?: Goal;
+}
+
+/** Reading stays this far ahead of writing, which keeps the workers busy and the memory bounded. */
+const READ_AHEAD = 1024;
+
+async function answerFields({ pool, memoryMb }: SolverPool, position: Position, flags: SolveFlags): Promise<string[]> {
+  const { actions, line, depth, find } = flags;
+  if (find) {
+    const action = await pool.run({ module: SOLVER_JOBS, run: findJob }, { position, memoryMb, goal: find });
+    return [action === undefined ? '-' : actionName(action)];
+  }
+  const solution = await pool.run({ module: SOLVER_JOBS, run: solveJob }, { position, memoryMb, actions, line, depth });
+  const lineFields = line ? [String(solution.distance ?? '?'), solution.line?.map(actionName).join(' ') ?? '?'] : [];
+  return [solution.marks ?? solution.value, ...lineFields];
+}
+
+function print(line: string): Promise<unknown> {
+  return new Promise((resolve) => process.stdout.write(`${line}\n`, resolve));
+}
+
+export function runSolve(flags: SolveFlags): Promise<void> {
+  return withSolverPool(flags, async (solvers) => {
+    const { position: text, file, rules = 'standard' } = flags;
+    const unprinted: Promise<void>[] = [];
+    let [read, solved] = [0, 0];
+    try {
+      for await (const position of readPositions({ position: text, file, rules })) {
+        read++;
+        const printed = Promise.all([answerFields(solvers, position, flags), unprinted.at(-1)]).then(
+          async ([fields]) => {
+            await print([formatPosition(position), ...fields].join('\t'));
+            solved++;
+            // On a terminal the answers themselves show the progress.
+            if (!process.stdout.isTTY) solvers.progress.update(solved / read, `${solved} of ${read} positions read`);
+          },
+        );
+        // A failure passes down the chain to the last answer, which is awaited below.
+        printed.catch(() => {});
+        if (unprinted.push(printed) > READ_AHEAD) await unprinted.shift();
+      }
+    } finally {
+      await unprinted.at(-1);
+    }
+  });
+}

@@ -1,0 +1,22 @@
+import type { Rules } from '../env/rules.ts';
+import { formatSuiteLine } from '../env/suite.ts';
+import { makeSuite } from '../eval/make-suite.ts';
+import { withPool } from '../node/pool.ts';
+import { startProgress } from './progress.ts';
+
+export interface SuiteFlags {
+  readonly rules?: Rules;
+  readonly seed?: number;
+  readonly perPhase?: number;
+  readonly workers?: number;
+}
+
+export async function runSuite({ rules = 'standard', seed = 0, perPhase = 100, workers }: SuiteFlags): Promise<void> {
+  const progress = startProgress();
+  const suite = await withPool(workers, (pool) =>
+    makeSuite(pool, { rules, seed, perPhase }, (done, total) =>
+      progress.update(done / total, `${done} of ${total} positions`),
+    ),
+  ).finally(progress.stop);
+  process.stdout.write(suite.map((solved) => `${formatSuiteLine(solved)}\n`).join(''));
+}

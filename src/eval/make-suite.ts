@@ -1,0 +1,51 @@
+import { randomOpening } from '../env/opening.ts';
+import { safeActions } from '../env/position.ts';
+import { createRandom, randomBelow } from '../env/random.ts';
+import { positionsOf } from '../env/record.ts';
+import type { Rules } from '../env/rules.ts';
+import { isCritical, PHASE_PIECES, PHASES, type SolvedPosition } from '../env/suite.ts';
+import type { Pool } from '../node/pool.ts';
+import { threadSolver } from '../node/solving.ts';
+
+interface SuiteJob {
+  readonly rules: Rules;
+  readonly seed: number;
+  readonly index: number;
+}
+
+/** One critical position for each phase. Each comes from random safe play, stopped at a random point of the phase. */
+export function criticalPositions({ rules, seed, index }: SuiteJob): SolvedPosition[] {
+  const solver = threadSolver({ rules, book: false });
+  return PHASES.map((phase) => {
+    const random = createRandom(seed, 'suite', rules, phase, index);
+    const [least, most] = PHASE_PIECES[phase];
+    for (;;) {
+      const length = 2 * least + randomBelow(random, 2 * (most - least + 1));
+      const position = positionsOf(randomOpening(rules, length, random))[length];
+      if (safeActions(position).length < 2) continue;
+      const solved = { position, marks: solver.actionValues(position) };
+      if (isCritical(solved)) return solved;
+    }
+  });
+}
+
+export interface SuiteSettings {
+  readonly rules: Rules;
+  readonly seed: number;
+  readonly perPhase: number;
+}
+
+/** The phases take turns, so that any prefix is a fair sample, and a smaller suite is a prefix of a larger one. */
+export async function makeSuite(
+  pool: Pool,
+  { rules, seed, perPhase }: SuiteSettings,
+  onProgress: (done: number, total: number) => void,
+): Promise<SolvedPosition[]> {
+  let done = 0;
+  const jobs = Array.from({ length: perPhase }, async (_, index) => {
+    const found = await pool.run({ module: import.meta.url, run: criticalPositions }, { rules, seed, index });
+    onProgress(++done * PHASES.length, perPhase * PHASES.length);
+    return found;
+  });
+  return (await Promise.all(jobs)).flat();
+}

@@ -1,0 +1,53 @@
+import { requireInteger } from '../env/errors.ts';
+import { pack, STATE_WORDS } from '../env/packed.ts';
+import type { Position } from '../env/position.ts';
+import { LINES, type Rules } from '../env/rules.ts';
+import { boardSymmetries } from '../env/symmetry.ts';
+import { compileWasm } from '../env/wasm.ts';
+import { WASM_BASE64 } from './wasm.generated.ts';
+
+export const MAX_TABLE_MB = 1024;
+
+/** See assembly/index.ts. */
+interface Kernel {
+  allocate(megabytes: number): number;
+  clearLines(): void;
+  addLine(cells: number): void;
+  setImage(symmetry: number, cell: number, image: number): void;
+  reaches(low: number, high: number, rest: number, target: number, horizon: number): number;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** The WebAssembly search and its table. The table changes how long an answer takes, never the answer. */
+export class Engine {
+  readonly #kernel: Kernel;
+  readonly #state = new Int32Array(STATE_WORDS);
+  #rules: Rules | undefined;
+
+  constructor(memoryMb: number) {
+    requireInteger('memoryMb', memoryMb, 1, MAX_TABLE_MB);
+    compiled ??= compileWasm(WASM_BASE64);
+    this.#kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+    if (!this.#kernel.allocate(memoryMb)) throw new Error(`cannot get ${memoryMb} MB of memory for the solver`);
+  }
+
+  /**
+   * Whether the side to act in an unfinished position can force a score of at least `target`. With a `horizon`, the
+   * last placement seen is the one made with that many cells empty, and the evaluation function scores the rest.
+   */
+  reaches(position: Position, target: number, horizon = 0): boolean {
+    if (position.rules !== this.#rules) this.#useRules(position.rules);
+    const state = pack(position, this.#state);
+    return this.#kernel.reaches(state[0], state[1], state[2], target, horizon) !== 0;
+  }
+
+  #useRules(rules: Rules): void {
+    this.#kernel.clearLines();
+    for (const line of LINES[rules]) this.#kernel.addLine(line.reduce((mask, cell) => mask | (1 << cell), 0));
+    for (const [symmetry, images] of boardSymmetries(rules).entries()) {
+      for (const [cell, image] of images.entries()) this.#kernel.setImage(symmetry, cell, image);
+    }
+    this.#rules = rules;
+  }
+}
