@@ -1,5 +1,4 @@
 import type { Position } from '../env/position.ts';
-import { MAX_TABLE_MB } from '../solver/engine.ts';
 import type { Goal } from '../solver/goal.ts';
 import { DRAW, exactScore } from '../solver/score.ts';
 import type { Solution, SolveOptions } from '../solver/solver.ts';
@@ -40,5 +39,5 @@ const LEAST_TABLE_MB = 8;
 export function shareMemory(totalMb: number, wanted: number): { workers: number; memoryMb: number } {
   const free = totalMb - MAIN_THREAD_MB;
   const workers = Math.min(wanted, Math.floor(free / (WORKER_MB + LEAST_TABLE_MB)));
-  return { workers, memoryMb: Math.min(Math.floor(free / workers) - WORKER_MB, MAX_TABLE_MB) };
+  return { workers, memoryMb: Math.floor(free / workers) - WORKER_MB };
 }

@@ -2,13 +2,13 @@ import { requireInteger } from '../env/errors.ts';
 import type { Position } from '../env/position.ts';
 import type { Random } from '../env/random.ts';
 import { Engine } from '../solver/engine.ts';
-import { emptyCells, type Reaches, randomReaching, WIN_UNIT } from '../solver/score.ts';
+import { horizonOf, type Reaches, randomReaching, WIN_UNIT } from '../solver/score.ts';
 import type { Player } from './player.ts';
 
 const TABLE_MB = 16;
-let engine: Engine | undefined;
+let threadEngine: Engine | undefined;
 
-/** Bisects the scores, from 0 outwards. */
+/** By bisection. 0 and then 1 are tried first, as most positions look even. */
 function bestScore(reaches: Reaches, position: Position): number {
   let [least, most] = [-16 * WIN_UNIT, 16 * WIN_UNIT];
   while (least < most) {
@@ -19,16 +19,20 @@ function bestScore(reaches: Reaches, position: Position): number {
   return least;
 }
 
-/** Sees the next `depth` placements, counting both players'. It wins as soon and loses as late as it can. */
-export function minimaxPlayer(depth: number): Player {
+/**
+ * Sees the next `depth` placements, counting both players'. It wins as soon and loses as late as it can, and picks
+ * at random among equal actions. Without `evaluate`, all that is undecided is equal: the benchmark's control.
+ */
+export function minimaxPlayer(depth: number, { evaluate = true }: { evaluate?: boolean } = {}): Player {
   requireInteger('the depth of minimax', depth, 1, Number.MAX_SAFE_INTEGER);
   return {
     act(position: Position, random: Random): number {
-      engine ??= new Engine(TABLE_MB);
-      const search = engine;
-      const unseen = emptyCells(position) - depth;
-      const reaches: Reaches = (next, target) => search.reaches(next, target, unseen > 0 ? unseen + 1 : 0);
-      return randomReaching(reaches, position, bestScore(reaches, position), random);
+      threadEngine ??= new Engine(TABLE_MB);
+      const engine = threadEngine;
+      const horizon = horizonOf(position, depth);
+      const reaches: Reaches = (next, target) => engine.reaches(next, target, horizon);
+      const best = bestScore(reaches, position);
+      return randomReaching(reaches, position, evaluate || Math.abs(best) >= WIN_UNIT ? best : 1 - WIN_UNIT, random);
     },
   };
 }

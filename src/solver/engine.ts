@@ -6,8 +6,6 @@ import { boardSymmetries } from '../env/symmetry.ts';
 import { compileWasm } from '../env/wasm.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
-export const MAX_TABLE_MB = 1024;
-
 /** See assembly/index.ts. */
 interface Kernel {
   allocate(megabytes: number): number;
@@ -26,7 +24,7 @@ export class Engine {
   #rules: Rules | undefined;
 
   constructor(memoryMb: number) {
-    requireInteger('memoryMb', memoryMb, 1, MAX_TABLE_MB);
+    requireInteger('memoryMb', memoryMb, 1, 2 ** 20);
     compiled ??= compileWasm(WASM_BASE64);
     this.#kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
     if (!this.#kernel.allocate(memoryMb)) throw new Error(`cannot get ${memoryMb} MB of memory for the solver`);

@@ -17,10 +17,15 @@ export function emptyCells(position: Position): number {
   return 16 - piecesPlaced(position);
 }
 
+/** The empty cells before the last of the next `depth` placements, or 0 if those end the game. */
+export function horizonOf(position: Position, depth: number): number {
+  const unseen = emptyCells(position) - depth;
+  return unseen > 0 ? unseen + 1 : 0;
+}
+
 /** The least score of a win that comes within the next `depth` placements. */
 export function winWithin(position: Position, depth: number): number {
-  const unseen = emptyCells(position) - depth;
-  return unseen > 0 ? WIN_UNIT * (unseen + 1) : ANY_WIN;
+  return Math.max(ANY_WIN, WIN_UNIT * horizonOf(position, depth));
 }
 
 /** Whether the player who takes `action` can then force `target`. */

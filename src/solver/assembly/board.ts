@@ -18,9 +18,7 @@ export const EMPTY: usize = 112;
 export const POOL: usize = 116;
 /** By piece, then by cell: how many pieces are safe to give after that placement. */
 export const SAFE_COUNTS: usize = 128;
-/** By piece: its place in the order of search. */
-export const PIECE_RANKS: usize = 384;
-const FRAME_BYTES = 400;
+const FRAME_BYTES = 384;
 const FRAMES = memory.data(17 * FRAME_BYTES, 16);
 
 /** By cell: the piece on it, where it is not empty. */

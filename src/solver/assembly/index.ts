@@ -1,10 +1,9 @@
 import { countSafe, frameOf, hasSquares, place, survey } from './board';
-import { estimate, giveReaches, placeReaches, setHorizon, WIN_UNIT } from './search';
+import { estimate, giveReaches, placeReaches, setHorizon, win } from './search';
 import { setSalt } from './table';
 
 export { addLine, clearLines } from './board';
-export { nodes, tune } from './search';
-export { allocate, setImage, tuneTable } from './table';
+export { allocate, setImage } from './table';
 
 /**
  * Whether the side to act can force a score of at least `target` in an unfinished position, given as the
@@ -23,12 +22,12 @@ export function reaches(low: i32, high: i32, rest: i32, target: i32, horizon: i3
   const safe = survey(frame);
   const hand = (rest >> 16) - 1;
   if (hand < 0) {
-    if (safe === 0) return target <= -WIN_UNIT * empties;
+    if (safe === 0) return target <= -win(empties);
     if (empties === 1) return target <= 0;
     if (empties === horizon) return target <= estimate(popcnt(safe), empties);
-    return target <= WIN_UNIT * (empties - 1) && giveReaches(empties, target);
+    return target <= win(empties - 1) && giveReaches(empties, target);
   }
-  if (((safe >> hand) & 1) === 0) return target <= WIN_UNIT * empties;
+  if (((safe >> hand) & 1) === 0) return target <= win(empties);
   if (empties === 1 || empties === horizon) return target <= 0;
   countSafe(frame, hand);
   return placeReaches(empties, hand, target);

@@ -1,108 +1,68 @@
-import {
-  countSafe,
-  FILLED,
-  frameOf,
-  hasSquares,
-  lane,
-  ofNthLine,
-  PIECE_RANKS,
-  place,
-  SAFE_COUNTS,
-  SHARED,
-  SQUARES,
-  splat,
-  survey,
-  traitLanes,
-  VACANT,
-} from './board';
+// Null-window search over safe actions: can the side to act force a score of at least `target`?
+// The position is the frame for `empties` empty cells. Scores are those of ../score.ts.
+import { countSafe, frameOf, lane, place, SAFE_COUNTS, splat, survey } from './board';
+import { cellRanks, leastLane, NEVER, pieceRank } from './order';
 import { lowerBound, probe, probedSlot, record, TABLE_FROM, upperBound } from './table';
 
-export const WIN_UNIT = 8;
+const WIN_UNIT = 8;
+/** With fewer empty cells, ranking them costs more than it saves. */
+const RANK_CELLS_FROM = 4;
+/** From here on, every placement is looked up before any is searched. */
+const LOOK_AHEAD_FROM = 11;
+
+/** The last placement seen is the one made with this many cells empty; 0 sees all. */
 let horizon = 0;
-export let nodes: f64 = 0;
-export const P = memory.data<i8>(
-  [
-    9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 1,
-    1, 1, -2, -1, -1, -1, -1, 0, 0, 0, 40, 44, 48, 52, 56, 60, 64, 68, 72, 76, 80, 84, 88, 92, 96, 100, 0, 0, 0, 0, 0,
-    -1, -1, -1, 1, 1, 1, 1, 0, 0, 0, 0, 40, 44, 48, 52, 56, 60, 64, 68, 72, 76, 80, 84, 88, 92, 96, 100, 0, 1, 2, 3, 4,
-    5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0, 6, -5, 4, -3, 2, -1,
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-  ],
-  16,
-);
-export function tune(i: i32, v: i32): void {
-  store<i8>(P + i, v);
-}
-function p(i: i32): i32 {
-  return load<i8>(P + i);
-}
 
 export function setHorizon(empties: i32): void {
   horizon = empties;
 }
 
+/** The score of winning by a placement made with `empties` cells empty. With none left, that is a draw. */
+export function win(empties: i32): i32 {
+  return WIN_UNIT * max(empties, 0);
+}
+
+/**
+ * The evaluation function, for the player who must give. Once a line threatens, the players use up the safe pieces in
+ * turn, and whoever gives the last one leaves the other with none. The fewer there are, the likelier that count holds.
+ */
 export function estimate(safe: i32, empties: i32): i32 {
-  if (safe === empties) return 0;
-  return p(128 + safe);
+  const weight = safe === empties ? 0 : max(WIN_UNIT - 1 - safe, 0);
+  return safe & 1 ? weight : -weight;
 }
 
-function leastLane(ranks: v128): i32 {
-  let least = i8x16.min_u(ranks, i32x4.shuffle(ranks, ranks, 2, 3, 0, 1));
-  least = i8x16.min_u(least, i32x4.shuffle(least, least, 1, 0, 3, 2));
-  least = i8x16.min_u(least, v128.or(i32x4.shl(least, 16), i32x4.shr_u(least, 16)));
-  least = i8x16.min_u(least, v128.or(i16x8.shl(least, 8), i16x8.shr_u(least, 8)));
-  return ctz(i8x16.bitmask(i8x16.eq(ranks, least)));
-}
-
-function sumLanes(counts: v128): i32 {
-  const halves = u64(i64x2.extract_lane(counts, 0) + i64x2.extract_lane(counts, 1));
-  return i32((halves * ((u64(0x01010101) << 32) | 0x01010101)) >> 56);
-}
-
-function lineRanks(lineFrame: usize, piece: i32, weights: usize): v128 {
-  const shared = v128.load(lineFrame, SHARED);
-  const filled = v128.load(lineFrame, FILLED);
-  const kept = i8x16.popcnt(v128.and(shared, traitLanes(piece)));
-  const index = i8x16.add(i16x8.shl(filled, 2), i8x16.min_u(kept, splat(3)));
-  return v128.andnot(i8x16.swizzle(v128.load(weights), index), i8x16.eq(shared, splat(0)));
-}
-
-function cellRanks(frame: usize, piece: i32, counts: v128, target: i32): v128 {
-  const weights = P + (target > 0 ? 32 : 0) + 32;
-  const straight = inline.always(lineRanks(frame, piece, weights));
-  let ranks = i8x16.add(i8x16.swizzle(v128.load(weights, 16), counts), ofNthLine(straight, 0));
-  ranks = i8x16.add(ranks, i8x16.add(ofNthLine(straight, 1), ofNthLine(straight, 2)));
-  if (hasSquares) {
-    const squares = inline.always(lineRanks(frame + SQUARES, piece, weights));
-    ranks = i8x16.add(ranks, i8x16.add(ofNthLine(squares, 3), ofNthLine(squares, 4)));
-    ranks = i8x16.add(ranks, i8x16.add(ofNthLine(squares, 5), ofNthLine(squares, 6)));
+function anyEstimateReaches(safeCounts: usize, open: i32, empties: i32, target: i32): bool {
+  for (let rest = open; rest; rest &= rest - 1) {
+    if (estimate(load<u8>(safeCounts + ctz(rest)), empties) >= target) return true;
   }
-  return i8x16.min_u(ranks, i8x16.splat(-2));
+  return false;
 }
 
+function anyKnownToReach(empties: i32, piece: i32, open: i32, target: i32): bool {
+  for (let rest = open; rest; rest &= rest - 1) {
+    if (lowerBound(probe(place(frameOf(empties), ctz(rest), piece), empties - 1)) >= target) return true;
+  }
+  return false;
+}
+
+/** For the player who must place `piece`, which wins nowhere at once and has been through `countSafe`. */
 export function placeReaches(empties: i32, piece: i32, target: i32): bool {
   const frame = frameOf(empties);
-  const counts = v128.load(frame + (piece << 4), SAFE_COUNTS);
-  const closed = i8x16.eq(counts, splat(0));
-  let open = i8x16.bitmask(closed) ^ 0xffff;
-  if (open === 0) return target <= -WIN_UNIT * (empties - 1);
-  if (empties - 1 === horizon) {
-    for (; open; open &= open - 1) {
-      if (estimate(load<u8>(frame + (piece << 4) + ctz(open), SAFE_COUNTS), empties - 1) >= target) return true;
-    }
-    return false;
-  }
-  if (target <= -WIN_UNIT * max(empties - 3, 0)) return true;
-  if (target > WIN_UNIT * (empties - 2)) return false;
-  if (empties >= p(0)) {
-    for (let rest = open; rest; rest &= rest - 1) {
-      const entry = probe(inline.always(place(frame, ctz(rest), piece)), empties - 1);
-      if (lowerBound(entry) >= target) return true;
-    }
-  }
-  let ranks = v128.or(inline.always(cellRanks(frame, piece, counts, target)), closed);
-  for (let left = popcnt(open); left > 0; left--) {
-    const cell = inline.always(leastLane(ranks));
+  const countsAt = frame + SAFE_COUNTS + (piece << 4);
+  const safeCounts = v128.load(countsAt);
+  const closed = i8x16.eq(safeCounts, splat(0));
+  const open = i8x16.bitmask(closed) ^ 0xffff;
+  if (open === 0) return target <= -win(empties - 1);
+  if (empties - 1 === horizon) return anyEstimateReaches(countsAt, open, horizon, target);
+  if (target <= -win(empties - 3)) return true;
+  if (target > win(empties - 2)) return false;
+  if (empties >= LOOK_AHEAD_FROM && anyKnownToReach(empties, piece, open, target)) return true;
+  let ranks = closed;
+  if (empties >= RANK_CELLS_FROM)
+    ranks = v128.or(closed, inline.always(cellRanks(frame, piece, safeCounts, target > 0)));
+  for (let rest = open; rest; ) {
+    const cell = empties >= RANK_CELLS_FROM ? inline.always(leastLane(ranks)) : ctz(rest);
+    rest ^= 1 << cell;
     ranks = v128.or(ranks, lane(cell));
     inline.always(place(frame, cell, piece));
     if (giveReaches(empties - 1, target)) return true;
@@ -111,17 +71,15 @@ export function placeReaches(empties: i32, piece: i32, target: i32): bool {
 }
 
 function searchGives(empties: i32, target: i32): bool {
-  nodes++;
   const frame = frameOf(empties);
   const safe = inline.always(survey(frame));
-  let ranks = i8x16.splat(-1);
+  let ranks = i8x16.splat(NEVER);
   for (let rest = safe; rest; rest &= rest - 1) {
-    const counts = inline.always(countSafe(frame, ctz(rest)));
-    const replies = inline.always(sumLanes(i8x16.swizzle(v128.load(P + (target > 0 ? 112 : 96)), counts)));
+    const replies = inline.always(pieceRank(inline.always(countSafe(frame, ctz(rest)))));
     if (replies === 0) return true;
     ranks = v128.bitselect(i8x16.splat(i8(replies)), ranks, lane(ctz(rest)));
   }
-  if (empties - 1 !== horizon && target > WIN_UNIT * max(empties - 3, 0)) return false;
+  if (empties - 1 !== horizon && target > win(empties - 3)) return false;
   for (let left = popcnt(safe); left > 0; left--) {
     const piece = inline.always(leastLane(ranks));
     ranks = v128.or(ranks, lane(piece));
@@ -130,6 +88,7 @@ function searchGives(empties: i32, target: i32): bool {
   return false;
 }
 
+/** For the player who must give, has a safe piece, and asks for no more than a win by its own next placement. */
 export function giveReaches(empties: i32, target: i32): bool {
   let entry: u64 = 0;
   let slot: usize = 0;

@@ -5,15 +5,15 @@ import { EMPTY, hasSquares, PIECE_ON, POOL, SHARED, SQUARES } from './board';
 /** With fewer empty cells, searching again is faster than looking up. */
 export const TABLE_FROM = 5;
 /** From here on, a search costs far more than finding the one key of all symmetric positions. */
-export let SYMMETRY_FROM = 10;
-export let CAP = 13;
-export let CAPS = 2;
-export function tuneTable(a: i32, b: i32, c: i32): void {
-  SYMMETRY_FROM = a;
-  CAP = b;
-  CAPS = c;
-}
+const SYMMETRY_FROM = 9;
+/**
+ * By empty cells: log2 of the most slots worth having, 88 MB in all. Few positions lie near the start,
+ * and those near the end are only worth keeping in the processor's cache.
+ */
+const SLOT_BITS = memory.data<u8>([0, 0, 0, 0, 0, 13, 14, 16, 18, 22, 22, 21, 19, 16, 14, 12, 10]);
+const FULL_SIZE_MB = 88;
 
+/** -127 and 127. */
 const NO_BOUNDS: u64 = 0x7f81;
 const PAGE_BITS = 16;
 
@@ -32,15 +32,11 @@ export let probedSlot: usize = 0;
 /** Returns false if the memory cannot be had. */
 export function allocate(megabytes: i32): bool {
   let end = u32(memory.size()) << PAGE_BITS;
-  let free = u32(megabytes) << 17;
-  for (let empties = 16; empties >= TABLE_FROM; empties--) {
-    // Few positions lie near the start, and those near the end are only worth keeping in the processor's cache.
-    const wanted = u32(1) << min(min(CAP + CAPS * (empties - TABLE_FROM), 4 + 4 * (16 - empties)), 27);
-    const slots = min(wanted, free / max(empties - TABLE_FROM, 1) / (empties === TABLE_FROM + 1 ? 2 : 1));
+  for (let empties = TABLE_FROM; empties <= 16; empties++) {
+    const slots = ((1 << i32(load<u8>(SLOT_BITS + empties))) * min(megabytes, FULL_SIZE_MB)) / FULL_SIZE_MB;
     store<u32>(empties << 2, end, REGION_START);
     store<u32>(empties << 2, slots, REGION_SLOTS);
     end += slots << 3;
-    free -= slots;
   }
   return memory.grow(i32(end >> PAGE_BITS) + 1 - memory.size()) >= 0;
 }
