@@ -1,14 +1,18 @@
-import { InputError } from '../env/errors.ts';
-import { sensibleActions } from '../env/position.ts';
+import { InputError, requireInteger } from '../env/errors.ts';
+import { formatPosition } from '../env/notation.ts';
+import { piecesPlaced, sensibleActions } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
-import { isMistake, type Phase, parseSuiteLine, phaseOf, type SolvedPosition } from '../env/suite.ts';
+import { isMistake, PHASE_PIECES, type Phase, parseSuiteLine, phaseOf, type SolvedPosition } from '../env/suite.ts';
 import { readLines } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
+import { sharedSolver } from '../node/player-spec.ts';
 import type { Pool } from '../node/pool.ts';
 import { type Contestant, distribute, type OnProgress } from './distribute.ts';
 import { DEFAULT_SEED } from './settings.ts';
 import { type Interval, mean, meanInterval, sum } from './statistics.ts';
 import { nthQuestion } from './trials.ts';
+
+const LABELS_CHECKED = 30;
 
 export interface Tally {
   readonly positions: number;
@@ -33,7 +37,7 @@ export interface Accuracy extends Readonly<Record<Phase, Tally>> {
   readonly answers: readonly Judged[];
 }
 
-export function readSuite(path: string, rules: Rules): SolvedPosition[] {
+function readSuite(path: string, rules: Rules): SolvedPosition[] {
   const suite = readLines(path, (line) => parseSuiteLine(line, rules));
   if (suite.length === 0) throw new InputError(`${path} holds no positions`);
   return suite;
@@ -42,6 +46,34 @@ export function readSuite(path: string, rules: Rules): SolvedPosition[] {
 /** Training logs the validation suite and chooses `best` by it; the test suite is for final figures. */
 export function shippedSuite(rules: Rules, purpose: 'validation' | 'test'): SolvedPosition[] {
   return readSuite(packagePath('data', `${purpose}-${rules}.tsv`), rules);
+}
+
+export interface SuiteChoice {
+  /** The path of a suite; by default the shipped test suite. */
+  readonly suite?: string;
+  /** Use only this many positions, from the start. */
+  readonly positions?: number;
+  readonly warn?: (message: string) => void;
+}
+
+/** A suite does not name its rules, but under the wrong ones its quickly solved positions give it away. */
+function findWrongLabel(suite: readonly SolvedPosition[]): SolvedPosition | undefined {
+  return suite
+    .filter(({ position }) => piecesPlaced(position) >= PHASE_PIECES.late[0])
+    .slice(0, LABELS_CHECKED)
+    .find(({ position, marks }) => sharedSolver(position.rules).actionValues(position) !== marks);
+}
+
+export function loadSuite(rules: Rules, { suite: path, positions, warn }: SuiteChoice): SolvedPosition[] {
+  if (positions !== undefined) requireInteger('the number of positions', positions, 1, Number.MAX_SAFE_INTEGER);
+  if (path === undefined) return shippedSuite(rules, 'test').slice(0, positions);
+  const suite = readSuite(path, rules).slice(0, positions);
+  const wrong = warn && findWrongLabel(suite);
+  if (wrong) {
+    const position = formatPosition(wrong.position);
+    warn(`${path}: the marks of "${position}" are wrong under the ${rules} rules; does the suite need other --rules?`);
+  }
+  return suite;
 }
 
 /** Training judges every checkpoint on the same positions. */

@@ -2,23 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, located, quote, requireInteger } from '../env/errors.ts';
-import { FLAT_EVALUATOR } from '../env/evaluator.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
 import { createEvaluator } from '../model/evaluators.ts';
 import type { Model } from '../model/model.ts';
-import { championPlayer, perfectPlayer } from '../players/exact.ts';
-import { minimaxPlayer } from '../players/minimax.ts';
+import { builtInPlayer } from '../players/built-in.ts';
 import type { Player } from '../players/player.ts';
-import { MAX_SIMULATIONS, searchPlayer } from '../players/search.ts';
-import { randomPlayer, safePlayer } from '../players/simple.ts';
-import { Solver } from '../solver/solver.ts';
-import { shippedBook } from './book.ts';
+import { MAX_SIMULATIONS } from '../players/search.ts';
+import type { Solver } from '../solver/solver.ts';
 import { commandPlayer } from './command-player.ts';
 import { loadModel, shippedModel } from './models.ts';
+import { threadSolver } from './solving.ts';
 
 const DEFAULT_MOVE_TIME = 10;
 const MAX_MOVE_TIME = 86_400;
-const MAX_DEPTH = 16;
+/** Any depth from 16 on is exact. */
+const MAX_DEPTH = 99;
 const SOLVER_MEMORY_MB = 64;
 
 type Recipe =
@@ -129,33 +127,16 @@ export function resolvePlayer(spec: string, options: PlayerOptions = {}): Player
   return resolvePlayers([spec], options)[0];
 }
 
-const solvers = new Map<Rules, Solver>();
-
 /** This thread's solver, whose table all its exact players share. */
 export function sharedSolver(rules: Rules): Solver {
-  const solver = solvers.get(rules) ?? new Solver({ memoryMb: SOLVER_MEMORY_MB, book: shippedBook(rules) });
-  solvers.set(rules, solver);
-  return solver;
+  return threadSolver({ rules, book: true, memoryMb: SOLVER_MEMORY_MB });
 }
 
 /** The caller closes the player. */
 export async function createPlayer(source: PlayerSource): Promise<Player> {
-  switch (source.kind) {
-    case 'random':
-      return randomPlayer;
-    case 'safe':
-      return safePlayer;
-    case 'minimax':
-      return minimaxPlayer(source.depth);
-    case 'mcts':
-      return searchPlayer(FLAT_EVALUATOR, source.simulations);
-    case 'net':
-      return searchPlayer(await createEvaluator(source.model ?? shippedModel(source.rules)), source.simulations);
-    case 'perfect':
-      return perfectPlayer(sharedSolver(source.rules));
-    case 'champion':
-      return championPlayer(sharedSolver(source.rules));
-    case 'cmd':
-      return commandPlayer(source.command, source.moveTime);
-  }
+  if (source.kind === 'cmd') return commandPlayer(source.command, source.moveTime);
+  return builtInPlayer(source, {
+    evaluator: () => createEvaluator((source.kind === 'net' && source.model) || shippedModel(source.rules)),
+    solver: () => sharedSolver(source.rules),
+  });
 }

@@ -1,0 +1,43 @@
+import { parseRules, type Rules } from '../env/rules.ts';
+import { type PlayerOptions, resolvePlayers } from '../node/player-spec.ts';
+import { withPool } from '../node/pool.ts';
+import type { Player } from '../players/player.ts';
+import { type Accuracy, loadSuite, measureAccuracy, type SuiteChoice } from './accuracy.ts';
+import { type MatchOptions, type MatchResult, playMatch } from './arena.ts';
+import type { Contestant, OnProgress } from './distribute.ts';
+
+export interface JudgingOptions extends PlayerOptions {
+  readonly seed?: number;
+  /** One per core by default. */
+  readonly workers?: number;
+  readonly onProgress?: OnProgress;
+}
+
+export interface ArenaOptions extends JudgingOptions, Pick<MatchOptions, 'games' | 'opening'> {}
+
+export interface AccuracyOptions extends JudgingOptions, SuiteChoice {}
+
+function enter(
+  players: readonly (string | Player)[],
+  options: PlayerOptions,
+): { rules: Rules; contestants: Contestant[] } {
+  const specs = players.filter((player) => typeof player === 'string');
+  const sources = resolvePlayers(specs, options);
+  return {
+    rules: sources[0]?.rules ?? parseRules(options.rules ?? 'standard'),
+    contestants: players.map((player) => (typeof player === 'string' ? sources[specs.indexOf(player)] : player)),
+  };
+}
+
+/** Plays a match between specs, such as "minimax:4", or players of your own, which stay open. */
+export async function arena(a: string | Player, b: string | Player, options: ArenaOptions = {}): Promise<MatchResult> {
+  const { rules, contestants } = enter([a, b], options);
+  return withPool(options.workers, (pool) => playMatch(pool, contestants[0], contestants[1], { ...options, rules }));
+}
+
+/** Counts the mistakes of a spec, or of a player of your own, on solved positions. */
+export async function accuracy(player: string | Player, options: AccuracyOptions = {}): Promise<Accuracy> {
+  const { rules, contestants } = enter([player], options);
+  const suite = loadSuite(rules, options);
+  return withPool(options.workers, (pool) => measureAccuracy(pool, contestants[0], suite, options));
+}

@@ -1,0 +1,81 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { formatPosition } from '../../src/env/notation.ts';
+import { formatCsv, readCsv } from '../../src/node/csv.ts';
+import { readPositions } from '../../src/node/position-input.ts';
+import { scratch } from '../support/cli.ts';
+
+const path = join(scratch(), 'saved.txt');
+function saved(data) {
+  writeFileSync(path, data);
+  return path;
+}
+
+describe('CSV', () => {
+  test('a run named =1+1 stays text, and -0.5 stays a number', () => {
+    const rows = [{ name: '=1+1', value: -0.5 }, { name: '@a', value: '-0.5' }, { name: '-a', value: NaN }, {}];
+    expect(formatCsv(['name', 'value'], rows)).toBe("name,value\n'=1+1,-0.5\n'@a,-0.5\n'-a,\n,\n");
+  });
+
+  test('a table without rows has its header', () => {
+    expect(formatCsv(['a', 'b'], [])).toBe('a,b\n');
+  });
+
+  test('text and numbers are read back as they were written', () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a1=+-@",;\né') });
+    fc.assert(
+      fc.property(text, fc.double({ noNaN: true, noDefaultInfinity: true }), (name, value) => {
+        const read = readCsv(saved(formatCsv(['name', 'value'], [{ name, value }])));
+        expect(read).toEqual([{ name, value: String(value) }]);
+      }),
+    );
+  });
+
+  test.each([
+    ['a byte-order mark, CRLF and blank lines', '\ufeffrun,loss\r\n\r\nx,0.5\r\n,\r\n'],
+    ['semicolons and decimal commas', 'sep=;\nRun;Loss\nx;0,5\n'],
+    ['UTF-16 and tabs', Buffer.from('\ufeffrun\tloss\nx\t0.5\n', 'utf16le')],
+    ['quotes, spaces and no last line end', '"run", "loss"\n"x", 0.5'],
+    ['a cut last line', 'run,loss\nx,0.5\ny'],
+  ])('a file with %s reads like a clean one', (_, data) => {
+    expect(readCsv(saved(data))).toEqual([{ run: 'x', loss: '0.5' }]);
+  });
+
+  test('a line with too many values is refused by its number', () => {
+    expect(() => readCsv(saved('run,loss\nx,1\ny,0,5\n'))).toThrow(/saved\.txt:3: 3 values under 2 columns/);
+  });
+});
+
+describe('positions', () => {
+  const LINES = ['.b5./..../..e./.f8. 7', '..../..../..../.... -'];
+
+  async function read(input, found = []) {
+    for await (const position of readPositions({ rules: 'standard', ...input })) found.push(formatPosition(position));
+    return found;
+  }
+
+  test.each([
+    ['a byte-order mark, capitals and CRLF', `\ufeff${LINES.join('\r\n\r\n').toUpperCase()}\r\n`],
+    ['lone carriage returns and notes after tabs', `${LINES[0]}\tnote\r${LINES[1]}\t7`],
+    ['little-endian UTF-16', Buffer.from(`\ufeff${LINES.join('\r\n')}`, 'utf16le')],
+    ['big-endian UTF-16', Buffer.from(`\ufeff${LINES.join('\n')}`, 'utf16le').swap16()],
+  ])('a file with %s reads like a clean one', async (_, data) => {
+    expect(await read({ file: saved(data) })).toEqual(LINES);
+  });
+
+  test('a bad line is named after the earlier ones are out, however the file is cut into chunks', async () => {
+    const found = [];
+    const file = saved(`${LINES[0]}${'\r\n'.repeat(70_000)}nonsense\r\n${LINES[1]}`);
+    await expect(read({ file }, found)).rejects.toThrow(/saved\.txt:70001: /);
+    expect(found).toEqual([LINES[0]]);
+  });
+
+  test('an endless line, a missing file, an empty position and two sources at once are refused', async () => {
+    await expect(read({ file: saved('.'.repeat(1e6)) })).rejects.toThrow(/:1: the line is longer than/);
+    await expect(read({ file: `${path}.gone` })).rejects.toThrow(/cannot read .*gone: no such file/);
+    await expect(read({ position: '' })).rejects.toThrow(/is not four rows/);
+    await expect(read({ position: LINES[0], file: path })).rejects.toThrow(/not both/);
+  });
+});
