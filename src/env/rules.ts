@@ -42,3 +42,17 @@ export function parseRules(text: string): Rules {
   if (!rules) throw new InputError(`unknown rules ${quote(String(text))}; use "standard" or "advanced"`);
   return rules;
 }
+
+/** The rules as a search or a network sees them. A curriculum lets only the first few attributes win. */
+export interface Variant {
+  readonly rules: Rules;
+  readonly attributes: number;
+}
+
+export function fullGame(rules: Rules): Variant {
+  return { rules, attributes: ATTRIBUTES.length };
+}
+
+export function winnableTraits({ attributes }: Variant): number {
+  return ((1 << attributes) - 1) * 0x11;
+}

@@ -1,0 +1,76 @@
+// A model as two files, in the layout of TF.js artifacts: checkpoints and the tfjs export are the same format.
+import { ENCODING } from '../env/encoding.ts';
+import { InputError, quote } from '../env/errors.ts';
+import { RULE_SETS } from '../env/rules.ts';
+import { bytesOf } from '../env/sample.ts';
+import type { Model, ModelInfo } from './model.ts';
+import { MAX_DEPTH, MAX_WIDTH, parametersOf, WIDTH_STEP, weightCount } from './network.ts';
+import { NETWORKS } from './networks/index.ts';
+
+const FORMAT = 'quarto-zero-model';
+const FORMAT_VERSION = 1;
+
+export type ModelFiles = {
+  readonly 'model.json': string;
+  readonly 'weights.bin': Uint8Array;
+};
+
+/** FNV-1a, since a browser has no hash that is synchronous, or that works without HTTPS. */
+function checksumOf(bytes: Uint8Array): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+export function encodeModel({ info, weights }: Model): ModelFiles {
+  const bytes = bytesOf(weights);
+  const specs = parametersOf(info.network).map(({ name, shape }) => ({ name, shape, dtype: 'float32' }));
+  const manifest = {
+    format: FORMAT,
+    formatVersion: FORMAT_VERSION,
+    generatedBy: `quarto-zero ${info.packageVersion}`,
+    userDefinedMetadata: info,
+    weightsChecksum: checksumOf(bytes),
+    modelTopology: info.network,
+    weightsManifest: [{ paths: ['weights.bin'], weights: specs }],
+  };
+  return { 'model.json': `${JSON.stringify(manifest, null, 1)}\n`, 'weights.bin': bytes };
+}
+
+function checkInfo(info: Partial<ModelInfo> | undefined): asserts info is ModelInfo {
+  if (!info?.network || !info.run || !RULE_SETS.some((rules) => rules === info.rules)) {
+    throw new InputError('model.json is damaged: it does not name its rules, network and run');
+  }
+  if (info.encoding !== ENCODING)
+    throw new InputError(`model.json has the unknown encoding ${quote(String(info.encoding))}`);
+  const { type, width, depth } = info.network;
+  if (!Object.hasOwn(NETWORKS, type)) throw new InputError(`model.json has the unknown network ${quote(String(type))}`);
+  const widthFits = width % WIDTH_STEP === 0 && width > 0 && width <= MAX_WIDTH;
+  if (!widthFits || !Number.isInteger(depth) || depth < 1 || depth > MAX_DEPTH) {
+    throw new InputError(`model.json is damaged: no network has width ${width} and depth ${depth}`);
+  }
+}
+
+export function decodeModel(json: string, bytes: Uint8Array): Model {
+  let manifest: {
+    format?: unknown;
+    formatVersion?: unknown;
+    weightsChecksum?: unknown;
+    userDefinedMetadata?: ModelInfo;
+  } | null;
+  try {
+    manifest = JSON.parse(json.trim());
+  } catch {
+    throw new InputError('model.json is damaged: it is not JSON');
+  }
+  if (manifest?.format !== FORMAT) throw new InputError('model.json is not a quarto-zero model');
+  if (manifest.formatVersion !== FORMAT_VERSION) {
+    throw new InputError(`model.json has format version ${manifest.formatVersion}, which needs a newer quarto-zero`);
+  }
+  const info = manifest.userDefinedMetadata;
+  checkInfo(info);
+  if (bytes.length !== 4 * weightCount(info.network) || checksumOf(bytes) !== manifest.weightsChecksum) {
+    throw new InputError('weights.bin is damaged: it does not match model.json');
+  }
+  return { info, weights: new Float32Array(new Uint8Array(bytes).buffer) };
+}

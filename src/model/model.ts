@@ -1,0 +1,24 @@
+import { fullGame, type Rules } from '../env/rules.ts';
+import type { NetworkSettings, Weighted } from './network.ts';
+
+export interface ModelInfo {
+  readonly rules: Rules;
+  /** The layout of the state tensor. */
+  readonly encoding: string;
+  readonly network: NetworkSettings;
+  /** Where the weights come from. */
+  readonly run: { readonly name: string; readonly seed: number; readonly iteration: number; readonly games: number };
+  /** False once game records have trained it, or a model that it started from. */
+  readonly selfPlayOnly: boolean;
+  readonly packageVersion: string;
+}
+
+/** Plain data, which can go to a worker. */
+export interface Model {
+  readonly info: ModelInfo;
+  readonly weights: Float32Array;
+}
+
+export function weightedOf({ info, weights }: Model): Weighted {
+  return { network: info.network, variant: fullGame(info.rules), weights };
+}

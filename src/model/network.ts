@@ -1,0 +1,88 @@
+import { STATE_SHAPE } from '../env/encoding.ts';
+import { ILLEGAL_LOGIT } from '../env/evaluator.ts';
+import { type Random, randomNormal } from '../env/random.ts';
+import { fullGame, type Variant } from '../env/rules.ts';
+import { BATCH, concat, type Parameter, sizeOf, Term } from './graph.ts';
+import { NETWORKS, type NetworkType } from './networks/index.ts';
+import { type Heads, Layers, placingFlag } from './networks/layers.ts';
+
+export interface NetworkSettings {
+  readonly type: NetworkType;
+  readonly width: number;
+  readonly depth: number;
+}
+
+/** The fused kernel works on this many floats at a time. */
+export const WIDTH_STEP = 32;
+export const MAX_WIDTH = 256;
+export const MAX_DEPTH = 12;
+
+/** A network with its weights, and the game that it plays. */
+export interface Weighted {
+  readonly network: NetworkSettings;
+  readonly variant: Variant;
+  /** Never changed in place: kernels tell weights apart by identity. */
+  readonly weights: Float32Array;
+}
+
+/** Its policy is masked: -1e9 where an action is illegal. */
+export interface NetworkGraph extends Heads {
+  readonly parameters: readonly Parameter[];
+}
+
+function legalActionsOf(state: Term): Term {
+  const placing = placingFlag(state);
+  const gives = state.slice(1, 4, 1).mul(placing.equal(0));
+  const placements = state.slice(1, 0, 1).equal(0).mul(placing);
+  return concat(2, [gives, placements]).reshape(32);
+}
+
+const graphs = new Map<string, NetworkGraph>();
+
+/** The graph for positions with at most `slots` empty cells. */
+export function graphOf({ type, width, depth }: NetworkSettings, variant: Variant, slots = 16): NetworkGraph {
+  const key = [type, width, depth, variant.rules, variant.attributes, slots].join();
+  let graph = graphs.get(key);
+  if (!graph) {
+    const state = new Term({ type: 'state' }, [], [BATCH, ...STATE_SHAPE]).reshape(8, 16);
+    const layers = new Layers();
+    const heads = NETWORKS[type].build({ state, layers, variant, width, depth, slots });
+    const legal = legalActionsOf(state);
+    const policy = heads.policy.mul(legal).add(legal.equal(0).mul(ILLEGAL_LOGIT));
+    graph = { ...heads, policy, parameters: layers.parameters };
+    graphs.set(key, graph);
+  }
+  return graph;
+}
+
+export function parametersOf(network: NetworkSettings): readonly Parameter[] {
+  return graphOf(network, fullGame('standard')).parameters;
+}
+
+export function weightCount(network: NetworkSettings): number {
+  return parametersOf(network).reduce((count, { shape }) => count + sizeOf(shape), 0);
+}
+
+/** The part of `weights` that each parameter has. */
+export function splitWeights(network: NetworkSettings, weights: Float32Array): Map<string, Float32Array> {
+  const parts = new Map<string, Float32Array>();
+  let start = 0;
+  for (const { name, shape } of parametersOf(network)) {
+    parts.set(name, weights.subarray(start, start + sizeOf(shape)));
+    start += sizeOf(shape);
+  }
+  return parts;
+}
+
+/** A number for each weight, from its parameter. */
+export function mapWeights(network: NetworkSettings, value: (parameter: Parameter) => number): Float32Array {
+  return new Float32Array(
+    parametersOf(network).flatMap((parameter) =>
+      Array.from({ length: sizeOf(parameter.shape) }, () => value(parameter)),
+    ),
+  );
+}
+
+export function initialWeights(network: NetworkSettings, random: Random): Float32Array {
+  return mapWeights(network, ({ spread }) => (spread === 0 ? 0 : spread * randomNormal(random)));
+}

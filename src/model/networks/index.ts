@@ -1,0 +1,10 @@
+import { attention } from './attention.ts';
+import { dual } from './dual.ts';
+import type { Network } from './layers.ts';
+import { pair } from './pair.ts';
+import { resnet } from './resnet.ts';
+
+/** Every value of the config key `network.type`. */
+export const NETWORKS = { pair, resnet, attention, dual } satisfies Record<string, Network>;
+
+export type NetworkType = keyof typeof NETWORKS;

@@ -1,0 +1,39 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { kernelEvaluator } from '../../src/model/fused.ts';
+import { splitWeights } from '../../src/model/network.ts';
+import { backendReady } from '../../src/model/tf/backend.ts';
+import { tensorEvaluator } from '../../src/model/tf/evaluator.ts';
+import { fusedGradients, graphGradients } from '../../src/model/tf/gradients.ts';
+import { untrainedModel } from '../support/models.ts';
+import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
+
+beforeAll(backendReady);
+
+describe.each([
+  ['pair', 'standard', 4, { width: 32, depth: 2 }],
+  ['pair', 'advanced', 4, { width: 64, depth: 3 }],
+  ['pair', 'standard', 2, { width: 32, depth: 1 }],
+  ['dual', 'standard', 4, { width: 32, depth: 2 }],
+])('the fused kernel for %s, %s rules, %i attributes, %o', (type, rules, attributes, size) => {
+  const { info, weights } = untrainedModel(rules, type, size);
+  const weighted = { network: info.network, variant: { rules, attributes }, weights };
+
+  test('evaluates as TF.js does', async () => {
+    const positions = mixedPositions(rules, 200);
+    const reference = evaluateAll(await tensorEvaluator(weighted), positions);
+    expect(largestDifference(evaluateAll(kernelEvaluator(weighted), positions), reference)).toBeLessThan(1e-4);
+  });
+
+  test('has the losses and gradients that TF.js finds', () => {
+    const samples = randomSamples(mixedPositions(rules, 24));
+    const lossWeights = { value: 0.7, actionValues: 0.3 };
+    const [fused, graph] = [fusedGradients, graphGradients].map((find) => find(weighted, samples, lossWeights));
+    for (const name of Object.keys(graph.losses)) expect(fused.losses[name]).toBeCloseTo(graph.losses[name], 2);
+    const fusedParts = splitWeights(info.network, fused.gradients);
+    for (const [name, part] of splitWeights(info.network, graph.gradients)) {
+      if (part.some((value) => value !== 0))
+        expect(relativeDistance(fusedParts.get(name), part), name).toBeLessThan(2e-3);
+      else expect(fusedParts.get(name).map(Math.abs), name).toEqual(part.map(Math.abs));
+    }
+  });
+});
