@@ -1,0 +1,17 @@
+export const T = {
+  own: 1,
+  pow: 1,
+  fpu: 0.1,
+  pt: 1,
+  window: 1,
+  lcb: 0.3,
+  beta: 6,
+  gamma: 0.7,
+  lambda: 0.5,
+  gumbel: 0,
+  innerAll: 1,
+  muon: 0,
+  b2: 0.99,
+  qfpu: 0,
+  ...JSON.parse(globalThis.process?.env.QT ?? '{}'),
+};

@@ -1,0 +1,69 @@
+// What a search has found at a node: the action to play, and what to learn from it.
+import { lowestBit } from '../env/packed.ts';
+import { T } from './knobs.ts';
+import { EDGES, NO_NODE, type Nodes } from './nodes.ts';
+
+/** One choice at a node, as its side to act sees it. */
+export interface Option {
+  readonly choice: number;
+  readonly prior: number;
+  readonly visits: number;
+  /** From -1 to 1; the node's own value for a choice that was never tried. */
+  readonly value: number;
+  readonly lower: number;
+  readonly upper: number;
+  readonly distance: number;
+}
+
+export function optionsAt(nodes: Nodes, node: number): Option[] {
+  const turns = nodes.isGiving(node);
+  const options: Option[] = [];
+  for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {
+    const choice = lowestBit(left);
+    const edge = node * EDGES + choice;
+    const child = nodes.children[edge];
+    const tried = child !== NO_NODE;
+    options.push({
+      choice,
+      prior: nodes.priors[edge],
+      visits: nodes.edgeVisits[edge],
+      value: tried
+        ? (turns ? -1 : 1) * (nodes.win[child] - nodes.loss[child])
+        : nodes.win[node] - nodes.loss[node] - T.fpu,
+      lower: tried ? (turns ? 0 - nodes.upper[child] : nodes.lower[child]) : -1,
+      upper: tried ? (turns ? 0 - nodes.lower[child] : nodes.upper[child]) : 1,
+      distance: tried ? nodes.distance[child] : 0,
+    });
+  }
+  return options;
+}
+
+/** The options that no proof rules out. */
+export function contenders(options: readonly Option[]): readonly Option[] {
+  const sure = Math.max(...options.map(({ lower }) => lower));
+  const kept = options.filter(({ lower, upper }) => upper > sure || (lower === sure && sure >= 0));
+  return kept.length > 0 ? kept : options;
+}
+
+function merit({ lower, upper, distance, value, visits, prior }: Option): number {
+  // Win as fast as possible, and lose as slowly.
+  if (lower === upper) return lower * (100 - distance) + prior / 1000;
+  return value - (lower === 0 ? 0 : T.lcb / Math.sqrt(visits + 0.01)) + prior / 1000;
+}
+
+export function bestOption(options: readonly Option[]): Option {
+  return contenders(options).reduce((best, option) => (merit(option) > merit(best) ? option : best));
+}
+
+export type PolicyTarget = 'values' | 'visits';
+
+/** Weights for the options, the largest 1: by their visits, or their priors shifted towards the better values. */
+export function improvedPolicy(options: readonly Option[], target: PolicyTarget): number[] {
+  const kept = contenders(options);
+  const weights = options.map((option) => {
+    if (target === 'visits') return option.visits;
+    return kept.includes(option) ? (option.prior + 1e-6) ** T.gamma * Math.exp(T.beta * option.value) : 0;
+  });
+  const top = Math.max(...weights);
+  return weights.map((weight) => (top > 0 ? weight / top : 1));
+}

@@ -1,0 +1,62 @@
+import { requireInteger } from '../env/errors.ts';
+import { EVALUATION_SIZE, type Evaluator } from '../env/evaluator.ts';
+import { pack } from '../env/packed.ts';
+import { type Position, sensibleActions } from '../env/position.ts';
+import type { Random } from '../env/random.ts';
+import { fullGame, type Rules } from '../env/rules.ts';
+import { mapAction, mapPosition, randomSymmetry } from '../env/symmetry.ts';
+import { T } from '../mcts/knobs.ts';
+import { bestOption, optionsAt } from '../mcts/results.ts';
+import { Tree, type TreeSettings } from '../mcts/tree.ts';
+import type { Player } from './player.ts';
+
+/** A search of this size holds about 250 MB of nodes. */
+export const MAX_SIMULATIONS = 500_000;
+
+const SETTINGS: TreeSettings = {
+  get exploration() {
+    return T.c ?? 1.5;
+  },
+  pruneUnsafe: true,
+  proofs: true,
+  get transpositions() {
+    return T.tt !== 0;
+  },
+};
+
+// A move is searched from start to end without yielding, so all players can share these.
+const trees: Partial<Record<Rules, Tree>> = {};
+const evaluation = new Float32Array(EVALUATION_SIZE);
+
+function favourite(evaluator: Evaluator, position: Position, actions: readonly number[]): number {
+  evaluator.evaluate(pack(position), 1, evaluation);
+  return actions.reduce((best, action) => (evaluation[action] > evaluation[best] ? action : best));
+}
+
+function search(evaluator: Evaluator, position: Position, simulations: number): number {
+  const tree = trees[position.rules] ?? new Tree(fullGame(position.rules), SETTINGS);
+  trees[position.rules] = tree;
+  tree.start(pack(position));
+  tree.simulationsLeft = simulations;
+  while (tree.nextLeaf()) {
+    evaluator.evaluate(tree.leaf, 1, evaluation);
+    tree.expand(evaluation, 0);
+  }
+  return tree.actionOf(bestOption(optionsAt(tree.nodes, tree.root)).choice);
+}
+
+/** Tree search guided by `evaluator`; with 0 simulations, its policy's favourite safe action. */
+export function searchPlayer(evaluator: Evaluator, simulations: number): Player {
+  requireInteger('the number of simulations', simulations, 0, MAX_SIMULATIONS);
+  return {
+    act(position: Position, random: Random): number {
+      const actions = sensibleActions(position);
+      if (actions.length === 1) return actions[0];
+      if (simulations === 0) return favourite(evaluator, position, actions);
+      // The search breaks ties by order, so a random symmetry is what makes its games differ.
+      const symmetry = randomSymmetry(position.rules, random);
+      const chosen = search(evaluator, mapPosition(symmetry, position), simulations);
+      return actions.find((action) => mapAction(symmetry, action) === chosen) as number;
+    },
+  };
+}
