@@ -1,0 +1,2 @@
+# About 10 minutes on 2 cores. Every key has its default, as listed in docs/configuration.md.
+backend: wasm

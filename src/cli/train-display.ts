@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { messageOf } from '../env/errors.ts';
+import { PHASES } from '../env/suite.ts';
+import type { Stage, TrainEvent } from '../train/events.ts';
+import type { Metrics } from '../train/metrics.ts';
+import type { Config } from '../train/schema.ts';
+import { writeReport } from '../web/report/write-report.ts';
+import { formatDuration, startProgress } from './progress.ts';
+
+/** Where each stage starts within an iteration, and its length, roughly. */
+const STAGE_SPANS: Readonly<Record<Stage, readonly [number, number]>> = {
+  'self-play': [0, 0.45],
+  learning: [0.45, 0.45],
+  evaluation: [0.9, 0.1],
+};
+const RECENT_ITERATIONS = 5;
+
+/** Shows a run's events on standard error, and keeps its report current. */
+export class TrainDisplay {
+  readonly #progress = startProgress();
+  #config: Config | undefined;
+  #logs = '';
+  #history: Metrics[] = [];
+
+  show(event: TrainEvent): void {
+    if (event.type === 'start') this.#start(event);
+    else if (event.type === 'warning') this.#progress.log(`warning: ${event.message}`);
+    else if (event.type === 'iteration') this.#iteration(event.metrics);
+    else this.#advance(event);
+  }
+
+  finish(): void {
+    const total = (column: keyof Metrics): number => this.#history.reduce((sum, row) => sum + (row[column] ?? 0), 0);
+    const seconds = this.#history.at(-1)?.seconds ?? 0;
+    const share = (column: keyof Metrics): string => `${Math.round((100 * total(column)) / seconds)}%`;
+    this.#progress.log(
+      `${formatDuration(seconds)} in all: self-play ${share('self_play_seconds')}, learning ${share('learning_seconds')}, ` +
+        `evaluation ${share('evaluation_seconds')}`,
+    );
+  }
+
+  stop(lastWords?: string): void {
+    if (lastWords) this.#progress.log(lastWords);
+    this.#progress.stop();
+  }
+
+  #start({ folders, config, backend, workers, history }: Extract<TrainEvent, { type: 'start' }>): void {
+    this.#config = config;
+    this.#logs = folders.logs;
+    this.#history = [...history];
+    const { log } = this.#progress;
+    log(`Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}`);
+    log(`Back end ${backend.name}, device ${backend.device}, ${workers} worker${workers === 1 ? '' : 's'}`);
+    log(`Report: ${join(folders.logs, 'report.html')}`);
+    if (history.length === 0) return;
+    log(`Resuming after iteration ${history.length}`);
+    this.#writeReport();
+  }
+
+  /** `done` is how much of the next iteration is done. Unknown before the first has ended. */
+  #secondsLeft(done: number): number | undefined {
+    const last = this.#history.at(-1);
+    if (!last || !this.#config) return undefined;
+    const { iterations, minutes } = this.#config;
+    const earlier = this.#history.at(-1 - RECENT_ITERATIONS) ?? { iteration: 0, seconds: 0 };
+    const each = (last.seconds - earlier.seconds) / (last.iteration - earlier.iteration);
+    const left = Math.min(
+      (iterations - last.iteration) * each,
+      minutes > 0 ? 60 * minutes - last.seconds : Number.POSITIVE_INFINITY,
+    );
+    return Math.max(0, left - done * each);
+  }
+
+  #advance({ iteration, stage, share }: Extract<TrainEvent, { type: 'progress' }>): void {
+    const [start, length] = STAGE_SPANS[stage];
+    const left = this.#secondsLeft(start + share * length);
+    const spent = this.#history.at(-1)?.seconds ?? 0;
+    const status = `iteration ${iteration}: ${stage} ${Math.floor(100 * share)}%`;
+    if (left === undefined) this.#progress.update(0, status);
+    else this.#progress.update(spent / (spent + left), `${status}, ${formatDuration(left)} left`);
+  }
+
+  #iteration(row: Metrics): void {
+    this.#history.push(row);
+    const parts = [
+      `iteration ${row.iteration}`,
+      `${row.games_per_second.toFixed(row.games_per_second < 10 ? 1 : 0)} games/s`,
+      `loss: policy ${row.policy_loss.toFixed(3)}, value ${row.value_loss.toFixed(3)}`,
+      `arena ${row.arena_score.toFixed(2)}`,
+      `net:0 mistakes ${PHASES.map((phase) => row[`policy_${phase}`].toFixed(0)).join('/')}%`,
+      `${formatDuration(this.#secondsLeft(0) ?? 0)} left`,
+    ];
+    this.#progress.log(parts.join(' | '));
+    this.#writeReport();
+  }
+
+  #writeReport(): void {
+    try {
+      writeReport([this.#logs], join(this.#logs, 'report.html'));
+    } catch (error) {
+      this.#progress.log(`warning: the report is out of date: ${messageOf(error)}`);
+    }
+  }
+}

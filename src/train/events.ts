@@ -1,0 +1,23 @@
+import type { Backend } from '../node/backend.ts';
+import type { Metrics } from './metrics.ts';
+import type { RunFolders } from './run.ts';
+import type { Config } from './schema.ts';
+
+export type Stage = 'self-play' | 'learning' | 'evaluation';
+
+/** Training prints nothing; all that it has to say comes as these. Later releases may add kinds. */
+export type TrainEvent =
+  | {
+      readonly type: 'start';
+      readonly folders: RunFolders;
+      readonly config: Config;
+      readonly backend: Backend;
+      readonly workers: number;
+      /** The iterations that were done before. */
+      readonly history: readonly Metrics[];
+    }
+  | { readonly type: 'progress'; readonly iteration: number; readonly stage: Stage; readonly share: number }
+  | { readonly type: 'iteration'; readonly metrics: Metrics }
+  | { readonly type: 'warning'; readonly message: string };
+
+export type Emit = (event: TrainEvent) => void;

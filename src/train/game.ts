@@ -1,0 +1,82 @@
+import { randomOpening } from '../env/opening.ts';
+import { pack, packedEmptyCells, playPacked, STATE_WORDS } from '../env/packed.ts';
+import { createRandom, type Random, randomBelow } from '../env/random.ts';
+import type { Rules } from '../env/rules.ts';
+import { T } from '../mcts/knobs.ts';
+import { sampleDirichlet, sampleIndex } from '../mcts/noise.ts';
+import { bestOption, improvedPolicy, optionsAt } from '../mcts/results.ts';
+import type { Tree } from '../mcts/tree.ts';
+import type { Config } from './schema.ts';
+import { samplesOf } from './targets.ts';
+
+/** All that a self-play game depends on, besides its number and the network. */
+export interface GameSettings extends Pick<Config, 'seed' | 'search' | 'selfPlay' | 'targets'> {
+  /** The scheduled share of noise in the root priors. */
+  readonly noiseShare: number;
+}
+
+function startingState(rules: Rules, settings: Config['selfPlay'], random: Random): Int32Array {
+  const { emptyBoardShare, minOpening, maxOpening } = settings;
+  const length = random() < emptyBoardShare ? 0 : minOpening + randomBelow(random, maxOpening - minOpening + 1);
+  const { start, actions } = randomOpening(rules, length, random);
+  const state = pack(start);
+  for (const action of actions) playPacked(state, 0, action);
+  return state;
+}
+
+/** One self-play game, which pauses whenever its tree needs an evaluation. */
+export class SelfPlayGame {
+  readonly #random: Random;
+  readonly #played: number[] = [];
+
+  constructor(
+    readonly number: number,
+    readonly tree: Tree,
+    rules: Rules,
+    private readonly settings: GameSettings,
+  ) {
+    this.#random = createRandom(settings.seed, 'game', number);
+    tree.start(startingState(rules, settings.selfPlay, this.#random));
+    this.#startSearch();
+  }
+
+  /** Plays on until `tree.leaf` needs an evaluation. False once the game is over. */
+  nextLeaf(): boolean {
+    const { tree } = this;
+    while (!tree.nextLeaf()) {
+      if (tree.nodes.choices[tree.root] === 0) return false;
+      tree.advance(this.#choose());
+      this.#startSearch();
+    }
+    return true;
+  }
+
+  samples(): Int32Array {
+    return samplesOf(this.tree.nodes, this.#played, this.settings.targets);
+  }
+
+  #startSearch(): void {
+    const { tree, settings } = this;
+    this.#played.push(tree.root);
+    tree.simulationsLeft = settings.search.simulations;
+    tree.noiseShare = settings.noiseShare;
+    if (tree.nodes.isProven(tree.root)) return;
+    sampleDirichlet(tree.noise, tree.nodes.choices[tree.root], settings.selfPlay.noiseAlpha, this.#random);
+    if (T.gumbel) {
+      tree.gumbel = Float32Array.from({ length: 16 }, () => -Math.log(-Math.log(this.#random() + 1e-12)));
+      tree.gumbelBase.fill(0);
+      const n = settings.search.simulations;
+      tree.gumbelPlan = Array.from({ length: n + 1 }, (_, left) => (left > (2 * n) / 3 ? 8 : left > n / 3 ? 4 : 2));
+    }
+  }
+
+  #choose(): number {
+    const { nodes, root } = this.tree;
+    const { temperature, temperatureUntil } = this.settings.selfPlay;
+    const options = optionsAt(nodes, root);
+    const placed = 16 - packedEmptyCells(nodes.states, root * STATE_WORDS);
+    if (nodes.isProven(root) || temperature === 0 || placed >= temperatureUntil) return bestOption(options).choice;
+    const weights = improvedPolicy(options, this.settings.targets.policy).map((weight) => weight ** (1 / temperature));
+    return options[sampleIndex(weights, this.#random)].choice;
+  }
+}

@@ -1,0 +1,68 @@
+import { pack, packedHand, unpack } from '../env/packed.ts';
+import { NONE } from '../env/position.ts';
+import { pick, type Random, randomBelow } from '../env/random.ts';
+import { ATTRIBUTES, type Variant } from '../env/rules.ts';
+import { ACTION_VALUE_TARGET, bytesOf, joinSamples, POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS } from '../env/sample.ts';
+import { boardSymmetries, mapPosition, PIECE_SYMMETRIES } from '../env/symmetry.ts';
+
+/** The newest samples, in a ring of fixed size. */
+export class Replay {
+  readonly #words: Int32Array;
+  /** Both in words. */
+  #oldest = 0;
+  #length = 0;
+
+  constructor(capacity: number) {
+    this.#words = new Int32Array(capacity * SAMPLE_WORDS);
+  }
+
+  get size(): number {
+    return this.#length / SAMPLE_WORDS;
+  }
+
+  clear(): void {
+    this.#oldest = this.#length = 0;
+  }
+
+  add(samples: Int32Array): void {
+    const room = this.#words.length;
+    const newest = samples.subarray(Math.max(0, samples.length - room));
+    const end = (this.#oldest + this.#length) % room;
+    this.#words.set(newest.subarray(0, room - end), end);
+    this.#words.set(newest.subarray(room - end));
+    this.#length = Math.min(room, this.#length + newest.length);
+    this.#oldest = (end + newest.length - this.#length + room) % room;
+  }
+
+  /** Draws with replacement. It goes by age, so a buffer that was saved and refilled draws the same. */
+  draw(count: number, random: Random): Int32Array {
+    const batch = new Int32Array(count * SAMPLE_WORDS);
+    for (let to = 0; to < batch.length; to += SAMPLE_WORDS) {
+      const from = (this.#oldest + randomBelow(random, this.size) * SAMPLE_WORDS) % this.#words.length;
+      for (let word = 0; word < SAMPLE_WORDS; word++) batch[to + word] = this.#words[from + word];
+    }
+    return batch;
+  }
+
+  /** Oldest first. */
+  contents(): Int32Array {
+    const first = this.#words.subarray(this.#oldest, this.#oldest + this.#length);
+    return joinSamples([first, this.#words.subarray(0, this.#length - first.length)]);
+  }
+}
+
+/** Replaces each sample with a random symmetric one, its targets included. */
+export function augment(samples: Int32Array, variant: Variant, random: Random): void {
+  // While only some attributes can win, they may not trade places; the first 16 symmetries only swap values.
+  const ofPieces = variant.attributes < ATTRIBUTES.length ? PIECE_SYMMETRIES.slice(0, 16) : PIECE_SYMMETRIES;
+  for (let index = 0; index < samples.length / SAMPLE_WORDS; index++) {
+    const at = index * SAMPLE_WORDS;
+    const symmetry = { cells: pick(random, boardSymmetries(variant.rules)), pieces: pick(random, ofPieces) };
+    const moved = packedHand(samples, at) === NONE ? symmetry.pieces : symmetry.cells;
+    pack(mapPosition(symmetry, unpack(variant.rules, samples, at)), samples, at);
+    for (const target of [POLICY_TARGET, ACTION_VALUE_TARGET]) {
+      const bytes = bytesOf(samples).subarray(index * SAMPLE_BYTES + target, index * SAMPLE_BYTES + target + 16);
+      for (const [choice, byte] of bytes.slice().entries()) bytes[moved[choice]] = byte;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+// One iteration's self-play: its jobs, who plays them, and the collecting of their results.
+import { setImmediate } from 'node:timers/promises';
+import { joinSamples, SAMPLE_WORDS } from '../env/sample.ts';
+import type { Weighted } from '../model/network.ts';
+import type { Pool } from '../node/pool.ts';
+import type { GameSettings } from './game.ts';
+import { noiseShareAt } from './schedule.ts';
+import type { Config } from './schema.ts';
+import { type Job, type JobInput, type JobResult, PLAY_JOB, playJob } from './self-play.ts';
+
+export class Round {
+  readonly settings: GameSettings;
+  /** Their size comes from the config, never from the number of workers. */
+  readonly jobs: readonly Job[];
+  readonly #results = new Map<number, JobResult>();
+  #gamesDone = 0;
+
+  constructor(
+    config: Config,
+    readonly iteration: number,
+    readonly weighted: Weighted,
+    private readonly onProgress: (gamesDone: number) => void = () => {},
+  ) {
+    const { seed, search, selfPlay, targets } = config;
+    const { games, gamesPerJob } = selfPlay;
+    this.settings = { seed, search, selfPlay, targets, noiseShare: noiseShareAt(config, iteration) };
+    this.jobs = Array.from({ length: Math.ceil(games / gamesPerJob) }, (_, index) => ({
+      firstGame: (iteration - 1) * games + index * gamesPerJob,
+      games: Math.min(gamesPerJob, games - index * gamesPerJob),
+    }));
+  }
+
+  inputFor(job: Job): JobInput {
+    return { weighted: this.weighted, settings: this.settings, job };
+  }
+
+  /** The jobs that have no result yet. */
+  pending(): Job[] {
+    return this.jobs.filter(({ firstGame }) => !this.#results.has(firstGame));
+  }
+
+  /** Keeps a result, unless it is malformed, stale or repeated. */
+  accept(message: unknown): boolean {
+    const { firstGame = -1, games, evaluations, samples } = (message ?? {}) as Partial<JobResult>;
+    if (!Number.isInteger(firstGame) || this.#results.has(firstGame)) return false;
+    const job = this.jobs[(firstGame - this.jobs[0].firstGame) / this.settings.selfPlay.gamesPerJob];
+    if (!job || job.games !== games || !Number.isInteger(evaluations)) return false;
+    if (!(samples instanceof Int32Array) || samples.length % SAMPLE_WORDS !== 0) return false;
+    this.#results.set(firstGame, message as JobResult);
+    this.#gamesDone += games;
+    this.onProgress(this.#gamesDone);
+    return true;
+  }
+
+  /** The samples in the order of their games, however the results arrived. */
+  collect(): { samples: Int32Array; evaluations: number } {
+    const results = this.jobs.flatMap(({ firstGame }) => this.#results.get(firstGame) ?? []);
+    if (results.length < this.jobs.length) throw new Error(`self-play left ${this.pending().length} jobs unplayed`);
+    return {
+      samples: joinSamples(results.map(({ samples }) => samples)),
+      evaluations: results.reduce((total, { evaluations }) => total + evaluations, 0),
+    };
+  }
+}
+
+/** Gets a round's jobs played. */
+export interface Dispatcher {
+  /** Resolves once the round has accepted a result for every job. */
+  play(round: Round): Promise<void>;
+  close?(): Promise<void>;
+}
+
+export function threadDispatcher(pool: Pool): Dispatcher {
+  return {
+    async play(round: Round): Promise<void> {
+      await Promise.all(round.jobs.map(async (job) => round.accept(await pool.run(PLAY_JOB, round.inputFor(job)))));
+    },
+  };
+}
+
+/** For a native back end, which only this thread may load. */
+export const inlineDispatcher: Dispatcher = {
+  async play(round: Round): Promise<void> {
+    for (const job of round.jobs) {
+      round.accept(await playJob(round.inputFor(job)));
+      // Lets Ctrl-C through.
+      await setImmediate();
+    }
+  },
+};

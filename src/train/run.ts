@@ -1,0 +1,122 @@
+// A run on disk: its two folders, whether it may be resumed, and the committing of an iteration.
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError, quote } from '../env/errors.ts';
+import { formatCsv } from '../node/csv.ts';
+import { reasonOf, writeAtomically } from '../node/files.ts';
+import { VERSION } from '../node/package.ts';
+import { type Checkpoint, newestCheckpoint, prune, saveCheckpoint, setAsideAfter } from './checkpoint.ts';
+import { lockFolder } from './lock.ts';
+import { METRIC_COLUMNS, type Metrics } from './metrics.ts';
+import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, FREE_ON_RESUME, valueAt } from './schema.ts';
+
+const LOG_VERSION = 1;
+const MAX_NAME_BYTES = 200;
+
+export interface RunFolders {
+  readonly name: string;
+  readonly checkpoints: string;
+  readonly logs: string;
+}
+
+export function runFolders(out: string, name: string): RunFolders {
+  if (/^\.*$|[/\\\p{Cc}]/u.test(name.trim()) || Buffer.byteLength(name) > MAX_NAME_BYTES) {
+    throw new InputError(`the run name ${quote(name)} must be a plain folder name of at most ${MAX_NAME_BYTES} bytes`);
+  }
+  if (name.toLowerCase() === 'shipped')
+    throw new InputError('the name "shipped" is kept for the models that come with the package');
+  return { name, checkpoints: join(out, 'checkpoints', name), logs: join(out, 'logs', name) };
+}
+
+function requireSameLearning(folder: string, saved: Checkpoint, config: Config, from: string | undefined): void {
+  // Keys that are newer than the checkpoint take their defaults.
+  const before = CONFIG_SCHEMA.parse(saved.config);
+  // The records are read in the first iteration only, so it does not matter where they are now.
+  const shown = (of: Config, path: string): string =>
+    JSON.stringify(path === 'demonstrations.file' ? of.demonstrations.file !== '' : valueAt(of, path));
+  const differences = CONFIG_KEYS.map(({ path }) => path)
+    .filter((path) => !FREE_ON_RESUME.includes(path.split('.')[0]) && shown(before, path) !== shown(config, path))
+    .map((path) => `  ${path}: was ${shown(before, path)}, is now ${shown(config, path)}`);
+  if (from !== undefined && from !== saved.from)
+    differences.push(`  --from: was ${saved.from ?? 'not given'}, is now ${from}`);
+  if (differences.length === 0) return;
+  throw new InputError(
+    [
+      `cannot resume ${folder} with other learning settings:`,
+      ...differences,
+      'Use another --name; --from keeps the weights.',
+    ].join('\n'),
+  );
+}
+
+export class Run {
+  history: readonly Metrics[] = [];
+
+  private constructor(
+    readonly folders: RunFolders,
+    readonly config: Config,
+    private readonly from: string | undefined,
+    readonly close: () => void,
+  ) {}
+
+  /** Locks the run, and gives the checkpoint to go on from, if there is one. */
+  static async open(
+    folders: RunFolders,
+    config: Config,
+    fromPath: string | undefined,
+    warn: (message: string) => void,
+  ): Promise<{ run: Run; saved?: Checkpoint }> {
+    for (const folder of [folders.checkpoints, folders.logs]) {
+      try {
+        mkdirSync(folder, { recursive: true });
+      } catch (error) {
+        throw new InputError(`cannot make the folder ${folder}: ${reasonOf(error)}`);
+      }
+    }
+    const unlock = await lockFolder(folders.checkpoints);
+    try {
+      const from = fromPath === undefined ? undefined : resolve(fromPath);
+      const saved = newestCheckpoint(folders.checkpoints, warn);
+      if (saved) requireSameLearning(folders.checkpoints, saved, config, from);
+      const run = new Run(folders, config, saved ? saved.from : from, unlock);
+      run.history = saved?.history ?? [];
+      setAsideAfter(folders.checkpoints, run.history.length);
+      if (!saved) run.#keepOrphanedLog(warn);
+      else run.#writeLogs();
+      return { run, saved };
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+  }
+
+  get finished(): boolean {
+    const { iterations, minutes } = this.config;
+    return this.history.length >= iterations || (minutes > 0 && (this.history.at(-1)?.seconds ?? 0) >= 60 * minutes);
+  }
+
+  commit(metrics: Metrics, state: Pick<Checkpoint, 'model' | 'optimizer' | 'replay'>): void {
+    const { config, from, folders } = this;
+    this.history = [...this.history, metrics];
+    saveCheckpoint(folders.checkpoints, { ...state, config, from, history: this.history });
+    this.#writeLogs();
+    prune(folders.checkpoints, config.checkpoints, this.history);
+  }
+
+  // The log is written whole from the checkpoint's history, so no kill can cut or double a row.
+  #writeLogs(): void {
+    const { name, logs } = this.folders;
+    const description = { version: LOG_VERSION, name, packageVersion: VERSION, config: this.config };
+    writeAtomically(join(logs, 'run.json'), `${JSON.stringify(description, null, 2)}\n`);
+    writeAtomically(join(logs, 'metrics.csv'), formatCsv(METRIC_COLUMNS, this.history));
+  }
+
+  #keepOrphanedLog(warn: (message: string) => void): void {
+    const { logs } = this.folders;
+    if (!existsSync(join(logs, 'metrics.csv'))) return;
+    let aside = `${logs}.old`;
+    for (let copy = 2; existsSync(aside); copy++) aside = `${logs}.old-${copy}`;
+    renameSync(logs, aside);
+    warn(`${logs} had a log but no checkpoint to resume; it is now ${aside}`);
+  }
+}

@@ -1,0 +1,100 @@
+// Checks all input, puts a run's parts together, and takes them apart again.
+import { InputError, located } from '../env/errors.ts';
+import { createRandom } from '../env/random.ts';
+import { isFused } from '../model/fused.ts';
+import type { Model } from '../model/model.ts';
+import { initialWeights } from '../model/network.ts';
+import { freshState } from '../model/tf/optimizer.ts';
+import { startBackend } from '../node/backend.ts';
+import { runIterations } from '../node/checkpoint-files.ts';
+import { loadModel } from '../node/models.ts';
+import { Pool } from '../node/pool.ts';
+import { loadConfig } from './config.ts';
+import { readDemonstrations } from './demonstrations.ts';
+import type { Emit } from './events.ts';
+import { Judge } from './judge.ts';
+import { Learner } from './learner.ts';
+import type { Metrics } from './metrics.ts';
+import { Replay } from './replay.ts';
+import { type Dispatcher, inlineDispatcher, threadDispatcher } from './round.ts';
+import { Run, type RunFolders, runFolders } from './run.ts';
+import { type Config, type ConfigInput, valueAt } from './schema.ts';
+import { Trainer } from './trainer.ts';
+
+export interface TrainOptions {
+  /** By default the config's. */
+  readonly name?: string;
+  /** The folder that gets checkpoints/NAME and logs/NAME; by default the current one. */
+  readonly out?: string;
+  readonly workers?: number;
+  /** A checkpoint or an export whose weights a new run starts from. */
+  readonly from?: string;
+  readonly onEvent?: Emit;
+  /** Ends the run after the iteration in progress. */
+  readonly signal?: AbortSignal;
+}
+
+export interface TrainResult extends RunFolders {
+  /** A row for each iteration, as in metrics.csv. */
+  readonly history: readonly Metrics[];
+}
+
+function loadStart(path: string, config: Config, warn: (message: string) => void): Model {
+  const model = located('--from', () => loadModel(path, warn));
+  const differences = ['rules', 'network.type', 'network.width', 'network.depth']
+    .filter((key) => valueAt(model.info, key) !== valueAt(config, key))
+    .map((key) => `${key} is ${valueAt(model.info, key)} there and ${valueAt(config, key)} here`);
+  if (differences.length > 0)
+    throw new InputError(`--from ${path} does not fit this config: ${differences.join('; ')}`);
+  return model;
+}
+
+/** Trains until the config's stopping point. Called again with the same folders, it resumes. */
+export async function train(
+  source: string | ConfigInput = 'default',
+  options: TrainOptions = {},
+): Promise<TrainResult> {
+  const { name, config } = loadConfig(source);
+  const emit = options.onEvent ?? ((): void => {});
+  const warn = (message: string): void => emit({ type: 'warning', message });
+  const folders = runFolders(options.out ?? '.', options.name ?? name);
+  const judge = new Judge(config);
+  const { file } = config.demonstrations;
+  const readStart = (): { start?: Model; demonstrations?: Int32Array } => ({
+    start: options.from === undefined ? undefined : loadStart(options.from, config, warn),
+    demonstrations: file === '' ? undefined : readDemonstrations(file, config.rules),
+  });
+  // A new run is checked before it makes any folder; a resumed one no longer needs what it started from.
+  const checked = runIterations(folders.checkpoints).length === 0 ? readStart() : undefined;
+
+  const cleanUps: (() => unknown)[] = [];
+  try {
+    const pool = new Pool(options.workers);
+    cleanUps.push(() => pool.close());
+    const backend = await startBackend(config.backend);
+    const { run, saved } = await Run.open(folders, config, options.from, warn);
+    cleanUps.push(run.close);
+    const { start, demonstrations } = saved
+      ? { start: saved.model, demonstrations: undefined }
+      : (checked ?? readStart());
+    const native = backend.name === 'native';
+    const dispatcher: Dispatcher = native && !isFused(config.network) ? inlineDispatcher : threadDispatcher(pool);
+    cleanUps.push(() => dispatcher.close?.());
+    const state =
+      saved?.optimizer ??
+      freshState(start?.weights ?? initialWeights(config.network, createRandom(config.seed, 'weights')));
+    const learner = new Learner(config, state, native ? undefined : pool);
+    cleanUps.push(() => learner.optimizer.dispose());
+    const replay = new Replay(config.replay.capacity);
+    if (saved) replay.add(saved.replay);
+    const selfPlayOnly = !demonstrations && (start?.info.selfPlayOnly ?? true);
+
+    emit({ type: 'start', folders, config, backend, workers: pool.workers, history: run.history });
+    await new Trainer({ run, pool, dispatcher, replay, learner, judge, selfPlayOnly, demonstrations, emit }).runToEnd(
+      options.signal,
+    );
+    return { ...folders, history: run.history };
+  } finally {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}

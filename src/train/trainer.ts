@@ -1,0 +1,127 @@
+// The training loop: self-play, replay buffer, learner, judge, checkpoint.
+import { ENCODING } from '../env/encoding.ts';
+import { SAMPLE_WORDS } from '../env/sample.ts';
+import type { Losses } from '../model/loss.ts';
+import type { Model } from '../model/model.ts';
+import { VERSION } from '../node/package.ts';
+import type { Pool } from '../node/pool.ts';
+import type { Emit, Stage } from './events.ts';
+import type { Judge, Verdict } from './judge.ts';
+import type { Learner } from './learner.ts';
+import { bestIteration, type Metrics, rounded } from './metrics.ts';
+import { Replay } from './replay.ts';
+import { type Dispatcher, Round } from './round.ts';
+import type { Run } from './run.ts';
+import { learningRateAt, variantAt } from './schedule.ts';
+
+export interface TrainerParts {
+  readonly run: Run;
+  readonly pool: Pool;
+  readonly dispatcher: Dispatcher;
+  readonly replay: Replay;
+  readonly learner: Learner;
+  readonly judge: Judge;
+  readonly selfPlayOnly: boolean;
+  /** Samples to learn from before the first self-play. */
+  readonly demonstrations?: Int32Array;
+  readonly emit: Emit;
+}
+
+export class Trainer {
+  /** The clock's reading when the run would have begun, had it never stopped. */
+  readonly #origin: number;
+  #spent: Record<Stage, number> = { 'self-play': 0, learning: 0, evaluation: 0 };
+
+  constructor(private readonly parts: TrainerParts) {
+    this.#origin = performance.now() - 1000 * (parts.run.history.at(-1)?.seconds ?? 0);
+  }
+
+  async runToEnd(signal?: AbortSignal): Promise<void> {
+    const { run, replay, learner, judge, pool, demonstrations, emit } = this.parts;
+    for (let iteration = run.history.length + 1; !run.finished && !signal?.aborted; iteration++) {
+      this.#spent = { 'self-play': 0, learning: 0, evaluation: 0 };
+      if (iteration === 1 && demonstrations) await this.#warmStart(demonstrations);
+      const { samples, evaluations } = await this.#selfPlay(iteration);
+      this.#remember(samples, iteration);
+      const losses = await this.#learn(replay, run.config.training.reuse * (samples.length / SAMPLE_WORDS), iteration);
+      const optimizer = learner.optimizer.state();
+      const model = this.#model(optimizer.averaged, iteration);
+      const verdict = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, model));
+      const metrics = this.#metrics(iteration, evaluations, losses, verdict);
+      run.commit(metrics, { model, optimizer, replay: replay.contents() });
+      emit({ type: 'iteration', metrics });
+    }
+  }
+
+  async #timed<T>(iteration: number, stage: Stage, work: (report: (share: number) => void) => Promise<T>): Promise<T> {
+    const report = (share: number): void => this.parts.emit({ type: 'progress', iteration, stage, share });
+    const started = performance.now();
+    report(0);
+    const result = await work(report);
+    this.#spent[stage] += (performance.now() - started) / 1000;
+    return result;
+  }
+
+  #selfPlay(iteration: number): Promise<ReturnType<Round['collect']>> {
+    const { run, learner, dispatcher } = this.parts;
+    const { config } = run;
+    const weighted = {
+      network: config.network,
+      variant: variantAt(config, iteration),
+      weights: learner.optimizer.state().averaged,
+    };
+    return this.#timed(iteration, 'self-play', async (report) => {
+      const round = new Round(config, iteration, weighted, (games) => report(games / config.selfPlay.games));
+      await dispatcher.play(round);
+      return round.collect();
+    });
+  }
+
+  #remember(samples: Int32Array, iteration: number): void {
+    const { run, replay } = this.parts;
+    // The targets of an earlier stage of a curriculum are wrong in this one.
+    if (variantAt(run.config, iteration).attributes !== variantAt(run.config, iteration - 1).attributes) replay.clear();
+    replay.add(samples);
+  }
+
+  #learn(replay: Replay, samples: number, iteration: number): Promise<Losses> {
+    return this.#timed(iteration, 'learning', (report) => this.parts.learner.train(replay, samples, iteration, report));
+  }
+
+  async #warmStart(demonstrations: Int32Array): Promise<void> {
+    const examples = new Replay(demonstrations.length / SAMPLE_WORDS);
+    examples.add(demonstrations);
+    await this.#learn(examples, this.parts.run.config.demonstrations.passes * examples.size, 1);
+  }
+
+  #model(weights: Float32Array, iteration: number): Model {
+    const { run, selfPlayOnly } = this.parts;
+    const { rules, network, seed, selfPlay } = run.config;
+    const origin = { name: run.folders.name, seed, iteration, games: iteration * selfPlay.games };
+    return {
+      info: { rules, encoding: ENCODING, network, run: origin, selfPlayOnly, packageVersion: VERSION },
+      weights,
+    };
+  }
+
+  #metrics(iteration: number, evaluations: number, losses: Losses, verdict: Verdict): Metrics {
+    const { run, replay } = this.parts;
+    const { games } = run.config.selfPlay;
+    const row = rounded({
+      iteration,
+      seconds: (performance.now() - this.#origin) / 1000,
+      games: iteration * games,
+      policy_loss: losses.policy,
+      value_loss: losses.value,
+      ...verdict,
+      games_per_second: games / this.#spent['self-play'],
+      evaluations_per_game: evaluations / games,
+      self_play_seconds: this.#spent['self-play'],
+      learning_seconds: this.#spent.learning,
+      evaluation_seconds: this.#spent.evaluation,
+      learning_rate: learningRateAt(run.config, iteration),
+      replay_size: replay.size,
+    });
+    return { ...row, best_iteration: bestIteration([...run.history, row]) };
+  }
+}
