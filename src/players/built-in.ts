@@ -1,0 +1,51 @@
+import { type Evaluator, FLAT_EVALUATOR } from '../env/evaluator.ts';
+import { winningActions } from '../env/position.ts';
+import type { Solver } from '../solver/solver.ts';
+import { championPlayer, perfectPlayer } from './exact.ts';
+import { minimaxPlayer } from './minimax.ts';
+import type { Player } from './player.ts';
+import { searchPlayer } from './search.ts';
+import { randomPlayer, safePlayer } from './simple.ts';
+
+/** A built-in player, as plain data. */
+export type Recipe =
+  | { readonly kind: 'random' | 'beginner' | 'safe' | 'perfect' | 'champion' }
+  | { readonly kind: 'minimax'; readonly depth: number }
+  | { readonly kind: 'mcts' | 'net'; readonly simulations: number };
+
+/** The costly parts, which are loaded only for players that need them. */
+export interface Equipment {
+  evaluator(): Evaluator | Promise<Evaluator>;
+  solver(): Solver | Promise<Solver>;
+}
+
+const BEGINNER_CARE = 0.5;
+
+/** Sees its own wins, but often overlooks the opponent's. */
+const beginnerPlayer: Player = {
+  act(position, random) {
+    const careful = winningActions(position).length > 0 || random() < BEGINNER_CARE;
+    return (careful ? safePlayer : randomPlayer).act(position, random);
+  },
+};
+
+export async function builtInPlayer(recipe: Recipe, equipment: Equipment): Promise<Player> {
+  switch (recipe.kind) {
+    case 'random':
+      return randomPlayer;
+    case 'beginner':
+      return beginnerPlayer;
+    case 'safe':
+      return safePlayer;
+    case 'minimax':
+      return minimaxPlayer(recipe.depth);
+    case 'mcts':
+      return searchPlayer(FLAT_EVALUATOR, recipe.simulations);
+    case 'net':
+      return searchPlayer(await equipment.evaluator(), recipe.simulations);
+    case 'perfect':
+      return perfectPlayer(await equipment.solver());
+    case 'champion':
+      return championPlayer(await equipment.solver());
+  }
+}

@@ -1,0 +1,122 @@
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build, createServer } from 'vite';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { hasChromium, openPage, serveFolder } from './support/browser.ts';
+import { ROOT, startProgram } from './support/cli.ts';
+import { saveModel, untrainedModel } from './support/models.ts';
+import { installPacked } from './support/packed.ts';
+
+let packed = null;
+beforeAll(() => {
+  packed = installPacked();
+});
+
+async function run(...args) {
+  const result = await startProgram(args, { cwd: packed.project, input: '' }).done;
+  expect(result.code, result.stdout + result.stderr).toBe(0);
+  return result.stdout;
+}
+
+test('the packed command trains in another folder', async () => {
+  await run(packed.bin, 'train', 'smoke', '--iterations', '1');
+  expect(readFileSync(join(packed.project, 'logs/smoke/metrics.csv'), 'utf8')).toContain('arena_score');
+});
+
+test.each(['standard', 'advanced'])('net:200 plays the %s rules right after install', async (rules) => {
+  expect(await run(packed.bin, 'move', 'net:200', '.b5./..../..e./.f8. 7', '--rules', rules)).toMatch(/\t\d+\n$/);
+});
+
+test('the packed command exports the play page', async () => {
+  await run(packed.bin, 'export', '--format', 'web', '--out', 'site');
+  expect(existsSync(join(packed.project, 'site/assets/worker.js'))).toBe(true);
+});
+
+test('the browser entry is typed', async () => {
+  const source = `import { emptyPosition, loadBot } from 'quarto-zero/browser';
+    const bot = await loadBot('model/');
+    export const action: number = await bot.move(emptyPosition(bot.rules));
+    // @ts-expect-error
+    bot.move('a1');`;
+  writeFileSync(join(packed.project, 'typed.ts'), source);
+  await run(join(ROOT, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts');
+});
+
+describe.runIf(hasChromium)('the browser example', () => {
+  const settings = () => ({ root: packed.project, base: './', configFile: false, logLevel: 'error' });
+  let url = null;
+
+  beforeAll(async () => {
+    cpSync(join(packed.installed, 'examples/browser'), packed.project, { recursive: true });
+    await run(packed.bin, 'export', '--out', 'public/model');
+    saveModel(untrainedModel('standard', 'resnet'), join(packed.project, 'public/resnet'));
+    await build(settings());
+    cpSync(join(packed.installed, 'dist'), join(packed.project, 'dist/package'), { recursive: true });
+    url = await serveFolder(join(packed.project, 'dist'));
+  });
+
+  async function playToTheEnd(page) {
+    for (;;) {
+      await page.locator('button, pre:text-matches("won|draw")').first().waitFor();
+      if (/won|draw/.test(await page.textContent('pre'))) return page.textContent('pre');
+      await page.locator('button').first().click();
+    }
+  }
+
+  test('has 20 lines, is shown in the docs, and stays a small download', () => {
+    const example = readFileSync(join(packed.project, 'main.js'), 'utf8');
+    expect(example.trimEnd().split('\n').length).toBeLessThanOrEqual(20);
+    expect(readFileSync(join(ROOT, 'docs/export.md'), 'utf8')).toContain(example);
+    const assets = join(packed.project, 'dist/assets');
+    const sizes = readdirSync(assets).map((name) => gzipSync(readFileSync(join(assets, name))).length);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
+  });
+
+  test('plays a whole game when built with Vite', async () => {
+    expect(await playToTheEnd(await openPage(url))).toMatch(/won|draw/);
+  });
+
+  test("plays a whole game under Vite's development server", async () => {
+    const server = await createServer({ ...settings(), server: { host: '127.0.0.1', port: 0 } });
+    onTestFinished(() => server.close());
+    await server.listen();
+    expect(await playToTheEnd(await openPage(server.resolvedUrls.local[0]))).toMatch(/won|draw/);
+  });
+
+  /** Runs `script` in the page, with the entry loaded as a plain module and with no bundler. */
+  async function withEntry(script) {
+    return (await openPage(url)).evaluate(`import('./package/browser.js').then(${script})`);
+  }
+
+  test('a long search leaves the page free, can be cancelled, and the bot plays on', async () => {
+    const result = await withEntry(async (quarto) => {
+      const bot = await quarto.loadBot('model/model.json', { simulations: 200_000 });
+      const stop = new AbortController();
+      const slow = bot.move(quarto.parsePosition('.b5./..../..../.... 7'), { signal: stop.signal });
+      const waiting = bot.move(quarto.parsePosition('012./..../..../.... 3'));
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      stop.abort();
+      const answers = [await slow.catch((error) => error.name), quarto.actionName(await waiting)];
+      bot.close();
+      return [...answers, await bot.move(quarto.emptyPosition()).catch((error) => error.message)];
+    });
+    expect(result).toEqual(['AbortError', 'd1', 'the worker was closed']);
+  });
+
+  test('the bot names the cause of bad input', async () => {
+    const messages = await withEntry(async (quarto) => {
+      const bot = await quarto.loadBot('model');
+      const attempts = [
+        quarto.loadBot('missing/'),
+        quarto.loadBot('resnet/'),
+        quarto.loadBot('model/', { simulations: -1 }),
+        bot.move(quarto.emptyPosition('advanced')),
+        bot.move(quarto.parsePosition('0123/..../..../.... -')),
+      ];
+      return Promise.all(attempts.map((attempt) => attempt.catch((error) => `${error.name}: ${error.message}`)));
+    });
+    const causes = ['missing/model.json.*404', '"resnet" network', 'simulations', 'standard rules', 'game is over'];
+    expect(messages).toEqual(causes.map((cause) => expect.stringMatching(`^InputError: .*${cause}`)));
+  });
+});

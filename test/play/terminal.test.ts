@@ -1,0 +1,88 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { expect, test } from 'vitest';
+import { drawTable } from '../../src/cli/terminal-board.ts';
+import { actionName, parsePosition } from '../../src/env/notation.ts';
+import { runCli, scratch, startCli } from '../support/cli.ts';
+import { saveModel, untrainedModel } from '../support/models.ts';
+
+async function play(args, lines, options) {
+  const result = await runCli(['play', ...args], { input: lines.map((line) => `${line}\r\n`).join(''), ...options });
+  expect(result).toMatchObject({ code: 0, stderr: '' });
+  return result.stdout;
+}
+
+test('with no arguments it plays at once, and the end of input ends it cleanly', async () => {
+  expect(await play([], ['7'])).toMatch(
+    /You against Network.*Give a piece> 7\nNetwork placed on [a-d][1-4]\.\nNetwork gave /s,
+  );
+});
+
+test('"quit" ends it while the input is still open', async () => {
+  const { child, done } = startCli(['play', 'beginner']);
+  child.stdin.write('quit\n');
+  expect((await done).code).toBe(0);
+});
+
+test('a whole game against the computer ends with a result and a review, and a seed repeats it', async () => {
+  const everyAction = Array.from({ length: 32 }, (_, action) => actionName(action));
+  const lines = ['load 0c../.b5./9.e./.f8. -', ...Array(9).fill(everyAction).flat()];
+  const [first, second] = await Promise.all([0, 1].map(() => play(['careful', '--second', '--seed', '3'], lines)));
+  expect(first).toMatch(/(won|A draw): .*\nv1 standard .*\nReview/);
+  expect(second).toBe(first);
+});
+
+test('a typo, an illegal action or a mangled record asks again and changes nothing', async () => {
+  const cwd = scratch();
+  const lines = ['b22', 'a1', 'tall dark', 'undo', 'Tall dark SQUARE solid', 'b2 7', 'load 7 b2 x', 'B2, c', 'save'];
+  const output = await play(['person'], lines, { cwd });
+  const causes = ['"b22" is neither', 'must be given first', 'fits several', 'nothing to undo', 'already on', 'move 3'];
+  expect(output.match(/Not done: .*/g)).toEqual(causes.map((cause) => expect.stringContaining(cause)));
+  expect(readFileSync(join(cwd, 'quarto-games.txt'), 'utf8')).toBe('v1 standard ..../..../..../.... - | 7 b2 c\n');
+});
+
+test('the coach gives hints, names the losing action, and goes back to it', async () => {
+  const output = await play(['person'], ['load 012./fe39/..../.... -', 'hint', '4', 'hint', 'd1', 'retry', 'undo']);
+  expect(output).toMatch(/^4 +loss +\d+%$/m);
+  expect(output).toMatch(/^d1 +win +\d+%$/m);
+  expect(output).toContain('Player 2 won: a1 b1 c1 d1 are all solid');
+  expect(output).toMatch(/Turn 1: Player 1 gave 4 .* threw away the draw\. Right was [0-9a-f]/);
+  expect(output).toMatch(/retry\n[^>]*Player 1: Give a piece> undo\nNot done: there is nothing to undo/);
+});
+
+test('saving adds to a file of records, and leaves any other file alone', async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'notes.txt'), 'my notes');
+  writeFileSync(join(cwd, 'my games.txt'), '\ufeff7 B2\r\n', 'utf16le');
+  const lines = ['load my games.txt', 'c', 'save notes.txt', 'save .', 'save "my games.txt"'];
+  expect(await play(['person'], lines, { cwd })).toMatch(/notes.txt:1: .*is not a file.*record 2 of my games.txt/s);
+  expect(readFileSync(join(cwd, 'notes.txt'), 'utf8')).toBe('my notes');
+  expect(readFileSync(join(cwd, 'my games.txt'), 'utf8')).toMatch(/^7 B2\nv1 standard .* \| 7 b2 c\n$/);
+});
+
+test('all sixteen pieces look different without colour', () => {
+  const drawn = Array.from({ length: 16 }, (_, piece) => {
+    const lines = stripVTControlCharacters(drawTable(parsePosition(`${piece.toString(16)}.../..../..../....`))).split(
+      '\n',
+    );
+    return lines[2].slice(4, 9) + lines[3].slice(4, 9);
+  });
+  expect(new Set(drawn).size).toBe(16);
+});
+
+test('colour is used only where it is wanted, and adds nothing else', async () => {
+  const lines = ['load 012./fe39/..../.... 4', 'd1'];
+  const coloured = await play(['person'], lines, { env: { FORCE_COLOR: '1', NO_COLOR: undefined } });
+  const plain = await play(['person'], lines, { env: { FORCE_COLOR: undefined } });
+  expect(coloured).not.toBe(plain);
+  expect(stripVTControlCharacters(coloured)).toBe(plain);
+});
+
+test('a model is played under its own rules only', async () => {
+  const folder = scratch();
+  saveModel(untrainedModel('advanced'), folder);
+  expect(await play([folder], [])).toContain('advanced rules');
+  const refused = await runCli(['play', `net:50:${folder}`, '--rules', 'standard']);
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('advanced rules') });
+});

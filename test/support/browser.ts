@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { findProgram, needs } from './needs.ts';
+
+const executablePath = process.env.QUARTO_CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
+export const hasChromium = needs('Chromium', executablePath);
+
+let launching = null;
+afterAll(async () => (await launching)?.close());
+
+/** A page with fresh storage. Its test fails on an uncaught error, or on a request to any other origin. */
+export async function openPage(url, options = {}) {
+  launching ??= chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const context = await (await launching).newContext({ reducedMotion: 'reduce', ...options });
+  context.setDefaultTimeout(90_000);
+  const faults = [];
+  context.on('weberror', (fault) => faults.push(fault.error().stack));
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`request to ${request.url()}`);
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return page;
+}
+
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+const servers = [];
+afterAll(() => {
+  for (const server of servers) server.close();
+});
+
+/** A plain file server that knows nothing of the product. Returns the folder's URL, which has a sub-path. */
+export async function serveFolder(folder) {
+  const prefix = '/some/sub%20path/';
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, 'http://127.0.0.1');
+    const name = pathname.slice(prefix.length) || 'index.html';
+    const body = pathname.startsWith(prefix) && (await readFile(join(folder, name)).catch(() => undefined));
+    response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(name)] ?? 'text/plain' }).end(body || '');
+  });
+  servers.push(server);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${server.address().port}${prefix}`;
+}
