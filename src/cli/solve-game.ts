@@ -1,3 +1,5 @@
+import { existsSync, statSync } from 'node:fs';
+import { InputError } from '../env/errors.ts';
 import { formatPosition } from '../env/notation.ts';
 import { emptyPosition, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
@@ -50,6 +52,7 @@ export async function runProve(flags: LongJobFlags): Promise<void> {
 
 export async function runBook(flags: LongJobFlags & { readonly out: string }): Promise<void> {
   const { rules = 'standard', out, journal: path = `${out}.journal` } = flags;
+  if (existsSync(out) && statSync(out).isDirectory()) throw new InputError(`cannot write ${out}: it is a folder`);
   const journal = new Journal(path, `book ${rules}`);
   const book = await withSolverPool(flags, (solvers) => makeBook(rules, resumableSearch(solvers, journal, bookJob)));
   writeAtomically(out, encodeBook(book));

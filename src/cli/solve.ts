@@ -1,3 +1,4 @@
+import { createReadStream, statSync } from 'node:fs';
 import { actionName, formatPosition } from '../env/notation.ts';
 import type { Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
@@ -28,6 +29,18 @@ async function answerFields({ pool, memoryMb }: SolverPool, position: Position, 
   return [solution.marks ?? solution.value, ...lineFields];
 }
 
+/** For the progress bar alone: 0 for a pipe, which can be read only once, and for a file that cannot be read. */
+async function countLines(file: string | undefined): Promise<number> {
+  let lines = 0;
+  try {
+    if (file === undefined || !statSync(file).isFile()) return 0;
+    for await (const text of createReadStream(file, 'latin1')) lines += text.split('\n').length - 1;
+  } catch {
+    // The reader of positions says what is wrong.
+  }
+  return lines;
+}
+
 function print(line: string): Promise<unknown> {
   return new Promise((resolve) => process.stdout.write(`${line}\n`, resolve));
 }
@@ -35,6 +48,7 @@ function print(line: string): Promise<unknown> {
 export function runSolve(flags: SolveFlags): Promise<void> {
   return withSolverPool(flags, async (solvers) => {
     const { position: text, file, rules = 'standard' } = flags;
+    const lines = await countLines(file);
     const unprinted: Promise<void>[] = [];
     let [read, solved] = [0, 0];
     try {
@@ -45,7 +59,8 @@ export function runSolve(flags: SolveFlags): Promise<void> {
             await print([formatPosition(position), ...fields].join('\t'));
             solved++;
             // On a terminal the answers themselves show the progress.
-            if (!process.stdout.isTTY) solvers.progress.update(solved / read, `${solved} of ${read} positions read`);
+            if (!process.stdout.isTTY)
+              solvers.progress.update(solved / Math.max(read, lines), `${solved} positions solved`);
           },
         );
         // A failure passes down the chain to the last answer, which is awaited below.

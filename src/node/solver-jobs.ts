@@ -32,8 +32,8 @@ export function bookJob({ position, memoryMb }: SolverJob): number {
 
 // What Node itself takes, with room to spare.
 const MAIN_THREAD_MB = 128;
-const WORKER_MB = 32;
-const LEAST_TABLE_MB = 8;
+const WORKER_MB = 20;
+const LEAST_TABLE_MB = 4;
 
 /** As many of the wanted workers as fit in `totalMb` for the whole process, and the size of each one's table. */
 export function shareMemory(totalMb: number, wanted: number): { workers: number; memoryMb: number } {

@@ -32,7 +32,9 @@ export function minimaxPlayer(depth: number, { evaluate = true }: { evaluate?: b
       const horizon = horizonOf(position, depth);
       const reaches: Reaches = (next, target) => engine.reaches(next, target, horizon);
       const best = bestScore(reaches, position);
-      return randomReaching(reaches, position, evaluate || Math.abs(best) >= WIN_UNIT ? best : 1 - WIN_UNIT, random);
+      // One placement ahead, there is no later give for the evaluation to judge.
+      const undecidedAreEqual = (!evaluate || depth === 1) && Math.abs(best) < WIN_UNIT;
+      return randomReaching(reaches, position, undecidedAreEqual ? 1 - WIN_UNIT : best, random);
     },
   };
 }

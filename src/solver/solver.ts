@@ -1,6 +1,6 @@
 import { requireInteger } from '../env/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
-import { ACTIONS, isGive, isOver, legalActions, type Position, play } from '../env/position.ts';
+import { ACTIONS, isGive, isOver, legalActions, type Position, play, winningActions } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
 import { type Book, bookScore } from './book.ts';
 import { Engine } from './engine.ts';
@@ -87,7 +87,10 @@ export class Solver {
 
   #firstReaching(position: Position, target: number): number | undefined {
     if (!this.reaches(position, target)) return undefined;
-    return legalActions(position).find((action) => actionReaches(this.reaches, position, action, target));
+    return (
+      winningActions(position)[0] ??
+      legalActions(position).find((action) => actionReaches(this.reaches, position, action, target))
+    );
   }
 
   #marks(position: Position, win: number): string {

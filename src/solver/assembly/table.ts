@@ -112,7 +112,7 @@ export function probe(frame: usize, empties: i32): u64 {
   if (empties >= SYMMETRY_FROM) return probeCanonical(frame, empties);
   let first = load<u64>(frame, SHARED);
   let second =
-    load<u64>(frame, SHARED + 8) | ((load<u32>(frame, EMPTY) as u64) << 24) | ((load<u32>(frame, POOL) as u64) << 40);
+    load<u64>(frame, SHARED + 8) | (u64(load<u32>(frame, EMPTY)) << 24) | (u64(load<u32>(frame, POOL)) << 40);
   if (hasSquares) {
     first = inline.always(mix(first)) ^ load<u64>(frame, SHARED + SQUARES);
     second |= load<u64>(frame, SHARED + SQUARES + 8) << 16;
