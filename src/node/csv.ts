@@ -12,6 +12,7 @@ const csvWriter: {
 
 const FORMULA = /^\s*[=+\-@]/;
 const NEGATIVE_NUMBER = /^-\d*\.?\d+(e[+-]?\d+)?$/i;
+const COMMA_NUMBER = /^-?\d+(\.\d{3})*(,\d+)?(e[+-]?\d+)?$/i;
 
 /** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. */
 function formatCell(value: CsvRow[string]): string {
@@ -27,19 +28,20 @@ export function formatCsv(columns: readonly string[], rows: readonly CsvRow[]): 
   return csvWriter.createArrayCsvStringifier({}).stringifyRecords(records.map((cells) => cells.map(formatCell)));
 }
 
-function readCell(cell: string, delimiter: string): string {
+function readCell(cell: string, decimalComma: boolean): string {
   if (cell.startsWith("'") && FORMULA.test(cell.slice(1))) return cell.slice(1);
-  // Spreadsheets turn to semicolons where the comma is the decimal mark.
-  return delimiter === ';' && /^-?\d+,\d+(e[+-]?\d+)?$/i.test(cell) ? cell.replace(',', '.') : cell;
+  return decimalComma && COMMA_NUMBER.test(cell) ? cell.replaceAll('.', '').replace(',', '.') : cell;
 }
 
 /**
- * The rows of a table by lower-case column name, also after a spreadsheet has saved it.
+ * The rows of a table by column name in snake case, also after a spreadsheet has saved it.
  * A last line that a kill cut short is left out.
  */
 export function readCsv(path: string): Record<string, string>[] {
   const text = readText(path).replace(/^sep=.\n/i, '\n');
   const delimiter = /[,;\t]/.exec(text)?.[0] ?? ',';
+  // Spreadsheets turn to semicolons where the comma is the decimal mark.
+  const decimalComma = delimiter === ';' && /\d,\d/.test(text);
   const read = (part: string): { record: string[]; info: { lines: number } }[] =>
     parse(part, {
       delimiter,
@@ -55,12 +57,12 @@ export function readCsv(path: string): Record<string, string>[] {
     throw new InputError(`${path}: ${messageOf(error)}`);
   }
   const [header, ...rows] = lines;
-  const columns = header?.record.map((name) => name.toLowerCase()) ?? [];
+  const columns = header?.record.map((name) => name.toLowerCase().replaceAll(' ', '_')) ?? [];
   if (!text.endsWith('\n') && (rows.at(-1)?.record.length ?? 0) < columns.length) rows.pop();
   return rows.map(({ record, info }) => {
     if (record.slice(columns.length).some(Boolean)) {
       throw new InputError(`${path}:${info.lines}: ${record.length} values under ${columns.length} columns`);
     }
-    return Object.fromEntries(columns.map((name, index) => [name, readCell(record[index] ?? '', delimiter)]));
+    return Object.fromEntries(columns.map((name, index) => [name, readCell(record[index] ?? '', decimalComma)]));
   });
 }

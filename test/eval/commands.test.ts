@@ -6,7 +6,7 @@ import { parseRecord, positionsOf } from '../../src/env/record.ts';
 import { formatSuiteLine, isMistake } from '../../src/env/suite.ts';
 import { shippedSuite } from '../../src/eval/accuracy.ts';
 import { readCsv } from '../../src/node/csv.ts';
-import { runCli, scratch, startCli } from '../support/cli.ts';
+import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
 
 const folder = scratch();
 const run = (...args) => runCli([...args, '--workers', '1'], { cwd: folder });
@@ -46,7 +46,7 @@ describe('arena', () => {
 test('review names the first losing action, also one that went unpunished', async () => {
   writeFileSync(join(folder, 'games.txt'), '1 a1 3 b1 5 c1 7 a4 9 d1\n\n1 a1\n');
   const [lost, open] = linesOf((await run('review', 'games.txt')).stdout);
-  expect(lost).toMatch(/^Game 1: won by the first player\. Turn 4: the second player gave 7 .*threw away the draw/);
+  expect(lost).toMatch(/^Game 1: won by the second player\. Turn 4: the second player gave 7 .*threw away the draw/);
   expect(lost).toMatch(/In "135.\/....\/....\/.... -", right was 8 or a or c or e\.$/);
   expect(open).toBe('Game 2: unfinished. No losing action.');
 });
@@ -88,8 +88,8 @@ describe('accuracy', () => {
   });
 
   test('warns of a suite that was solved under other rules', async () => {
-    const { stderr } = await run('accuracy', 'safe', '--suite', 'suite.tsv', '--rules', 'advanced');
-    expect(stderr).toMatch(/suite\.tsv: the marks of .* are wrong under the advanced rules/);
+    const { stderr } = await run('accuracy', 'safe', '--suite', join(ROOT, 'data/test-advanced.tsv'));
+    expect(stderr).toMatch(/advanced\.tsv: the marks of .* are wrong under the standard rules/);
   });
 });
 

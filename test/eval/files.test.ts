@@ -43,6 +43,10 @@ describe('CSV', () => {
     expect(readCsv(saved(data))).toEqual([{ run: 'x', loss: '0.5' }]);
   });
 
+  test('beside decimal commas, a point separates thousands', () => {
+    expect(readCsv(saved('Games;Value Loss\n1.800;0,125\n'))).toEqual([{ games: '1800', value_loss: '0.125' }]);
+  });
+
   test('a line with too many values is refused by its number', () => {
     expect(() => readCsv(saved('run,loss\nx,1\ny,0,5\n'))).toThrow(/saved\.txt:3: 3 values under 2 columns/);
   });

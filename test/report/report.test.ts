@@ -53,14 +53,16 @@ describe('contents', () => {
   ];
 
   test('only runs that differ in their seed alone are grouped', () => {
-    expect(groupSeeds(runs).map((group) => group.name)).toEqual(['a (2 seeds)', 'deep']);
+    expect(groupSeeds(runs).map((group) => group.name)).toEqual(['a (2 runs)', 'deep']);
   });
 
   test("a group's curve is the mean and range of its seeds at equal time, or at equal games", () => {
     const rows = (...points) => points.map(([seconds, games, value_loss]) => ({ seconds, games, value_loss }));
     const group = { runs: [{ rows: rows([10, 1, 4], [30, 2, 2]) }, { rows: rows([20, 1, 5], [40, 2, 1]) }] };
     expect(groupCurve(group, 'value_loss', 'seconds')).toEqual([
+      { x: 10, y: 4, low: 4, high: 4 },
       { x: 20, y: 4, low: 3, high: 5 },
+      { x: 30, y: 2.5, low: 2, high: 3 },
       { x: 40, y: 1, low: 1, high: 1 },
     ]);
     expect(groupCurve(group, 'value_loss', 'games').map((point) => point.y)).toEqual([4.5, 1.5]);
@@ -127,7 +129,7 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     expect(await runCli(['report', 'logs', '--out', 'all.html'], { cwd })).toMatchObject({ stdout: 'all.html\n' });
     const page = await openReport(join(cwd, 'all.html'));
     const legend = () => page.locator('#policy li').allTextContents();
-    expect(await legend()).toEqual(['a (2 seeds)', name, 'safe', 'minimax:4', 'mcts:200']);
+    expect(await legend()).toEqual(['a (2 runs)', name, 'safe', 'minimax:4', 'mcts:200']);
     expect(await page.locator('#differences').textContent()).toContain(`${name}––${name}`);
     expect(await page.locator('img').count()).toBe(0);
     const byTime = await bluePixels(page);

@@ -25,7 +25,7 @@ function recipeOf(run: RunLog): string {
 function groupName(runs: readonly RunLog[]): string {
   if (runs.length === 1) return runs[0].name;
   const stems = new Set(runs.map(({ name }) => name.replace(/[\s_.,/-]*((seed|\bs)[\s_=-]*)?\d+$/, '') || name));
-  return `${[...stems].join(', ')} (${runs.length} seeds)`;
+  return `${[...stems].join(', ')} (${runs.length} runs)`;
 }
 
 export function groupSeeds(runs: readonly RunLog[]): Group[] {
@@ -59,8 +59,7 @@ function interpolate(curve: readonly Point[], places: readonly number[]): (numbe
 export function groupCurve({ runs }: Group, metric: Metric, axis: Axis): Point[] {
   const curves = runs.map((run) => runCurve(run, metric, axis));
   if (curves.length === 1) return curves[0];
-  const end = (curve: readonly Point[]): number => curve.at(-1)?.x ?? -1;
-  const places = curves.toSorted((a, b) => end(b) - end(a))[0].map((point) => point.x);
+  const places = [...new Set(curves.flat().map((point) => point.x))].sort((a, b) => a - b);
   const heights = curves.map((curve) => interpolate(curve, places));
   return places.map((x, index) => {
     const values = heights.map((each) => each[index]).filter((value) => value !== undefined);

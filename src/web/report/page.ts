@@ -61,7 +61,6 @@ function accuracyPanels(player: 'policy' | 'search'): Panel[] {
     metric: `${player}_${phase}`,
     title: `Percent mistakes, ${phase} (${PHASE_PIECES[phase].join('–')} pieces)`,
     levels: baselineLines.map((line) => ({ ...line, y: line.mistakes[phase] })),
-    yRange: { min: 0 },
   }));
 }
 
