@@ -20,8 +20,8 @@ const WORKLOAD = [
   { placed: 7, count: 1000 },
 ];
 const MINIMAX_GAMES = 1000;
-const CHAMPION_GAMES_AGAINST_SAFE = 100;
-const EXACT_GAMES = 40;
+const CHAMPION_GAMES_AGAINST_SAFE = 200;
+const EXACT_GAMES = 60;
 
 function cpuMilliseconds(work: () => void): number {
   const before = process.cpuUsage();

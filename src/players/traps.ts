@@ -1,4 +1,4 @@
-import { isGive, isOver, NONE, type Position, play, safeActions } from '../env/position.ts';
+import { isGive, NONE, type Position, play, safeActions } from '../env/position.ts';
 import { type Random, shuffled } from '../env/random.ts';
 import { ANY_WIN, emptyCells, type Reaches, winWithin } from '../solver/score.ts';
 
@@ -7,9 +7,9 @@ const OPPONENT_DEPTHS = [2, 4, 6];
 
 /** By the empty cells that the opponent will face: how many of our turns, and of its replies to each, are tried. */
 const EFFORT: Readonly<Record<number, { readonly turns: number; readonly replies: number }>> = {
-  11: { turns: 6, replies: 8 },
-  10: { turns: 16, replies: 16 },
-  9: { turns: 32, replies: 32 },
+  11: { turns: 12, replies: 20 },
+  10: { turns: 48, replies: 32 },
+  9: { turns: 90, replies: 48 },
 };
 const MOST_EMPTY_CELLS = 11;
 
@@ -18,25 +18,33 @@ interface Turn {
   readonly first: number;
   /** The position that the other player then faces. */
   readonly end: Position;
+  /** How likely a player who picks each action at random is to take it, beside the other turns. */
+  readonly weight: number;
 }
 
 function safeTurns(position: Position, random: Random): Turn[] {
   const turns = safeActions(position).flatMap((first) => {
     const next = play(position, first);
-    if (isGive(first)) return [{ first, end: next }];
-    return isOver(next) ? [] : safeActions(next).map((give) => ({ first, end: play(next, give) }));
+    if (isGive(first)) return [{ first, end: next, weight: 1 }];
+    const gives = safeActions(next);
+    return gives.map((give) => ({ first, end: play(next, give), weight: 1 / gives.length }));
   });
   return shuffled(random, turns);
+}
+
+function weightOf(turns: readonly Turn[]): number {
+  return turns.reduce((sum, { weight }) => sum + weight, 0);
 }
 
 /** The chance that the side to act throws away the draw, summed over the opponents. */
 function chanceOfError(reaches: Reaches, position: Position, replies: readonly Turn[]): number {
   const losing = replies.filter(({ end }) => reaches(end, ANY_WIN));
   if (losing.length === 0) return 0;
+  // A drawn position has a sound reply, even if the sample missed it.
+  const sound = Math.max(weightOf(replies) - weightOf(losing), 1 / emptyCells(position));
   return OPPONENT_DEPTHS.reduce((sum, depth) => {
-    const unseen = losing.filter(({ end }) => !reaches(end, winWithin(position, depth))).length;
-    // One more sound reply than was sampled: a drawn position always has one.
-    return sum + unseen / (unseen + replies.length - losing.length + 1);
+    const unseen = weightOf(losing.filter(({ end }) => !reaches(end, winWithin(position, depth))));
+    return sum + unseen / (unseen + sound);
   }, 0);
 }
 

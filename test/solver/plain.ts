@@ -1,6 +1,15 @@
-import { isGive, legalActions, NONE, outcome, piecesPlaced, play, safeActions } from '../../src/env/position.ts';
+import {
+  isGive,
+  legalActions,
+  NONE,
+  outcome,
+  piecesPlaced,
+  play,
+  safeActions,
+  winningActions,
+} from '../../src/env/position.ts';
 
-// A minimax with no table, no ordering and no knowledge of safe actions: the twin of the fast search.
+// A minimax with no table that tries every legal action, wins at once first: the twin of the fast search.
 
 const empties = (position) => 16 - piecesPlaced(position);
 
@@ -24,7 +33,7 @@ export function plainScore(position, depth = 16, estimate = noEstimate, low = -9
   const lastGive = depth === 1 && position.hand === NONE && empties(position) > 1;
   if (lastGive && estimate !== noEstimate && safeActions(position).length > 0) return estimate(position);
   let best = -999;
-  for (const action of legalActions(position)) {
+  for (const action of new Set([...winningActions(position), ...legalActions(position)])) {
     best = Math.max(best, plainActionScore(position, action, depth, estimate, Math.max(low, best), high));
     if (best >= high) break;
   }
