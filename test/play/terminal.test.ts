@@ -46,9 +46,9 @@ test('the coach gives hints, names the losing action, and goes back to it', asyn
   const output = await play(['person'], ['load 012./fe39/..../.... -', 'hint', '4', 'hint', 'd1', 'retry', 'undo']);
   expect(output).toMatch(/^4 +loss +\d+%$/m);
   expect(output).toMatch(/^d1 +win +\d+%$/m);
-  expect(output).toContain('Player 2 won: a1 b1 c1 d1 are all solid');
-  expect(output).toMatch(/Turn 1: Player 1 gave 4 .* threw away the draw\. Right was [0-9a-f]/);
-  expect(output).toMatch(/retry\n[^>]*Player 1: Give a piece> undo\nNot done: there is nothing to undo/);
+  expect(output).toContain('Player 1 won: a1 b1 c1 d1 are all solid');
+  expect(output).toMatch(/Turn 1: Player 2 gave 4 .* threw away the draw\. Right was [0-9a-f]/);
+  expect(output).toMatch(/retry\n[^>]*Player 2: Give a piece> undo\nNot done: there is nothing to undo/);
 });
 
 test('saving adds to a file of records, and leaves any other file alone', async () => {

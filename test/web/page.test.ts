@@ -83,12 +83,12 @@ describe.runIf(hasChromium)('the play page', () => {
     const page = await openPage(exported + TWO_PEOPLE);
     await paste(page, '012./fe39/..../.... -');
     await take(page, '4 d1');
-    expect(await page.textContent('#turn')).toMatch(/Player 2 won.*a1 b1 c1 d1 are all solid/s);
+    expect(await page.textContent('#turn')).toMatch(/Player 1 won.*a1 b1 c1 d1 are all solid/s);
     expect(await page.getByRole('button', { name: 'in the winning line' }).count()).toBe(4);
     await shows(page, '#verdict', 'One action');
-    expect(await page.textContent('#mistakes')).toMatch(/Player 1 gave 4 .* threw away the draw.*Right was [0-9a-f]/);
+    expect(await page.textContent('#mistakes')).toMatch(/Player 2 gave 4 .* threw away the draw.*Right was [0-9a-f]/);
     await named(page, 'Try again from here').click();
-    expect(await page.textContent('#status')).toBe('Player 1: give a piece');
+    expect(await page.textContent('#status')).toBe('Player 2: give a piece');
     expect(await movesOf(page)).toEqual([]);
   });
 
