@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { QueueDispatcher } from '../queue/dispatcher.ts';
 import { loadConfig, type Override, parseOverride } from '../train/config.ts';
 import { MAX_ITERATIONS } from '../train/schema.ts';
 import { TrainDisplay } from './train-display.ts';
@@ -26,24 +27,24 @@ function overridesOf({ set = [], seed, backend, iterations, minutes }: TrainFlag
 }
 
 export async function runTrain(flags: TrainFlags): Promise<void> {
-  const { name, config } = loadConfig(flags.config, overridesOf(flags));
+  const { name: configName, config } = loadConfig(flags.config, overridesOf(flags));
   const display = new TrainDisplay();
   // Saving is atomic and never yields, so there is no bad moment to leave, and nothing for a second Ctrl-C to break.
   process.once('SIGINT', () => {
     display.stop('Interrupted. The same command resumes after the last checkpoint.');
     process.exit(130);
   });
+  let remote: QueueDispatcher | undefined;
   try {
-    const { train } = await import('../train/train.ts');
-    const { out, workers, from } = flags;
+    const { name = configName, out, workers, from, queue } = flags;
     const onEvent = display.show.bind(display);
-    const { checkpoints, logs, history } = await train(config, {
-      name: flags.name ?? name,
-      out,
-      workers,
-      from,
-      onEvent,
-    });
+    if (queue !== undefined) {
+      const { QueueDispatcher } = await import('../queue/dispatcher.ts');
+      remote = await QueueDispatcher.open(queue, { name, out }, (message) => onEvent({ type: 'warning', message }));
+      console.error(`Self-play goes to the workers on ${remote.connection.label}`);
+    }
+    const { trainThrough } = await import('../train/train.ts');
+    const { checkpoints, logs, history } = await trainThrough(remote, config, { name, out, workers, from, onEvent });
     display.finish();
     const { iteration, best_iteration } = history[history.length - 1];
     console.log(`Trained ${iteration} iterations; the best is ${best_iteration}.`);
@@ -52,5 +53,6 @@ export async function runTrain(flags: TrainFlags): Promise<void> {
     );
   } finally {
     display.stop();
+    await remote?.close();
   }
 }

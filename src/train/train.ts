@@ -50,9 +50,15 @@ function loadStart(path: string, config: Config, warn: (message: string) => void
 }
 
 /** Trains until the config's stopping point. Called again with the same folders, it resumes. */
-export async function train(
-  source: string | ConfigInput = 'default',
-  options: TrainOptions = {},
+export function train(source: string | ConfigInput = 'default', options: TrainOptions = {}): Promise<TrainResult> {
+  return trainThrough(undefined, source, options);
+}
+
+/** With a `remote` dispatcher, which its caller closes, self-play leaves this machine's threads alone. */
+export async function trainThrough(
+  remote: Dispatcher | undefined,
+  source: string | ConfigInput,
+  options: TrainOptions,
 ): Promise<TrainResult> {
   const { name, config } = loadConfig(source);
   const emit = options.onEvent ?? ((): void => {});
@@ -78,8 +84,7 @@ export async function train(
       ? { start: saved.model, demonstrations: undefined }
       : (checked ?? readStart());
     const native = backend.name === 'native';
-    const dispatcher: Dispatcher = native && !isFused(config.network) ? inlineDispatcher : threadDispatcher(pool);
-    cleanUps.push(() => dispatcher.close?.());
+    const dispatcher = remote ?? (native && !isFused(config.network) ? inlineDispatcher : threadDispatcher(pool));
     const state =
       saved?.optimizer ??
       freshState(start?.weights ?? initialWeights(config.network, createRandom(config.seed, 'weights')));

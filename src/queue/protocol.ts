@@ -1,0 +1,68 @@
+// What trainers and workers leave on the server. BullMQ carries only references: weights and samples
+// travel as bytes under keys of their own, so they neither swell as JSON nor linger in its event stream.
+import { bytesOf } from '../env/sample.ts';
+import { VERSION } from '../node/package.ts';
+import type { Job, JobInput, JobResult } from '../train/self-play.ts';
+
+/** Goes up with any change to this file's formats. */
+const PROTOCOL = 1;
+export const QUEUE_VERSION = `${VERSION}-p${PROTOCOL}`;
+
+export const PREFIX = 'quarto-zero';
+/** Each version has its own queue, so no worker can take a job that it might play differently. */
+export const QUEUE_NAME = `self-play-${QUEUE_VERSION}`;
+/** How long a round's keys outlast a trainer that died. */
+export const KEEP_SECONDS = 600;
+
+export const briefKey = (round: string): string => `${PREFIX}:brief:${round}`;
+export const resultsKey = (round: string): string => `${PREFIX}:results:${round}`;
+
+/** A job as BullMQ holds it. */
+export interface Ticket extends Job {
+  readonly round: string;
+}
+
+/** What all the jobs of a round share. */
+export interface Brief extends Omit<JobInput, 'job'> {
+  readonly run: string;
+  readonly iteration: number;
+}
+
+export type Reply = JobResult | { readonly failure: string };
+
+/** A line of JSON, then raw bytes. */
+function frame(header: object, body: ArrayBufferView = new Uint8Array()): Buffer {
+  return Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), bytesOf(body)]);
+}
+
+function unframe<Header>(message: Buffer): [Header, ArrayBuffer] {
+  const end = message.indexOf('\n');
+  // The copy aligns the bytes.
+  return [JSON.parse(message.toString('utf8', 0, end)), new Uint8Array(message.subarray(end + 1)).buffer];
+}
+
+export function encodeBrief(brief: Brief): Buffer {
+  const { weights, ...weighted } = brief.weighted;
+  return frame({ ...brief, weighted }, weights);
+}
+
+export function decodeBrief(message: Buffer): Brief {
+  const [brief, body] = unframe<Brief>(message);
+  return { ...brief, weighted: { ...brief.weighted, weights: new Float32Array(body) } };
+}
+
+export function encodeReply(reply: Reply): Buffer {
+  return 'samples' in reply ? frame({ ...reply, samples: reply.samples.length }, reply.samples) : frame(reply);
+}
+
+/** `undefined` for a message that is malformed or cut short. */
+export function decodeReply(message: Buffer): Reply | undefined {
+  try {
+    const [header, body] = unframe<Omit<JobResult, 'samples'> & { samples: number; failure?: unknown }>(message);
+    if (typeof header.failure === 'string') return { failure: header.failure };
+    const samples = new Int32Array(body);
+    return samples.length === header.samples ? { ...header, samples } : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,254 @@
+// Trainers and workers in this process, and a real server.
+import { inspect } from 'node:util';
+import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { InputError } from '../../src/env/errors.ts';
+import { createRandom } from '../../src/env/random.ts';
+import { fullGame } from '../../src/env/rules.ts';
+import { initialWeights } from '../../src/model/network.ts';
+import { Pool } from '../../src/node/pool.ts';
+import { parseAddress } from '../../src/queue/address.ts';
+import { Connection } from '../../src/queue/connection.ts';
+import { QueueDispatcher } from '../../src/queue/dispatcher.ts';
+import { encodeReply, QUEUE_NAME, resultsKey } from '../../src/queue/protocol.ts';
+import { QueueWorker } from '../../src/queue/worker.ts';
+import { loadConfig } from '../../src/train/config.ts';
+import { Round, threadDispatcher } from '../../src/train/round.ts';
+import { PLAY_JOB } from '../../src/train/self-play.ts';
+import { RedisServer } from '../support/redis.ts';
+import { hasRedis, until } from './parts.ts';
+
+const JOBS = 6;
+const { config } = loadConfig({ search: { simulations: 4 }, selfPlay: { games: 2 * JOBS, gamesPerJob: 2 } });
+const WAITING = `quarto-zero:${QUEUE_NAME}:wait`;
+const pool = new Pool(1);
+let server: RedisServer;
+let said = [];
+let cleanUps = [];
+
+function roundOf(weightsSeed, iteration = 1) {
+  const weights = initialWeights(config.network, createRandom(weightsSeed));
+  return new Round(config, iteration, { network: config.network, variant: fullGame('standard'), weights });
+}
+
+async function expectLocalGames(round) {
+  const local = new Round(config, round.iteration, round.weighted);
+  await threadDispatcher(pool).play(local);
+  expect(round.collect()).toEqual(local.collect());
+}
+
+async function startTrainer(out = '.', url = server.url) {
+  const trainer = await QueueDispatcher.open(url, { name: 'run', out }, (line) => said.push(line));
+  cleanUps.push(() => trainer.close());
+  return trainer;
+}
+
+/** `beforeJob` gets the number of each job that the worker starts. */
+async function startWorker(beforeJob = (_) => {}) {
+  const log = (line) => said.push(line);
+  const connection = await Connection.open(parseAddress(server.url), 'worker', log);
+  let jobs = 0;
+  async function run(task, input) {
+    await beforeJob(++jobs);
+    return pool.run(task, input);
+  }
+  const worker = new QueueWorker(connection, { workers: 1, run }, log);
+  const stopping = new AbortController();
+  const served = worker.serve(stopping.signal).finally(() => connection.close());
+  function stop() {
+    stopping.abort();
+    return served;
+  }
+  cleanUps.push(() => stop().catch(() => {}));
+  return { worker, served, stop };
+}
+
+const hear = (pattern) => until(() => said.some((line) => pattern.test(line)));
+const roundKeys = async () => (await server.client.keys('*')).filter((key) => /[0-9a-f]{32}/.test(key));
+
+describe.runIf(hasRedis)('a queue', () => {
+  beforeEach(async () => {
+    server = await RedisServer.start();
+    said = [];
+    cleanUps = [];
+  });
+  afterEach(async () => {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+    await server.stop();
+    expect(said.join('\n')).not.toContain('hunter2');
+  });
+  afterAll(() => pool.close());
+
+  test('gives the games that threads give, and each worker fetches the weights once a round', async () => {
+    const trainer = await startTrainer();
+    const workers = [await startWorker(), await startWorker()];
+    for (const round of [roundOf(1, 1), roundOf(2, 2)]) {
+      const before = await server.figure('total_net_output_bytes');
+      await trainer.play(round);
+      const sent = (await server.figure('total_net_output_bytes')) - before;
+      expect(sent).toBeLessThan((workers.length + 0.9) * round.weighted.weights.byteLength);
+      await expectLocalGames(round);
+    }
+  });
+
+  test('keeps apart two runs with one name, whether or not their weights are equal', async () => {
+    const rounds = [roundOf(1), roundOf(2), roundOf(1)];
+    const trainers = await Promise.all(['a', 'b', 'c'].map((out) => startTrainer(out)));
+    const played = Promise.all(trainers.map((trainer, index) => trainer.play(rounds[index])));
+    await until(async () => (await server.client.llen(WAITING)) === 3 * JOBS);
+    await startWorker();
+    await played;
+    for (const round of rounds) await expectLocalGames(round);
+  });
+
+  test('says when there are no workers, and waits without piling up jobs', async () => {
+    const round = roundOf(1);
+    const played = (await startTrainer()).play(round);
+    await hear(/^no workers .* on redis:\/\/127\.0\.0\.1:\d+;/);
+    await until(async () => /duplicated/.test(await server.client.xrange(WAITING.replace('wait', 'events'), '-', '+')));
+    expect(await server.client.llen(WAITING)).toBe(JOBS);
+    await startWorker();
+    await played;
+    await expectLocalGames(round);
+  });
+
+  test.each([
+    ['the same', 1],
+    ['other', 2],
+  ])('a restarted trainer with %s weights gets only games of its own weights', async (_, weightsSeed) => {
+    const first = await startTrainer();
+    const abandoned = first.play(roundOf(1)).catch(() => {});
+    await until(async () => (await server.client.llen(WAITING)) === JOBS);
+    await first.close();
+    await abandoned;
+    const { worker, stop } = await startWorker();
+    await until(() => worker.games === 2 * JOBS);
+    for (const key of await server.client.keys('quarto-zero:[br]*')) {
+      expect(await server.client.ttl(key)).toBeGreaterThan(0);
+    }
+    // With the same weights, the finished games are all there.
+    if (weightsSeed === 1) await stop();
+    const round = roundOf(weightsSeed);
+    await (await startTrainer()).play(round);
+    await expectLocalGames(round);
+  });
+
+  test.each(['with', 'without'])('outlasts a server that restarts %s its data', async (kept) => {
+    const round = roundOf(1);
+    await startWorker(async (job) => {
+      if (job !== 3) return;
+      if (kept === 'with') await server.client.save();
+      await server.kill();
+      await hear(/cannot reach the server/);
+      await server.resume();
+    });
+    await (await startTrainer()).play(round);
+    await expectLocalGames(round);
+    await hear(/is back/);
+  });
+
+  test('drops malformed, stale and repeated results', async () => {
+    const [round, earlier] = [roundOf(1, 2), roundOf(1, 1)];
+    const played = (await startTrainer()).play(round);
+    await until(async () => (await server.client.llen(WAITING)) === JOBS);
+    const id = (await server.client.keys('*:brief:*'))[0].split(':').at(-1);
+    const [stale, real] = await Promise.all([earlier, round].map((of) => pool.run(PLAY_JOB, of.inputFor(of.jobs[0]))));
+    const cut = encodeReply(real).subarray(0, -48);
+    await server.client.rpush(resultsKey(id), '', 'junk', 'null\n', cut, ...[stale, real, real].map(encodeReply));
+    await until(() => round.pending().length < JOBS);
+    expect(round.pending()).toEqual(round.jobs.slice(1));
+    await startWorker();
+    await played;
+    await expectLocalGames(round);
+  });
+
+  test('a job that loses its lock is played twice and counted once', async () => {
+    const round = roundOf(1);
+    const { worker } = await startWorker(async (job) => {
+      if (job !== 1) return;
+      await until(async () => worker.games >= 2 * (JOBS - 1) && (await server.client.keys('*:lock')).length === 1);
+      await server.client.del(await server.client.keys('*:lock'));
+      await until(() => round.pending().length === 0);
+    });
+    await (await startTrainer()).play(round);
+    await until(() => worker.games > 2 * JOBS);
+    await expectLocalGames(round);
+  });
+
+  test('reports a job that fails, and has it played again', async () => {
+    const round = roundOf(1);
+    await startWorker((job) => {
+      if (job === 2) throw new Error('out of memory');
+    });
+    await (await startTrainer()).play(round);
+    expect(said.join('\n')).toMatch(/a job failed on .*: out of memory; the job will be retried/);
+    await expectLocalGames(round);
+  });
+
+  test("the server's memory levels off, and nothing of a round stays", async () => {
+    const trainer = await startTrainer();
+    await startWorker();
+    const used = [];
+    for (let iteration = 1; iteration <= 50; iteration++) {
+      await trainer.play(roundOf(1, iteration));
+      if (iteration % 25 !== 0) continue;
+      await until(async () => (await roundKeys()).length === 0);
+      const keys = await server.client.keys('*');
+      const sizes = await Promise.all(keys.map((key) => server.client.memory('USAGE', key, 'SAMPLES', 0)));
+      used.push(sizes.reduce((total, size) => total + size, 0));
+    }
+    expect(Math.max(...used)).toBeLessThan(30_000);
+  });
+
+  test('turns away a worker of another version than the trainer', async () => {
+    const other = server.client.duplicate();
+    cleanUps.push(() => other.disconnect());
+    await other.subscribe('quarto-zero:0:trainer:9.9.9-p7:20');
+    await expect((await startWorker()).served).rejects.toThrow(/turned away: .* version 9\.9\.9-p7, and this worker/);
+  });
+
+  test.each([
+    [(url) => url.replace('secret', 'wrong'), /password is wrong/],
+    [(url) => url.replace(/:[^/]*@/, ''), /needs a password/],
+    [(url) => `${url}/99`, /DB index is out of range/],
+  ])('a refusal by the server is bad input, and shows no password (%#)', async (spoil, message) => {
+    for (const role of ['trainer', 'worker']) {
+      const error = await Connection.open(parseAddress(spoil(server.url)), role, () => {}).catch((thrown) => thrown);
+      expect(error).toBeInstanceOf(InputError);
+      expect(error.message).toMatch(message);
+      expect(inspect(error, { depth: 9 })).not.toContain('hunter2');
+    }
+  });
+
+  test('a password that changes ends the wait', async () => {
+    const played = (await startTrainer()).play(roundOf(1));
+    const ended = expect(played).rejects.toThrow(/password is wrong/);
+    await server.client.config('SET', 'requirepass', 'another');
+    await server.client.client('KILL', 'USER', 'default');
+    await ended;
+  });
+
+  test('refuses a server that may evict jobs', async () => {
+    await server.client.config('SET', 'maxmemory-policy', 'allkeys-lru');
+    await expect(startTrainer()).rejects.toThrow(/maxmemory-policy is allkeys-lru.*set it to noeviction/);
+  });
+
+  test('says when the server is full, and goes on once it has room', async () => {
+    const round = roundOf(1);
+    await server.client.config('SET', 'maxmemory', '1');
+    const played = (await startTrainer()).play(round);
+    await hear(/OOM/);
+    await server.client.config('SET', 'maxmemory', '0');
+    await startWorker();
+    await played;
+    await expectLocalGames(round);
+  });
+
+  test('with no server at the start, a trainer fails and a worker waits', async () => {
+    await server.kill();
+    await expect(startTrainer()).rejects.toThrow(/cannot reach the server at redis:.*ECONNREFUSED/);
+    const started = startWorker();
+    await hear(/cannot reach the server .* waiting/);
+    await server.resume();
+    await started;
+  });
+});
