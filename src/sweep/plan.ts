@@ -1,0 +1,163 @@
+// Turns a sweep file into its variants and their trials, with every config checked.
+import { statSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { InputError, located, quote } from '../env/errors.ts';
+import { sha256 } from '../node/checkpoint-files.ts';
+import { resolvePlayer } from '../node/player-spec.ts';
+import { loadConfig, type Override, shippedConfigs } from '../train/config.ts';
+import { readDemonstrations } from '../train/demonstrations.ts';
+import { CONFIG_KEYS, type Config, MAX_ITERATIONS } from '../train/schema.ts';
+import { readSweepFile, type SweepFile } from './file.ts';
+import { extremesOf, gridPoints, type Point, randomPoints, requireFewTrials } from './space.ts';
+
+const MAX_RUN_STEM = 120;
+
+export interface Variant {
+  readonly name: string;
+  readonly config: Config;
+}
+
+/** One training run: a variant with one seed. */
+export interface Trial {
+  readonly variant: Variant;
+  readonly run: string;
+  readonly config: Config;
+}
+
+export interface Plan {
+  readonly variants: readonly Variant[];
+  /** Seed by seed, so that a sweep cut short still compares all variants, and a busy hour hits all alike. */
+  readonly trials: readonly Trial[];
+}
+
+interface Recipe {
+  readonly name?: string;
+  readonly base: string;
+  readonly set: readonly Override[];
+}
+
+/** The config keys in a part of the file, written with dots or as nested sections. */
+function overridesIn(sweep: SweepFile, part: object | null | undefined, at: string[], section = ''): Override[] {
+  return Object.entries(part ?? {}).flatMap(([key, value]) => {
+    const path = section + key;
+    const origin = sweep.placeOf([...at, key]);
+    if (path === 'seed') throw new InputError(`${origin}: a sweep takes its seeds from "seeds"`);
+    const isSection = CONFIG_KEYS.some((known) => known.path.startsWith(`${path}.`));
+    if (isSection && typeof value === 'object' && !Array.isArray(value)) {
+      return overridesIn(sweep, value, [...at, key], `${path}.`);
+    }
+    return [{ path, value, origin }];
+  });
+}
+
+function findBase(sweep: SweepFile, base: string | undefined, at: string[]): string | undefined {
+  if (base === undefined) return undefined;
+  const file = resolve(dirname(sweep.file), base);
+  if (statSync(file, { throwIfNoEntry: false })?.isFile()) return file;
+  const names = shippedConfigs();
+  if (names.includes(base.toLowerCase())) return base;
+  throw new InputError(
+    `${sweep.placeOf(at)}: no config ${quote(base)}: it is neither a file beside the sweep nor one of ${names.join(', ')}`,
+  );
+}
+
+function recipesOf(sweep: SweepFile): Recipe[] {
+  const { iterations, minutes, placeOf } = sweep;
+  // As on the command line, either limit replaces the config's whole stopping point.
+  const stop =
+    (iterations ?? minutes) === undefined ? {} : { iterations: iterations ?? MAX_ITERATIONS, minutes: minutes ?? 0 };
+  const base = findBase(sweep, sweep.base, ['base']) ?? 'default';
+  const set = [...overridesIn(sweep, stop, []), ...overridesIn(sweep, sweep.set, ['set'])];
+  const named = Object.entries(sweep.variants ?? {}).map(([name, variant]) => {
+    if (!/^[^\p{Cc}]+$/u.test(name)) throw new InputError(`${placeOf(['variants', name])}: name it in one line`);
+    return {
+      name,
+      base: findBase(sweep, variant?.base, ['variants', name, 'base']) ?? base,
+      set: [...set, ...overridesIn(sweep, variant?.set, ['variants', name, 'set'])],
+    };
+  });
+  return named.length > 0 ? named : [{ base, set }];
+}
+
+function pointsOf(sweep: SweepFile): Point[] {
+  const grid = overridesIn(sweep, sweep.grid, ['grid']);
+  const random = overridesIn(sweep, sweep.random?.keys, ['random', 'keys']);
+  const repeated = firstRepeat([...grid, ...random], ({ path }) => path);
+  if (repeated) throw new InputError(`${repeated.origin}: ${quote(repeated.path)} is searched twice`);
+  // A bad value is refused even if this seed happens not to draw it.
+  for (const extreme of random.flatMap(extremesOf)) requireAllowed(extreme);
+  const drawn = randomPoints(random, sweep.random?.count ?? 1, sweep.random?.seed ?? 0);
+  const crossed = gridPoints(grid);
+  requireFewTrials(sweep.file, crossed.length * drawn.length);
+  return crossed.flatMap((point) => drawn.map((more) => [...point, ...more]));
+}
+
+function requireAllowed(override: Override): void {
+  const key = CONFIG_KEYS.find(({ path }) => path === override.path);
+  if (!key?.schema.safeParse(override.value).success) loadConfig({}, [override]);
+}
+
+function firstRepeat<T>(items: readonly T[], keyOf: (item: T) => unknown): T | undefined {
+  const keys = items.map(keyOf);
+  return items.find((_, index) => keys.indexOf(keys[index]) < index);
+}
+
+function variantOf({ file }: SweepFile, recipe: Recipe, point: Point): Variant {
+  const parts = [recipe.name ?? [], point.map(({ path, value }) => `${path}=${value}`)].flat();
+  const name = parts.join(',') || basename(recipe.base, extname(recipe.base));
+  const overrides = [...recipe.set, ...point].map((override) => {
+    const { path, value } = override;
+    const isFile = path === 'demonstrations.file' && value && typeof value === 'string';
+    return isFile ? { ...override, value: resolve(dirname(file), value) } : override;
+  });
+  try {
+    return { name, config: loadConfig(recipe.base, overrides).config };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${error.message}\n(in the variant ${name} of ${file})`) : error;
+  }
+}
+
+/** Depends on the name alone, so that variants can be added and reordered between two starts. */
+function runStemOf(name: string): string {
+  const stem = name.replace(/[^\w=,.+-]/g, '_').slice(0, MAX_RUN_STEM);
+  return stem === name ? name : `${stem}-${sha256(name).slice(0, 8)}`;
+}
+
+/** The players and files that configs name, each opened once. */
+function requireResources(file: string, variants: readonly Variant[]): void {
+  const checked = new Set<string>();
+  for (const { name, config } of variants) {
+    const { rules, arena, demonstrations } = config;
+    const key = JSON.stringify([rules, arena.baseline, demonstrations.file]);
+    if (checked.has(key)) continue;
+    checked.add(key);
+    located(`${file}: in the variant ${name}`, () => {
+      located('arena.baseline', () => resolvePlayer(arena.baseline, { rules }));
+      if (demonstrations.file !== '') readDemonstrations(demonstrations.file, rules);
+    });
+  }
+}
+
+export function planSweep(file: string): Plan {
+  const sweep = readSweepFile(file);
+  if (!(sweep.variants ?? sweep.grid ?? sweep.random ?? sweep.base)) {
+    throw new InputError(`${file}: nothing to compare; a sweep needs "grid", "random", "variants" or "base"`);
+  }
+  const seeds = Array.isArray(sweep.seeds) ? sweep.seeds : Array.from({ length: sweep.seeds }, (_, index) => index + 1);
+  const [recipes, points] = [recipesOf(sweep), pointsOf(sweep)];
+  requireFewTrials(file, recipes.length * points.length * seeds.length);
+  if (new Set(seeds).size < seeds.length) throw new InputError(`${sweep.placeOf(['seeds'])}: a seed is listed twice`);
+  const variants = recipes.flatMap((recipe) => points.map((point) => variantOf(sweep, recipe, point)));
+  // Some file systems ignore letter case.
+  const repeated = firstRepeat(variants, ({ name }) => name.toLowerCase());
+  if (repeated) throw new InputError(`${file}: the variant ${repeated.name} is there twice`);
+  requireResources(file, variants);
+  const trials = seeds.flatMap((seed) =>
+    variants.map((variant) => ({
+      variant,
+      run: `${runStemOf(variant.name)}-seed${seed}`,
+      config: { ...variant.config, seed },
+    })),
+  );
+  return { variants, trials };
+}

@@ -1,0 +1,70 @@
+// A sweep's results as the text of their files.
+import { stringify } from 'yaml';
+import { type CsvRow, formatCsv } from '../node/csv.ts';
+import { CONFIG_KEYS, type Config, valueAt } from '../train/schema.ts';
+import type { Plan, Variant } from './plan.ts';
+import { MEASURES, measuresOf, type Outcomes, type Standing } from './ranking.ts';
+
+/** The config keys in which the variants differ. */
+function variedKeys({ variants }: Plan): string[] {
+  const differs = (path: string): boolean => new Set(variants.map(({ config }) => valueAt(config, path))).size > 1;
+  return CONFIG_KEYS.map(({ path }) => path).filter(differs);
+}
+
+/** The prefix keeps the key `iterations` apart from the measure. */
+function settingsOf(config: Config, keys: readonly string[]): CsvRow {
+  return Object.fromEntries(keys.map((path) => [`config.${path}`, String(valueAt(config, path))]));
+}
+
+function tidy(value: number | undefined): number | undefined {
+  return value === undefined ? undefined : Number(value.toFixed(4));
+}
+
+/** Every row has the same columns, in the same order. */
+function formatRows(rows: readonly CsvRow[]): string {
+  return formatCsv(Object.keys(rows[0]), rows);
+}
+
+export function formatVariantsCsv(plan: Plan, standings: readonly Standing[]): string {
+  const keys = variedKeys(plan);
+  return formatRows(
+    standings.map(({ variant, finished, summaries }, index) => {
+      const figures = MEASURES.flatMap((measure) => [
+        [measure, tidy(summaries?.[measure].mean)],
+        [`${measure}_sd`, tidy(summaries?.[measure].spread)],
+      ]);
+      return {
+        rank: summaries && index + 1,
+        variant: variant.name,
+        seeds: finished,
+        ...Object.fromEntries(figures),
+        ...settingsOf(variant.config, keys),
+      };
+    }),
+  );
+}
+
+export function formatTrialsCsv(plan: Plan, outcomes: Outcomes): string {
+  const keys = variedKeys(plan);
+  return formatRows(
+    plan.trials.map((trial) => {
+      const { row, failure } = outcomes.get(trial) ?? {};
+      const measures = row && measuresOf(row);
+      return {
+        variant: trial.variant.name,
+        seed: trial.config.seed,
+        status: row ? 'finished' : failure ? 'failed' : 'waiting',
+        ...Object.fromEntries(MEASURES.map((measure) => [measure, tidy(measures?.[measure])])),
+        ...settingsOf(trial.config, keys),
+        run: trial.run,
+        error: failure,
+      };
+    }),
+  );
+}
+
+/** Every key is written out, so it trains the same when defaults change. */
+export function formatWinner({ trials }: Plan, winner: Variant): string {
+  const { seed } = trials[0].config;
+  return `# The winner of a sweep: ${JSON.stringify(winner.name)}\n${stringify({ ...winner.config, seed })}`;
+}

@@ -1,0 +1,66 @@
+// A trial is an ordinary run. Its log is the sweep's only state, so a resume is as safe as a run's.
+import { fork } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { InputError } from '../env/errors.ts';
+import { type MetricsRow, readRunLog } from '../eval/run-log.ts';
+import type { Emit, TrainEvent } from '../train/events.ts';
+import { runFolders } from '../train/run.ts';
+import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, FREE_ON_RESUME, valueAt } from '../train/schema.ts';
+import type { Trial } from './plan.ts';
+
+export interface TrialOrder {
+  readonly name: string;
+  readonly config: Config;
+  readonly out: string;
+  readonly workers?: number;
+}
+
+export type TrialMessage = TrainEvent | { readonly type: 'failure'; readonly message: string };
+
+export function logsOf(out: string, { run }: Trial): string {
+  return runFolders(out, run).logs;
+}
+
+/** How much of its run lies behind this row; 1 or more at the stopping point. */
+export function shareDone({ iterations, minutes }: Config, row: Pick<MetricsRow, 'iteration' | 'seconds'>): number {
+  return Math.max(row.iteration / iterations, minutes > 0 ? row.seconds / (60 * minutes) : 0);
+}
+
+/** The trial's row at its stopping point, if it got there. Refuses a run that was made with other settings. */
+export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
+  const logs = logsOf(out, trial);
+  if (!existsSync(join(logs, 'run.json'))) return undefined;
+  const { config, rows } = readRunLog(logs);
+  const before = CONFIG_SCHEMA.safeParse(config).data ?? config;
+  // A file of records may have moved with the sweep's folder.
+  const shown = (of: unknown, path: string): string => basename(String(valueAt(of, path)));
+  const changed = CONFIG_KEYS.map(({ path }) => path).find(
+    (path) => !FREE_ON_RESUME.includes(path.split('.')[0]) && shown(before, path) !== shown(trial.config, path),
+  );
+  if (changed) {
+    throw new InputError(
+      `${logs} was trained with ${changed}=${shown(before, changed)}, which is now ${shown(trial.config, changed)}; ` +
+        'use another --out, or give the changed variant a new name',
+    );
+  }
+  return rows.find((row) => shareDone(trial.config, row) >= 1);
+}
+
+/** In a process of its own: no crash can end the sweep, and no trial inherits warm code or a back end. */
+export function runTrial(order: TrialOrder, emit: Emit): Promise<void> {
+  const script = new URL(`./trial-process${extname(import.meta.url)}`, import.meta.url);
+  return new Promise((resolve, reject) => {
+    const child = fork(script, [JSON.stringify(order)], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    let failure: string | undefined;
+    child.on('message', (message: TrialMessage) => {
+      if (message.type === 'failure') failure = message.message;
+      else emit(message);
+    });
+    child.on('error', reject);
+    child.on('close', (code, signal) => {
+      if (code === 0) resolve();
+      else reject(new Error(failure ?? `its process ended with ${signal ?? `exit code ${code}`}`));
+    });
+  });
+}
