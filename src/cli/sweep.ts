@@ -67,7 +67,7 @@ async function runTrials(plan: Plan, out: string, workers: number | undefined, p
   );
   const waiting = trials.filter((trial) => !outcomes.get(trial)?.row);
   const before = trials.length - waiting.length;
-  progress.log(`${trials.length} trials in ${out}${before > 0 ? `, ${before} finished before` : ''}`);
+  progress.log(`Sweep in ${out}: ${waiting.length} to train, ${before} finished before`);
   for (const [index, trial] of waiting.entries()) {
     const { run: name, config } = trial;
     const title = `trial ${before + index + 1} of ${trials.length}, ${name}`;
