@@ -1,5 +1,6 @@
 import { isGive, NONE, type Position, play, safeActions } from '../env/position.ts';
 import { type Random, shuffled } from '../env/random.ts';
+import type { Rules } from '../env/rules.ts';
 import { ANY_WIN, emptyCells, type Reaches, winWithin } from '../solver/score.ts';
 
 /** The opponents that a trap is meant for: each sees this many placements ahead, and otherwise plays at random. */
@@ -12,6 +13,8 @@ const EFFORT: Readonly<Record<number, { readonly turns: number; readonly replies
   9: { turns: 90, replies: 48 },
 };
 const MOST_EMPTY_CELLS = 11;
+/** Under the advanced rules, games are decided sooner, and a position costs about what a later one does otherwise. */
+const HEAD_START: Readonly<Record<Rules, number>> = { standard: 0, advanced: 1 };
 
 /** The rest of a turn: a give, or a placement and a give. */
 interface Turn {
@@ -50,7 +53,7 @@ function chanceOfError(reaches: Reaches, position: Position, replies: readonly T
 
 /** In a drawn position, the drawing action after which the opponent is likeliest to err; `undefined` if too early. */
 export function bestTrap(reaches: Reaches, position: Position, random: Random): number | undefined {
-  const faced = emptyCells(position) - (position.hand === NONE ? 0 : 1);
+  const faced = emptyCells(position) - (position.hand === NONE ? 0 : 1) - HEAD_START[position.rules];
   if (faced > MOST_EMPTY_CELLS) return undefined;
   const effort = EFFORT[faced] ?? { turns: Number.POSITIVE_INFINITY, replies: Number.POSITIVE_INFINITY };
   let best: { action?: number; chance: number } = { chance: -1 };
