@@ -8,6 +8,11 @@ import { COMMANDS } from './commands/index.ts';
 // A reader such as `head` may leave early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
+/** A queue URL in the wrong place is echoed like any other bad argument, perhaps cut short before its "@". */
+function withoutPasswords(text: string): string {
+  return text.replace(/(rediss?:\/\/)(?!\[?USER:)(?:\S*@|\S*\.\.\.)/gi, '$1***@');
+}
+
 try {
   const parser = yargs(hideBin(process.argv))
     .scriptName('quarto-zero')
@@ -29,7 +34,7 @@ try {
   for (const register of COMMANDS) register(parser);
   await parser.parseAsync();
 } catch (error) {
-  process.stderr.write(`quarto-zero: ${messageOf(error)}\n`);
-  if (process.env.QUARTO_DEBUG) console.error(error);
+  process.stderr.write(`quarto-zero: ${withoutPasswords(messageOf(error))}\n`);
+  if (process.env.QUARTO_DEBUG) console.error(withoutPasswords(String((error as Error).stack)));
   process.exitCode = error instanceof InputError ? 2 : 1;
 }

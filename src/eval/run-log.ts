@@ -5,7 +5,7 @@ import { InputError, messageOf, quote } from '../env/errors.ts';
 import { readCsv } from '../node/csv.ts';
 import { readText } from '../node/files.ts';
 
-const RUN_LOG_VERSION = 1;
+export const RUN_LOG_VERSION = 1;
 
 export const METRICS = [
   'iteration',

@@ -1,5 +1,4 @@
 import { lowestBit } from '../env/packed.ts';
-import { T } from './knobs.ts';
 import { EDGES, NO_NODE, type Nodes } from './nodes.ts';
 
 export function prove(nodes: Nodes, node: number, value: number, distance: number): void {
@@ -35,26 +34,51 @@ export function updateBounds(nodes: Nodes, node: number): void {
   if (lower === upper) prove(nodes, node, lower, 1 + (lower > 0 ? fastestWin : slowestLoss));
 }
 
-/** A node's chances are the mean of its own and its children's, by visits, within what is proven. */
-export function updateChances(nodes: Nodes, node: number, proofs: boolean): void {
+export type Backup = 'best' | 'mean';
+
+/** How many visits the evaluator's own chances count for. */
+const OWN_WEIGHT: Readonly<Record<Backup, number>> = { best: 2, mean: 1 };
+
+/**
+ * Blends a node's own chances with its children's, within what is proven. The mean by visits counts the
+ * search's experiments as if they were played, and so makes a drawn game look sharp; "best" does not.
+ */
+export function updateChances(nodes: Nodes, node: number, backup: Backup, proofs: boolean): void {
   const turns = nodes.isGiving(node);
   const lower = nodes.lower[node];
   const choices = nodes.choices[node];
-  // A forced node is passed through without an evaluation, so it has no chances of its own.
-  let weight = (choices & (choices - 1)) === 0 ? 0 : T.own;
-  let win = weight * nodes.ownWin[node];
-  let loss = weight * nodes.ownLoss[node];
+  let visits = 0;
+  let winSum = 0;
+  let lossSum = 0;
+  let bestValue = -2;
+  let bestWin = 0;
+  let leastLoss = 1;
+  let lossProduct = 1;
   for (let left = choices; left !== 0; left &= left - 1) {
     const edge = node * EDGES + lowestBit(left);
     const child = nodes.children[edge];
     if (child === NO_NODE) continue;
     // Nobody would take an action that is proven to be no better than another.
     if (proofs && (turns ? -nodes.lower[child] : nodes.upper[child]) <= lower) continue;
-    const visits = T.pow === 1 ? nodes.edgeVisits[edge] : nodes.edgeVisits[edge] ** T.pow;
-    win += visits * (turns ? nodes.loss[child] : nodes.win[child]);
-    loss += visits * (turns ? nodes.win[child] : nodes.loss[child]);
-    weight += visits;
+    const win = turns ? nodes.loss[child] : nodes.win[child];
+    const loss = turns ? nodes.win[child] : nodes.loss[child];
+    visits += nodes.edgeVisits[edge];
+    winSum += nodes.edgeVisits[edge] * win;
+    lossSum += nodes.edgeVisits[edge] * loss;
+    if (win - loss > bestValue) {
+      bestValue = win - loss;
+      bestWin = win;
+    }
+    if (loss < leastLoss) leastLoss = loss;
+    lossProduct *= loss;
   }
-  nodes.win[node] = nodes.upper[node] > 0 ? win / weight : 0;
-  nodes.loss[node] = lower < 0 ? loss / weight : 0;
+  if (backup === 'best') {
+    winSum = visits * bestWin;
+    // A position is lost only if every action is: the product if their fates are independent, the least if they are tied.
+    lossSum = (visits * (lossProduct + leastLoss)) / 2;
+  }
+  // A forced node is passed through without an evaluation, so it has no chances of its own.
+  const own = (choices & (choices - 1)) === 0 ? 0 : OWN_WEIGHT[backup];
+  nodes.win[node] = nodes.upper[node] > 0 ? (own * nodes.ownWin[node] + winSum) / (own + visits) : 0;
+  nodes.loss[node] = lower < 0 ? (own * nodes.ownLoss[node] + lossSum) / (own + visits) : 0;
 }

@@ -1,7 +1,12 @@
 // What a search has found at a node: the action to play, and what to learn from it.
 import { lowestBit } from '../env/packed.ts';
-import { T } from './knobs.ts';
 import { EDGES, NO_NODE, type Nodes } from './nodes.ts';
+
+/** How much of an action's value is discounted after one visit; it fades with the root of the visits. */
+const DOUBT = 0.3;
+/** Below 1, so that a policy that is trained on its own priors forgets a habit that no value supports. */
+const PRIOR_POWER = 0.5;
+const VALUE_SCALE = 12;
 
 /** One choice at a node, as its side to act sees it. */
 export interface Option {
@@ -27,9 +32,7 @@ export function optionsAt(nodes: Nodes, node: number): Option[] {
       choice,
       prior: nodes.priors[edge],
       visits: nodes.edgeVisits[edge],
-      value: tried
-        ? (turns ? -1 : 1) * (nodes.win[child] - nodes.loss[child])
-        : nodes.win[node] - nodes.loss[node] - T.fpu,
+      value: tried ? (turns ? -1 : 1) * (nodes.win[child] - nodes.loss[child]) : nodes.win[node] - nodes.loss[node],
       lower: tried ? (turns ? 0 - nodes.upper[child] : nodes.lower[child]) : -1,
       upper: tried ? (turns ? 0 - nodes.lower[child] : nodes.upper[child]) : 1,
       distance: tried ? nodes.distance[child] : 0,
@@ -48,7 +51,7 @@ export function contenders(options: readonly Option[]): readonly Option[] {
 function merit({ lower, upper, distance, value, visits, prior }: Option): number {
   // Win as fast as possible, and lose as slowly.
   if (lower === upper) return lower * (100 - distance) + prior / 1000;
-  return value - (lower === 0 ? 0 : T.lcb / Math.sqrt(visits + 0.01)) + prior / 1000;
+  return value - (lower === 0 ? 0 : DOUBT / Math.sqrt(visits + 0.01)) + prior / 1000;
 }
 
 export function bestOption(options: readonly Option[]): Option {
@@ -62,7 +65,7 @@ export function improvedPolicy(options: readonly Option[], target: PolicyTarget)
   const kept = contenders(options);
   const weights = options.map((option) => {
     if (target === 'visits') return option.visits;
-    return kept.includes(option) ? (option.prior + 1e-6) ** T.gamma * Math.exp(T.beta * option.value) : 0;
+    return kept.includes(option) ? (option.prior + 1e-6) ** PRIOR_POWER * Math.exp(VALUE_SCALE * option.value) : 0;
   });
   const top = Math.max(...weights);
   return weights.map((weight) => (top > 0 ? weight / top : 1));

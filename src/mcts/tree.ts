@@ -1,8 +1,7 @@
 import { lowestBit, playPacked, STATE_WORDS } from '../env/packed.ts';
 import { ACTIONS, PLACE } from '../env/position.ts';
 import type { Variant } from '../env/rules.ts';
-import { prove, updateBounds, updateChances } from './backup.ts';
-import { T } from './knobs.ts';
+import { type Backup, prove, updateBounds, updateChances } from './backup.ts';
 import { EDGES, NO_NODE, Nodes } from './nodes.ts';
 import { Tactics } from './tactics.ts';
 
@@ -15,6 +14,7 @@ export interface TreeSettings {
   readonly proofs: boolean;
   /** Let move orders that reach the same future share a node. */
   readonly transpositions: boolean;
+  readonly backup: Backup;
 }
 
 const NO_CHOICE = -1;
@@ -33,9 +33,6 @@ export class Tree {
   /** A distribution over the root's choices that replaces a share of its priors. */
   readonly noise = new Float32Array(EDGES);
   noiseShare = 0;
-  gumbel: Float32Array | undefined;
-  gumbelPlan: number[] = [];
-  gumbelBase = new Int32Array(16);
 
   readonly #settings: TreeSettings;
   readonly #tactics: Tactics;
@@ -89,7 +86,7 @@ export class Tree {
     let sum = 0;
     for (let left = choices; left !== 0; left &= left - 1) {
       const edge = node * EDGES + lowestBit(left);
-      nodes.priors[edge] = Math.exp((evaluations[logits + lowestBit(left)] - top) / T.pt);
+      nodes.priors[edge] = Math.exp(evaluations[logits + lowestBit(left)] - top);
       sum += nodes.priors[edge];
     }
     for (let left = choices; left !== 0; left &= left - 1) nodes.priors[node * EDGES + lowestBit(left)] /= sum;
@@ -102,59 +99,26 @@ export class Tree {
   #descend(): number {
     const { nodes } = this;
     let node = this.root;
-    // Once a side is sure of a draw, only its wins matter below: 1 for the side to act, -1 for the other.
-    let sureOfDraw = 0;
     for (this.#depth = 0; ; this.#depth++) {
       this.#path[this.#depth] = node;
       if (!nodes.expanded[node] || nodes.isProven(node)) return node;
-      if (nodes.lower[node] === 0) sureOfDraw = 1;
-      const choice =
-        this.#depth === 0 && this.gumbel ? this.#gumbelSelect(node) : this.#select(node, T.window ? sureOfDraw : 0);
+      const choice = this.#select(node);
       // Another path may have proven all its children.
       if (choice === NO_CHOICE) return node;
       nodes.visits[node]++;
       nodes.edgeVisits[node * EDGES + choice]++;
-      if (nodes.isGiving(node)) sureOfDraw = 0 - sureOfDraw;
       node = this.#childOf(node, choice);
     }
   }
 
-  #gumbelSelect(node: number): number {
-    // Sequential halving: the plan gives how many of the best candidates are still in the race.
-    const { nodes } = this;
-    const turns = nodes.isGiving(node);
-    const open: [number, number, number][] = [];
-    for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {
-      const choice = lowestBit(left);
-      const edge = node * EDGES + choice;
-      const child = nodes.children[edge];
-      let q = nodes.win[node] - nodes.loss[node];
-      if (child !== NO_NODE) {
-        if (nodes.isProven(child) && (turns ? -1 : 1) * nodes.lower[child] > nodes.lower[node]) return NO_CHOICE;
-        if ((turns ? -nodes.lower[child] : nodes.upper[child]) <= nodes.lower[node]) continue;
-        q = (turns ? -1 : 1) * (nodes.win[child] - nodes.loss[child]);
-      }
-      open.push([
-        (this.gumbel as Float32Array)[choice] + Math.log(nodes.priors[edge] + 1e-9) + T.beta * q,
-        this.gumbelBase[choice],
-        choice,
-      ]);
-    }
-    if (open.length === 0) return NO_CHOICE;
-    const race = open.sort((a, b) => b[0] - a[0]).slice(0, this.gumbelPlan[this.simulationsLeft]);
-    const choice = race.reduce((a, b) => (b[1] < a[1] ? b : a))[2];
-    this.gumbelBase[choice]++;
-    return choice;
-  }
-
-  #select(node: number, sureOfDraw: number): number {
+  #select(node: number): number {
     const { children, edgeVisits, priors, win, loss, lower, upper } = this.nodes;
     const turns = this.nodes.isGiving(node);
-    const winWeight = sureOfDraw < 0 ? 0 : 1;
-    const lossWeight = sureOfDraw > 0 ? 0 : 1;
+    // A side that is sure of a draw has nothing to lose.
+    const lossWeight = lower[node] < 0 ? 1 : 0;
     const noiseShare = node === this.root ? this.noiseShare : 0;
     const urge = this.#settings.exploration * Math.sqrt(this.nodes.visits[node] + 1);
-    const untried = winWeight * win[node] - lossWeight * loss[node] - T.fpu;
+    const untried = win[node] - lossWeight * loss[node];
     let best = NO_CHOICE;
     let bestScore = Number.NEGATIVE_INFINITY;
     for (let left = this.nodes.choices[node]; left !== 0; left &= left - 1) {
@@ -164,9 +128,7 @@ export class Tree {
       let value = untried;
       if (child !== NO_NODE) {
         if (this.#settings.proofs && (turns ? -lower[child] : upper[child]) <= lower[node]) continue;
-        value = turns
-          ? winWeight * loss[child] - lossWeight * win[child]
-          : winWeight * win[child] - lossWeight * loss[child];
+        value = turns ? loss[child] - lossWeight * win[child] : win[child] - lossWeight * loss[child];
       }
       const prior = priors[edge] + noiseShare * (this.noise[choice] - priors[edge]);
       const score = value + (urge * prior) / (1 + edgeVisits[edge]);
@@ -179,14 +141,15 @@ export class Tree {
   }
 
   #backUp(): void {
+    for (let depth = this.#depth; depth >= 0; depth--) this.update(this.#path[depth]);
+  }
+
+  /** Brings a node up to date with what is known of its children. */
+  update(node: number): void {
     const { nodes } = this;
-    const { proofs } = this.#settings;
-    for (let depth = this.#depth; depth >= 0; depth--) {
-      const node = this.#path[depth];
-      if (nodes.visits[node] === 0 || nodes.isProven(node)) continue;
-      if (proofs) updateBounds(nodes, node);
-      if (!nodes.isProven(node)) updateChances(nodes, node, proofs);
-    }
+    if (nodes.visits[node] === 0 || nodes.isProven(node)) return;
+    if (this.#settings.proofs) updateBounds(nodes, node);
+    if (!nodes.isProven(node)) updateChances(nodes, node, this.#settings.backup, this.#settings.proofs);
   }
 
   #copyToLeaf(node: number): void {

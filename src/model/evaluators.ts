@@ -1,4 +1,7 @@
-import type { Evaluator } from '../env/evaluator.ts';
+import { InputError } from '../env/errors.ts';
+import { type Evaluator, type Prediction, predict as predictWith } from '../env/evaluator.ts';
+import { requireUnfinished } from '../env/notation.ts';
+import type { Position } from '../env/position.ts';
 import { isFused, kernelEvaluator } from './fused.ts';
 import { type Model, weightedOf } from './model.ts';
 import type { Weighted } from './network.ts';
@@ -12,4 +15,12 @@ export async function evaluatorOf(weighted: Weighted): Promise<Evaluator> {
 
 export function createEvaluator(model: Model): Promise<Evaluator> {
   return evaluatorOf(weightedOf(model));
+}
+
+/** What a model thinks of a position, without search. */
+export async function predict(model: Model, position: Position): Promise<Prediction> {
+  if (model.info.rules !== position.rules) {
+    throw new InputError(`this model was trained for the ${model.info.rules} rules, not the ${position.rules} ones`);
+  }
+  return predictWith(await createEvaluator(model), requireUnfinished(position));
 }

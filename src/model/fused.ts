@@ -7,12 +7,10 @@ import { compileWasm } from '../env/wasm.ts';
 import type { Gradients, LossWeights } from './loss.ts';
 import { type Model, weightedOf } from './model.ts';
 import type { NetworkSettings, Weighted } from './network.ts';
-import { XX } from './networks/pair.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
 interface KernelExports {
   readonly memory: WebAssembly.Memory;
-  setX(x: number): void;
   lineCellsAddress(): number;
   sampleAddress(): number;
   outputAddress(): number;
@@ -37,7 +35,6 @@ class Kernel {
   constructor({ network, variant, weights }: Weighted) {
     compiled ??= compileWasm(WASM_BASE64);
     const wasm = new WebAssembly.Instance(compiled).exports as unknown as KernelExports;
-    wasm.setX(XX);
     const lines = LINES[variant.rules];
     wasm.configure(
       lines.length,

@@ -2,6 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, located, quote, requireInteger } from '../env/errors.ts';
+import { requireUnfinished } from '../env/notation.ts';
+import type { Position } from '../env/position.ts';
+import type { Random } from '../env/random.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
 import { createEvaluator } from '../model/evaluators.ts';
 import type { Model } from '../model/model.ts';
@@ -139,4 +142,19 @@ export async function createPlayer(source: PlayerSource): Promise<Player> {
     evaluator: () => createEvaluator((source.kind === 'net' && source.model) || shippedModel(source.rules)),
     solver: () => sharedSolver(source.rules),
   });
+}
+
+/** The player that a spec such as "net:200" names. It refuses finished positions, and those under other rules. */
+export async function loadPlayer(spec: string, options: PlayerOptions = {}): Promise<Player> {
+  const source = resolvePlayer(spec, options);
+  const player = await createPlayer(source);
+  return {
+    act(position: Position, random: Random): number | Promise<number> {
+      if (position.rules !== source.rules) {
+        throw new InputError(`${spec} was loaded for the ${source.rules} rules, not the ${position.rules} ones`);
+      }
+      return player.act(requireUnfinished(position), random);
+    },
+    close: () => player.close?.(),
+  };
 }

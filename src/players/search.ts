@@ -5,7 +5,6 @@ import { type Position, sensibleActions } from '../env/position.ts';
 import type { Random } from '../env/random.ts';
 import { fullGame, type Rules } from '../env/rules.ts';
 import { mapAction, mapPosition, randomSymmetry } from '../env/symmetry.ts';
-import { T } from '../mcts/knobs.ts';
 import { bestOption, optionsAt } from '../mcts/results.ts';
 import { Tree, type TreeSettings } from '../mcts/tree.ts';
 import type { Player } from './player.ts';
@@ -14,14 +13,11 @@ import type { Player } from './player.ts';
 export const MAX_SIMULATIONS = 500_000;
 
 const SETTINGS: TreeSettings = {
-  get exploration() {
-    return T.c ?? 1.5;
-  },
+  exploration: 1.5,
   pruneUnsafe: true,
   proofs: true,
-  get transpositions() {
-    return T.tt !== 0;
-  },
+  transpositions: true,
+  backup: 'best',
 };
 
 // A move is searched from start to end without yielding, so all players can share these.

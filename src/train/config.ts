@@ -11,7 +11,7 @@ import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, type ConfigInput, valueAt } fr
 const MAX_CONFIG_MEGABYTES = 1;
 const KEY_PATHS = CONFIG_KEYS.map(({ path }) => path);
 const SECTIONS = Object.keys(CONFIG_SCHEMA.shape).filter((name) => !KEY_PATHS.includes(name));
-const CHOICE_KEYS = ['rules', 'backend', 'network.type', 'targets.policy'];
+const CHOICE_KEYS = ['rules', 'backend', 'network.type', 'search.backup', 'targets.policy'];
 
 /** A value for one key that wins over the config's, and where it came from, such as "--set". */
 export interface Override {

@@ -2,7 +2,6 @@ import { randomOpening } from '../env/opening.ts';
 import { pack, packedEmptyCells, playPacked, STATE_WORDS } from '../env/packed.ts';
 import { createRandom, type Random, randomBelow } from '../env/random.ts';
 import type { Rules } from '../env/rules.ts';
-import { T } from '../mcts/knobs.ts';
 import { sampleDirichlet, sampleIndex } from '../mcts/noise.ts';
 import { bestOption, improvedPolicy, optionsAt } from '../mcts/results.ts';
 import type { Tree } from '../mcts/tree.ts';
@@ -52,6 +51,8 @@ export class SelfPlayGame {
   }
 
   samples(): Int32Array {
+    // Later searches have learned more about the played line than the earlier ones knew.
+    for (const node of this.#played.toReversed()) this.tree.update(node);
     return samplesOf(this.tree.nodes, this.#played, this.settings.targets);
   }
 
@@ -62,12 +63,6 @@ export class SelfPlayGame {
     tree.noiseShare = settings.noiseShare;
     if (tree.nodes.isProven(tree.root)) return;
     sampleDirichlet(tree.noise, tree.nodes.choices[tree.root], settings.selfPlay.noiseAlpha, this.#random);
-    if (T.gumbel) {
-      tree.gumbel = Float32Array.from({ length: 16 }, () => -Math.log(-Math.log(this.#random() + 1e-12)));
-      tree.gumbelBase.fill(0);
-      const n = settings.search.simulations;
-      tree.gumbelPlan = Array.from({ length: n + 1 }, (_, left) => (left > (2 * n) / 3 ? 8 : left > n / 3 ? 4 : 2));
-    }
   }
 
   #choose(): number {

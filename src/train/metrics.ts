@@ -1,35 +1,10 @@
 import { PHASES } from '../env/suite.ts';
+import type { Metric } from '../eval/run-log.ts';
 
-export const METRIC_COLUMNS = [
-  'iteration',
-  'seconds',
-  'games',
-  'policy_loss',
-  'value_loss',
-  'arena_score',
-  'arena_low',
-  'arena_high',
-  'policy_early',
-  'policy_middle',
-  'policy_late',
-  'search_early',
-  'search_middle',
-  'search_late',
-  'best_iteration',
-  'games_per_second',
-  'evaluations_per_game',
-  'self_play_seconds',
-  'learning_seconds',
-  'evaluation_seconds',
-  'learning_rate',
-  'replay_size',
-] as const;
-
-type Column = (typeof METRIC_COLUMNS)[number];
-type SearchColumn = Extract<Column, `search_${string}`>;
+type SearchColumn = Extract<Metric, `search_${string}`>;
 
 /** One row of metrics.csv. */
-export type Metrics = Readonly<Record<Exclude<Column, SearchColumn>, number> & Partial<Record<SearchColumn, number>>>;
+export type Metrics = Readonly<Record<Exclude<Metric, SearchColumn>, number> & Partial<Record<SearchColumn, number>>>;
 
 type Judged = Pick<Metrics, 'iteration' | 'policy_early' | 'policy_middle' | 'policy_late'>;
 

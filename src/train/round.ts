@@ -67,7 +67,6 @@ export class Round {
 export interface Dispatcher {
   /** Resolves once the round has accepted a result for every job. */
   play(round: Round): Promise<void>;
-  close?(): Promise<void>;
 }
 
 export function threadDispatcher(pool: Pool): Dispatcher {

@@ -2,15 +2,15 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, quote } from '../env/errors.ts';
+import { METRICS, RUN_LOG_VERSION } from '../eval/run-log.ts';
 import { formatCsv } from '../node/csv.ts';
 import { reasonOf, writeAtomically } from '../node/files.ts';
 import { VERSION } from '../node/package.ts';
 import { type Checkpoint, newestCheckpoint, prune, saveCheckpoint, setAsideAfter } from './checkpoint.ts';
 import { lockFolder } from './lock.ts';
-import { METRIC_COLUMNS, type Metrics } from './metrics.ts';
+import type { Metrics } from './metrics.ts';
 import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, FREE_ON_RESUME, valueAt } from './schema.ts';
 
-const LOG_VERSION = 1;
 const MAX_NAME_BYTES = 200;
 
 export interface RunFolders {
@@ -106,9 +106,9 @@ export class Run {
   // The log is written whole from the checkpoint's history, so no kill can cut or double a row.
   #writeLogs(): void {
     const { name, logs } = this.folders;
-    const description = { version: LOG_VERSION, name, packageVersion: VERSION, config: this.config };
+    const description = { version: RUN_LOG_VERSION, name, packageVersion: VERSION, config: this.config };
     writeAtomically(join(logs, 'run.json'), `${JSON.stringify(description, null, 2)}\n`);
-    writeAtomically(join(logs, 'metrics.csv'), formatCsv(METRIC_COLUMNS, this.history));
+    writeAtomically(join(logs, 'metrics.csv'), formatCsv(METRICS, this.history));
   }
 
   #keepOrphanedLog(warn: (message: string) => void): void {

@@ -9,13 +9,14 @@ import {
   SAMPLE_WORDS,
   writeValueTarget,
 } from '../env/sample.ts';
-import { T } from '../mcts/knobs.ts';
 import type { Nodes } from '../mcts/nodes.ts';
 import { improvedPolicy, optionsAt } from '../mcts/results.ts';
 import type { Config } from './schema.ts';
 
 /** An unproven action's value is a target once it has had this many visits. */
-const TRUSTED_VISITS = T.trust ?? 3;
+const TRUSTED_VISITS = 4;
+/** An unproven node needs this many times the visits of a proven one to say more than the network did. */
+const UNPROVEN_FACTOR = 3;
 
 interface Chances {
   readonly win: number;
@@ -57,9 +58,8 @@ export function samplesOf(nodes: Nodes, played: readonly number[], settings: Con
     const choices = nodes.choices[node];
     // The search never evaluates a position that is forced, or that is proven on sight.
     if (nodes.visits[node] === 0 || (choices & (choices - 1)) === 0) continue;
-    const deep =
-      settings.innerVisits > 0 && nodes.visits[node] >= settings.innerVisits && (T.innerAll || nodes.isProven(node));
-    if (deep || values.has(node)) chosen.push(node);
+    const enough = settings.innerVisits * (nodes.isProven(node) ? 1 : UNPROVEN_FACTOR);
+    if (values.has(node) || (enough > 0 && nodes.visits[node] >= enough)) chosen.push(node);
   }
   const samples = new Int32Array(chosen.length * SAMPLE_WORDS);
   for (const [index, node] of chosen.entries()) {

@@ -17,10 +17,6 @@ export const UNPLACED_PIECES = memory.data(16);
 /** The number of empty cells, and the place of the piece in hand among the unplaced ones (or -1). */
 export let count: usize = 0;
 export let handSlot: i32 = -1;
-export let X: i32 = 0;
-export function setX(x: i32): void {
-  X = x;
-}
 
 /** Four cells for each line, written by the host. */
 export const LINE_CELLS = memory.data(4 * 19);
@@ -73,7 +69,7 @@ function atMost(counts: v128, limit: i8): v128 {
 }
 
 function total(counts: v128): u32 {
-  return ((i64x2.extract_lane(counts, 0) * 0x0101010101010101) >>> 56) as u32;
+  return ((i32x4.extract_lane(counts, 0) + i32x4.extract_lane(counts, 1)) * 0x01010101) >>> 24;
 }
 
 /** Appends the features of the safe pieces and of each trait, after the `length` features that the list has. */
@@ -95,15 +91,17 @@ function describe(list: usize, length: usize, pool: u32, singles: v128, pairs: v
   v128.store(SCRATCH, i8x16.add(first, v128.bitselect(heldBack, safeWithout, hot)));
   let end = list + length + 1;
   store<u8>(end, SAFE + min(popcnt(safe), 15));
-  let live = i8x16.bitmask(v128.or(v128.or(hot, warm), X & 2 ? hot : cool));
-  if (X & 1) live = 0;
+  let live = i8x16.bitmask(v128.or(v128.or(hot, warm), cool));
   for (; live; live &= live - 1) store<u8>(++end, load<u8>(SCRATCH + ctz(live)));
   store<u8>(list, end - list);
 }
 
 function countLines(state: usize, occupied: u32): void {
   const board = load<u64>(state);
-  const winnable = i8x16.ne(v128.and(i8x16.splat(winnableTraits as i8), i64x2(0x8040201008040201, 0)), i8x16.splat(0));
+  const winnable = i8x16.ne(
+    v128.and(i8x16.splat(winnableTraits as i8), i32x4(0x08040201, 0x80402010, 0, 0)),
+    i8x16.splat(0),
+  );
   for (let at: usize = 0; at < 17 * 64; at += 16) v128.store(LINE_COUNTS + at, i8x16.splat(0));
   for (let line = LINE_CELLS; line < LINE_CELLS + 4 * lineCount; line += 4) {
     let shared = winnable;

@@ -3,7 +3,6 @@ import { count, EMPTY_CELLS, findFeatures, handSlot, LINE_CELLS, prepareFeatures
 import { allocate, backward, clearActivationGradients, mirror, startPass, weights } from './layers';
 import { actionValueLogits, forward, policyLogits, valueLogits } from './network';
 
-export { setX } from './features';
 export { clearGradients } from './layers';
 
 const ILLEGAL_LOGIT: f32 = -1e9;

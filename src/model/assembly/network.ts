@@ -1,5 +1,5 @@
 // The fast twin of networks/pair.ts. It takes its weights in the order in which that file declares them.
-import { count, FEATURES, handSlot, PAIR_LISTS, POSITION_LIST, X } from './features';
+import { count, FEATURES, handSlot, PAIR_LISTS, POSITION_LIST } from './features';
 import { add, cross, dense, embed, pool, project, relu, repeat, rowSize } from './layers';
 
 /** One float for each empty cell when placing, or for each unplaced piece when giving. */
@@ -41,14 +41,13 @@ export function forward(weights: usize, rounds: i32): void {
   const k = count;
   let pairs = relu(embed(take(FEATURES), PAIR_LISTS, k * k), k * k);
   let position = relu(embed(take(FEATURES), POSITION_LIST, 1), 1);
-  if (X & 4) pairs = relu(addDense(bias(k * k), pairs, k * k), k * k);
+  pairs = relu(addDense(bias(k * k), pairs, k * k), k * k);
   let cells: usize = 0;
   let pieces: usize = 0;
   for (let round = 0; round < rounds; round++) {
     if (round > 0) {
       const toCells = addDense(repeat(addDense(bias(1), position, 1), k), cells, k);
       pairs = relu(cross(pairs, toCells, addDense(bias(k), pieces, k), k), k * k);
-      if (X & 8) pairs = relu(addDense(bias(k * k), pairs, k * k), k * k);
     }
     const newCells = addHand(addPooled(bias(k), pairs, k, k * rowSize, rowSize), pairs, k);
     const newPieces = addPooled(bias(k), pairs, k, rowSize, k * rowSize);
@@ -71,7 +70,4 @@ export function forward(weights: usize, rounds: i32): void {
   if (handSlot < 0) take(headRows);
   const verdict = relu(addPooled(addDense(bias(1), position, 1), hidden, 1, 0, rowSize), 1);
   valueLogits = project(take(3), 3, verdict);
-}
-export function used(weights: usize): usize {
-  return (nextWeights - weights) >> 2;
 }

@@ -3,13 +3,12 @@ import type { Term } from '../graph.ts';
 import { type Features, findFeatures } from './features.ts';
 import type { Heads, Network, NetworkContext } from './layers.ts';
 import { embed, poolForCells, poolForPieces, poolForPosition, slotHeads } from './slots.ts';
-export const XX = Number(globalThis.process?.env.QX ?? 0);
 
 export function buildPair(context: NetworkContext, features: Features): Heads {
   const { width, slots } = context;
   let pairs = embed(context, 'pairs', features.pairs);
   let position = embed(context, 'position', features.position);
-  if (XX & 4) pairs = context.layers.dense('mix', width, [pairs], 1.4).relu();
+  pairs = context.layers.dense('mix', width, [pairs], Math.SQRT2).relu();
   let last: { cells: Term; pieces: Term } | undefined;
   for (let round = 1; ; round++) {
     const layers = context.layers.within(`round${round}`);
@@ -17,7 +16,6 @@ export function buildPair(context: NetworkContext, features: Features): Heads {
       const fromCells = layers.dense('fromCells', width, [position, last.cells], 0.5).reshape(slots, 1, width);
       const fromPieces = layers.dense('fromPieces', width, [last.pieces], 0.5).reshape(1, slots, width);
       pairs = pairs.add(fromCells).add(fromPieces).relu();
-      if (XX & 8) pairs = layers.dense('mix', width, [pairs], 1.4).relu();
     }
     const cells = layers
       .dense('cells', width, poolForCells(pairs, features))

@@ -1,5 +1,4 @@
 import * as tf from '@tensorflow/tfjs';
-import { T } from '../../mcts/knobs.ts';
 import { mapWeights, type NetworkSettings } from '../network.ts';
 
 export interface OptimizerSettings {
@@ -19,7 +18,7 @@ export interface OptimizerState {
 }
 
 const BETA_1 = 0.9;
-const BETA_2 = T.b2;
+const BETA_2 = 0.99;
 const EPSILON = 1e-8;
 const WARM_UP_STEPS = 30;
 

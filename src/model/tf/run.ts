@@ -7,6 +7,8 @@ import { type NetworkSettings, parametersOf, splitWeights, type Weighted } from 
 import { NETWORKS } from '../networks/index.ts';
 import type { Operations } from './operations.ts';
 
+const POINTWISE = { add: tf.add, sub: tf.sub, mul: tf.mul, div: tf.div, min: tf.minimum };
+
 export interface GraphInputs {
   readonly states: Int32Array;
   readonly parameters: ReadonlyMap<string, tf.Tensor>;
@@ -36,14 +38,14 @@ function compute(term: Term, inputs: tf.Tensor[], { states, parameters, operatio
     case 'sub':
     case 'mul':
     case 'div':
-      return tf[operation.type](a, b);
     case 'min':
-      return tf.minimum(a, b);
+      return POINTWISE[operation.type](a, b);
     case 'equal':
       return tf.cast(tf.equal(a, b), 'float32');
     case 'relu':
+      return tf.relu(a);
     case 'softmax':
-      return tf[operation.type](a);
+      return tf.softmax(a);
     case 'matMul':
       if (b.rank > 2) return operations.matMul(a, b);
       return tf.reshape(operations.matMul(tf.reshape(a, [-1, b.shape[0]]), b), [...term.shape]);

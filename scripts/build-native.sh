@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Builds the native TensorFlow binding against a libtensorflow 2.x of your own, for CPU or GPU.
+# Run it in the project that has node_modules, and again after each `npm ci`. It needs python3, make and a C++ compiler.
+set -euo pipefail
+
+if [ $# -ne 1 ]; then
+  echo "usage: $0 PREFIX   (the folder that holds lib/libtensorflow.so and include/tensorflow)" >&2
+  exit 2
+fi
+if [ ! -f "$1/include/tensorflow/c/c_api.h" ] || ! compgen -G "$1/lib/libtensorflow.*" >/dev/null; then
+  echo "$1 has no lib/libtensorflow.so with include/tensorflow/c/c_api.h" >&2
+  exit 2
+fi
+prefix=$(cd "$1" && pwd)
+binding=node_modules/@tensorflow/tfjs-node-gpu
+version=$(node -p "require('@tensorflow/tfjs/package.json').version")
+
+# npm drops the optional binding when its own download of libtensorflow fails, so it is fetched again without that step.
+# Its dependencies stay inside it, which leaves the rest of node_modules alone.
+staging=$(mktemp -d)
+trap 'rm -rf "$staging"' EXIT
+npm install --prefix "$staging" --ignore-scripts --no-save --install-strategy=shallow "@tensorflow/tfjs-node-gpu@$version"
+# The binding must register with the project's TF.js, not with a copy.
+rm -rf "$staging/$binding/node_modules/@tensorflow" "$binding"
+mv "$staging/$binding" "$binding"
+
+cd "$binding"
+mkdir deps
+ln -s "$prefix/lib" deps/lib
+ln -s "$prefix/include" deps/include
+node_modules/.bin/node-pre-gyp install --build-from-source
+node -e "require('./lib/napi-v8/tfjs_binding.node')"
+echo "Built against $prefix. Try: quarto-zero train smoke --backend native"

@@ -1,0 +1,62 @@
+// Draws the plots of docs/results.md from the logs in docs/results: npm run docs:plots (needs Chromium, as the tests do).
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { Chart, ChartConfiguration } from 'chart.js';
+import { chromium } from 'playwright-core';
+import { PHASES, type Phase } from '../src/env/suite.ts';
+import { type MetricsRow, readRunLog } from '../src/eval/run-log.ts';
+import { mean } from '../src/eval/statistics.ts';
+import { readCsv } from '../src/node/csv.ts';
+import { packagePath } from '../src/node/package.ts';
+import { findProgram } from '../test/support/needs.ts';
+
+type Plot = ChartConfiguration<'scatter'>;
+type Series = Plot['data']['datasets'][number];
+
+const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7'];
+const CHANCE_COLOUR = '#777777';
+const results = (name: string): string => packagePath('docs', 'results', name);
+const players = readCsv(results('players.csv'));
+
+function series(label: string, colour: string, data: Series['data'], extra: Partial<Series> = {}): Series {
+  return { label, data, borderColor: colour, backgroundColor: colour, showLine: true, pointRadius: 0, borderWidth: 2, ...extra };
+}
+
+function plot(title: string, xTitle: string, datasets: Series[], x: object, y: object): Plot {
+  const scales = { x: { ...x, title: { display: true, text: xTitle } }, y: { ...y, title: { display: true, text: 'Percent mistakes' } } };
+  const plugins = { title: { display: true, text: title }, legend: { labels: { boxWidth: 18, boxHeight: 2 } } };
+  return { type: 'scatter', data: { datasets }, options: { animation: false, responsive: false, scales, plugins } };
+}
+
+function learningCurve(phase: Phase): Plot {
+  const point = (row: MetricsRow): { x: number; y: number } => ({ x: row.seconds / 60, y: row[`policy_${phase}`] ?? Number.NaN });
+  const curves = ['default', 'classic'].map((run, index) => series(run, COLOURS[index], readRunLog(results(run)).rows.map(point)));
+  const safe = Number(readCsv(packagePath('data', 'baselines-standard.csv'))[0][`mistakes_${phase}`]);
+  const chance = series('safe', CHANCE_COLOUR, [0, 10].map((x) => ({ x, y: safe })), { borderDash: [5, 4] });
+  return plot(`The network alone, ${phase} game`, 'Minutes on 2 cores', [...curves, chance], { min: 0, max: 10 }, { min: 25, max: 65 });
+}
+
+function costOfAccuracy(): Plot {
+  const families = ['net', 'mcts', 'minimax', 'perfect'].map((family, index) => {
+    const points = players
+      .filter(({ player }) => player.split(':')[0] === family)
+      .map((row) => ({ x: Number(row.ms_per_move), y: mean(PHASES.map((phase) => Number(row[`mistakes_${phase}`]))) }));
+    return series(family, COLOURS[index], points, { pointRadius: 5, clip: false });
+  });
+  return plot('Mistakes against time', 'Milliseconds a move', families, { type: 'logarithmic' }, { min: 0 });
+}
+
+const browser = await chromium.launch({ executablePath: process.env.QUARTO_CHROMIUM ?? findProgram('chromium', 'google-chrome') });
+const figures = { 'learning-curve': PHASES.map(learningCurve), players: [costOfAccuracy()] };
+for (const [name, plots] of Object.entries(figures)) {
+  const page = await browser.newPage({ deviceScaleFactor: 1.5 });
+  const canvas = `<canvas width="${plots.length > 1 ? 320 : 640}" height="320"></canvas>`;
+  await page.setContent(`<main style="display: inline-flex; padding: 8px">${canvas.repeat(plots.length)}</main>`);
+  await page.addScriptTag({ path: join(dirname(createRequire(import.meta.url).resolve('chart.js')), 'chart.umd.js') });
+  await page.evaluate((json: string): void => {
+    const library = window as unknown as { Chart: typeof Chart };
+    for (const [index, config] of JSON.parse(json).entries()) new library.Chart(document.querySelectorAll('canvas')[index], config);
+  }, JSON.stringify(plots));
+  await page.locator('main').screenshot({ path: packagePath('docs', 'images', `${name}.png`) });
+}
+await browser.close();

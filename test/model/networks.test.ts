@@ -1,0 +1,102 @@
+import * as tf from '@tensorflow/tfjs';
+import * as ort from 'onnxruntime-web';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { encode } from '../../src/env/encoding.ts';
+import { legalActions, legalMask } from '../../src/env/position.ts';
+import { createRandom } from '../../src/env/random.ts';
+import { mapAction, mapPosition, randomSymmetry } from '../../src/env/symmetry.ts';
+import { createEvaluator } from '../../src/model/evaluators.ts';
+import { weightedOf } from '../../src/model/model.ts';
+import { splitWeights } from '../../src/model/network.ts';
+import { NETWORKS } from '../../src/model/networks/index.ts';
+import { encodeOnnx } from '../../src/model/onnx.ts';
+import { backendReady, useBackend } from '../../src/model/tf/backend.ts';
+import { tensorEvaluator } from '../../src/model/tf/evaluator.ts';
+import { graphGradients } from '../../src/model/tf/gradients.ts';
+import { STOCK_OPERATIONS } from '../../src/model/tf/operations.ts';
+import { untrainedModel } from '../support/models.ts';
+import { safePosition } from '../support/positions.ts';
+import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
+
+const LOSS_WEIGHTS = { value: 1, actionValues: 0.5 };
+const positions = mixedPositions('advanced', 30);
+const latePositions = [1, 2, 3, 4].map((seed) => safePosition('advanced', 20 + (seed % 2), seed));
+
+beforeAll(backendReady);
+
+describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
+  const model = untrainedModel('advanced', type);
+  const weighted = weightedOf(model);
+
+  test('masks illegal actions, and its chances sum to 1', async () => {
+    const out = evaluateAll(await createEvaluator(model), positions);
+    for (const [index, position] of positions.entries()) {
+      const row = [...out.subarray(35 * index, 35 * index + 35)];
+      expect(row.slice(0, 32).map((logit) => Number(logit !== -1e9))).toEqual([...legalMask(position)]);
+      expect(row[32] + row[33] + row[34]).toBeCloseTo(1, 5);
+    }
+  });
+
+  test('gives a position the same bits alone as in a batch', async () => {
+    const evaluator = await createEvaluator(model);
+    expect(positions.flatMap((position) => [...evaluateAll(evaluator, [position])])).toEqual([
+      ...evaluateAll(evaluator, positions),
+    ]);
+  });
+
+  test('is symmetric exactly if it says so', async () => {
+    const evaluator = await createEvaluator(model);
+    const random = createRandom('symmetry');
+    const gaps = positions.map((position) => {
+      const symmetry = randomSymmetry(position.rules, random);
+      const [plain, mapped] = [position, mapPosition(symmetry, position)].map((each) => evaluateAll(evaluator, [each]));
+      const logits = legalActions(position).map((action) =>
+        Math.abs(plain[action] - mapped[mapAction(symmetry, action)]),
+      );
+      return Math.max(...logits, largestDifference(plain.subarray(32), mapped.subarray(32)));
+    });
+    expect(Math.max(...gaps) < 1e-4).toBe(NETWORKS[type].symmetric);
+  });
+
+  test('has the same gradients on wasm as on the cpu back end, and leaks no tensor', async () => {
+    const samples = randomSamples(latePositions);
+    const tensors = tf.memory().numTensors;
+    const onWasm = graphGradients(weighted, samples, LOSS_WEIGHTS);
+    expect(tf.memory().numTensors).toBe(tensors);
+    await useBackend('cpu');
+    // The stock gradient of a maximum counts ties more than once; only the ResNet has none.
+    const onCpu = graphGradients(weighted, samples, LOSS_WEIGHTS, type === 'resnet' ? STOCK_OPERATIONS : undefined);
+    await useBackend('wasm');
+    expect(relativeDistance(onWasm.gradients, onCpu.gradients)).toBeLessThan(1e-3);
+  });
+
+  test('runs in ONNX Runtime as in TF.js, at any batch size', async () => {
+    ort.env.wasm.numThreads = 1;
+    const session = await ort.InferenceSession.create(encodeOnnx(model));
+    expect([session.inputNames, session.outputNames]).toEqual([['state'], ['policy', 'value']]);
+    for (const batch of [positions, positions.slice(0, 1)]) {
+      const planes = Float32Array.from(batch.flatMap((position) => [...encode(position)]));
+      const { policy, value } = await session.run({ state: new ort.Tensor(planes, [batch.length, 8, 4, 4]) });
+      const rows = batch.flatMap((_, at) => [
+        ...policy.data.subarray(32 * at, 32 * at + 32),
+        ...value.data.subarray(3 * at, 3 * at + 3),
+      ]);
+      expect(largestDifference(rows, evaluateAll(await tensorEvaluator(weighted), batch))).toBeLessThan(1e-4);
+    }
+    await session.release();
+  });
+});
+
+test('extreme logits on illegal actions do not move the loss', () => {
+  const weighted = weightedOf(untrainedModel('advanced', 'resnet'));
+  const samples = randomSamples([latePositions[1], latePositions[3]]);
+  const weights = weighted.weights.slice();
+  // These positions give, and the second half of the policy layer places.
+  const policyLayer = splitWeights(weighted.network, weights).get('policy');
+  policyLayer.fill(1e6, policyLayer.length / 2);
+  const [extreme, plain] = [weights, weighted.weights].map((each) =>
+    graphGradients({ ...weighted, weights: each }, samples, LOSS_WEIGHTS),
+  );
+  expect(plain.losses.policy).toBeGreaterThan(0);
+  expect(extreme.losses).toEqual(plain.losses);
+});

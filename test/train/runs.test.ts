@@ -1,0 +1,184 @@
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import * as tf from '@tensorflow/tfjs';
+import { beforeAll, expect, test } from 'vitest';
+import { loadModel } from '../../src/node/models.ts';
+import { train } from '../../src/train/train.ts';
+import { ROOT, scratch } from '../support/cli.ts';
+import { saveModel, untrainedModel } from '../support/models.ts';
+import { loggedIterations, tinyConfig, weightsOf } from '../support/training.ts';
+
+const reference = scratch();
+const runIn = (out) => join(out, 'checkpoints', 'custom');
+
+async function trainIn(out, changes, options = {}) {
+  const warnings = [];
+  const onEvent = (event) => event.type === 'warning' && warnings.push(event.message);
+  return { ...(await train(tinyConfig(changes), { out, workers: 1, onEvent, ...options })), warnings };
+}
+
+function copyOfReference() {
+  const out = scratch();
+  cpSync(reference, out, { recursive: true });
+  return out;
+}
+
+beforeAll(() => trainIn(reference, { iterations: 4 }));
+
+test('every iteration keeps its weights, and only the newest two their state', () => {
+  const files = (iteration) => readdirSync(join(runIn(reference), String(iteration))).sort();
+  expect(files(2)).toEqual(['checkpoint.json', 'model.json', 'weights.bin']);
+  expect(files(3)).toEqual([...files(2), 'history.json', 'optimizer.bin', 'replay.bin'].sort());
+  const { details } = JSON.parse(readFileSync(join(runIn(reference), '1', 'checkpoint.json'), 'utf8'));
+  expect(details).toMatchObject({
+    packageVersion: expect.stringMatching(/^\d/),
+    config: { seed: 1, search: { simulations: 20, proofs: true } },
+  });
+});
+
+test('best and latest are separate, pruning keeps both, and tensors and buffer level off', async () => {
+  const out = scratch();
+  const tensors = [];
+  const before = tf.memory().numTensors;
+  const onEvent = (event) => event.type === 'iteration' && tensors.push(tf.memory().numTensors);
+  // A rate this high wrecks the network, so an early checkpoint stays the best.
+  const changes = {
+    iterations: 12,
+    training: { learningRate: 1, finalLearningRate: 1 },
+    checkpoints: { keepWeights: 1 },
+  };
+  const { history } = await trainIn(out, changes, { onEvent });
+  const { best_iteration: best, replay_size } = history.at(-1);
+  expect(best).toBeLessThan(11);
+  expect(
+    readdirSync(runIn(out))
+      .map(Number)
+      .sort((a, b) => a - b),
+  ).toEqual([best, 11, 12]);
+  const iterationOf = (path) => loadModel(join(runIn(out), path)).info.run.iteration;
+  expect(['', 'best', 'latest', '11'].map(iterationOf)).toEqual([best, best, 12, 11]);
+  expect([new Set(tensors).size, tf.memory().numTensors, replay_size]).toEqual([1, before, 150]);
+});
+
+test.each(['weights.bin', 'replay.bin', 'checkpoint.json'])(
+  'a damaged %s is named, and the checkpoint before it is used',
+  async (name) => {
+    const out = copyOfReference();
+    truncateSync(join(runIn(out), '4', name), 100);
+    const told = [];
+    expect(loadModel(join(runIn(out), 'latest'), (message) => told.push(message)).info.run.iteration).toBe(
+      name === 'replay.bin' ? 4 : 3,
+    );
+    expect(told).toHaveLength(name === 'replay.bin' ? 0 : 1);
+    const { warnings } = await trainIn(out, { iterations: 4 });
+    expect(warnings).toEqual([expect.stringContaining(`${join(runIn(out), '4')} is damaged: ${name}`)]);
+    expect(weightsOf(out, 'custom', 4)).toBe(weightsOf(reference, 'custom', 4));
+    expect(existsSync(join(runIn(out), '4.damaged', name))).toBe(true);
+  },
+);
+
+test('with no intact state left, the run is refused and left as it is', async () => {
+  const out = copyOfReference();
+  for (const iteration of ['3', '4']) truncateSync(join(runIn(out), iteration, 'optimizer.bin'), 8);
+  await expect(trainIn(out, { iterations: 5 })).rejects.toThrow(/no intact state.*--from/);
+  expect(readdirSync(runIn(out)).sort()).toEqual(['1', '2', '3', '4']);
+});
+
+test.runIf(existsSync('/dev/full'))('a full disk loses only the iteration in progress', async () => {
+  const out = scratch();
+  await trainIn(out, { iterations: 3 });
+  mkdirSync(join(runIn(out), '4.partial'));
+  symlinkSync('/dev/full', join(runIn(out), '4.partial', 'replay.bin'));
+  await expect(trainIn(out, { iterations: 4 })).rejects.toThrow(/the disk is full/);
+  expect(readdirSync(runIn(out)).sort()).toEqual(['1', '2', '3']);
+  await trainIn(out, { iterations: 4 });
+  expect(weightsOf(out, 'custom', 4)).toBe(weightsOf(reference, 'custom', 4));
+});
+
+test('a cut log line is mended, and no row is doubled', async () => {
+  const out = copyOfReference();
+  const log = join(out, 'logs', 'custom', 'metrics.csv');
+  writeFileSync(log, readFileSync(log, 'utf8').slice(0, -40));
+  await trainIn(out, { iterations: 5 });
+  expect(loggedIterations(out, 'custom')).toEqual([1, 2, 3, 4, 5]);
+});
+
+test('a resume with other learning settings is refused with the differences', async () => {
+  const refused = trainIn(copyOfReference(), {
+    seed: 2,
+    rules: 'advanced',
+    network: { depth: 2 },
+    arena: { games: 4 },
+  });
+  await expect(refused).rejects.toThrow(
+    /rules: was "standard", is now "advanced"\n {2}seed: was 1, is now 2\n {2}network.depth: was 1, is now 2\nUse/,
+  );
+});
+
+test('--from starts a new run from the weights, which must fit the config', async () => {
+  const out = scratch();
+  const from = join(runIn(reference), '4');
+  await expect(trainIn(out, { network: { depth: 2 } }, { from })).rejects.toThrow(
+    /network.depth is 1 there and 2 here/,
+  );
+  await trainIn(out, { iterations: 1, training: { learningRate: 1e-8 } }, { from });
+  const [start, next] = [from, runIn(out)].map((path) => loadModel(path).weights);
+  expect(next.every((weight, index) => Math.abs(weight - start[index]) < 1e-5)).toBe(true);
+  await expect(trainIn(copyOfReference(), {}, { from })).rejects.toThrow(/--from: was not given/);
+});
+
+test('a loss that is not a number stops the run before a checkpoint is written', async () => {
+  const out = scratch();
+  const model = untrainedModel('standard', 'pair', { depth: 1 });
+  const from = saveModel({ ...model, weights: model.weights.map((weight) => weight * 1e30) }, join(out, 'start'));
+  await expect(trainIn(out, {}, { from })).rejects.toThrow(/loss is not a number in iteration 1/);
+  expect(readdirSync(runIn(out))).toEqual([]);
+});
+
+test('a signal ends the run after the iteration in progress', async () => {
+  const stop = new AbortController();
+  const onEvent = (event) => event.type === 'progress' && stop.abort();
+  expect((await trainIn(scratch(), { iterations: 9 }, { onEvent, signal: stop.signal })).history).toHaveLength(1);
+});
+
+test('a run of format version 1 loads and resumes', async () => {
+  const out = scratch();
+  cpSync(join(ROOT, 'test/fixtures/checkpoint-v1'), runIn(out), { recursive: true });
+  expect(loadModel(runIn(out)).info).toMatchObject({ rules: 'standard', run: { iteration: 1 } });
+  const { config } = JSON.parse(readFileSync(join(runIn(out), '1', 'checkpoint.json'), 'utf8')).details;
+  const warnings = [];
+  const { history } = await train(
+    { ...config, iterations: 2 },
+    { out, workers: 1, onEvent: (event) => event.type === 'warning' && warnings.push(event) },
+  );
+  expect([history.map((row) => row.iteration), warnings]).toEqual([[1, 2], []]);
+  expect(history[0]).toEqual(
+    JSON.parse(readFileSync(join(ROOT, 'test/fixtures/checkpoint-v1/1/history.json'), 'utf8'))[0],
+  );
+});
+
+test('a missing or foreign checkpoint is refused with the cause', () => {
+  const folder = scratch();
+  expect(() => loadModel(join(folder, 'nothing'))).toThrow(/no checkpoint or export at/);
+  expect(() => loadModel(folder)).toThrow(/not a quarto-zero run/);
+  expect(() => loadModel(join(runIn(reference), '9'))).toThrow(/iterations 1 to 4/);
+  saveModel(untrainedModel(), folder);
+  const json = readFileSync(join(folder, 'model.json'), 'utf8');
+  for (const [contents, cause] of [
+    ['{"format":"layers-model"}', /not a quarto-zero model/],
+    [json.replace('"formatVersion": 1', '"formatVersion": 2'), /needs a newer quarto-zero/],
+    [json.replace('"width": 32', '"width": 64'), /weights.bin is damaged/],
+  ]) {
+    writeFileSync(join(folder, 'model.json'), contents);
+    expect(() => loadModel(folder)).toThrow(cause);
+  }
+});
