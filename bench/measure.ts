@@ -1,9 +1,13 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { weightedOf } from '../src/model/model.ts';
 import type { Weighted } from '../src/model/network.ts';
-import { shippedModel } from '../src/node/models.ts';
+import { loadModel } from '../src/node/models.ts';
 import { loadConfig } from '../src/train/config.ts';
 import { Round } from '../src/train/round.ts';
 import type { ConfigInput } from '../src/train/schema.ts';
+import { train } from '../src/train/train.ts';
 
 export async function secondsFor(work: () => unknown): Promise<number> {
   const started = performance.now();
@@ -23,13 +27,25 @@ export function callsPerSecond(work: () => unknown, seconds = 1): number {
   return rateOver(1000 * seconds);
 }
 
-/** The shipped model has the default network. Trained weights matter: they decide the zeros and the games' lengths. */
-export function benchWeights(): Weighted {
-  return weightedOf(shippedModel('standard'));
+let trained: Promise<Weighted> | undefined;
+
+async function trainBriefly(): Promise<Weighted> {
+  const out = mkdtempSync(join(tmpdir(), 'quarto-zero-bench-'));
+  try {
+    return weightedOf(loadModel((await train({ iterations: 2 }, { out })).checkpoints));
+  } finally {
+    rmSync(out, { recursive: true });
+  }
 }
 
-export function roundOf(config: ConfigInput): Round {
-  return new Round(loadConfig(config).config, 1, benchWeights());
+/** The default network after two iterations. Training matters: it decides the zeros and the games' lengths. */
+export function benchWeights(): Promise<Weighted> {
+  trained ??= trainBriefly();
+  return trained;
+}
+
+export async function roundOf(config: ConfigInput): Promise<Round> {
+  return new Round(loadConfig(config).config, 1, await benchWeights());
 }
 
 export function row(label: string, figure: string): void {

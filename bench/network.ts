@@ -16,8 +16,8 @@ const EMPTY_CELLS = 8;
 const BATCH = 256;
 
 async function selfPlaySamples(): Promise<Int32Array> {
-  const round = roundOf({});
-  const { samples } = await playJob(round.inputFor({ firstGame: 0, games: 200 }));
+  const round = await roundOf({});
+  const { samples } = await playJob(round.inputFor({ firstGame: 0, games: 400 }));
   const each = Array.from({ length: samples.length / SAMPLE_WORDS }, (_, index) =>
     samples.subarray(index * SAMPLE_WORDS, (index + 1) * SAMPLE_WORDS),
   );
@@ -25,7 +25,7 @@ async function selfPlaySamples(): Promise<Int32Array> {
 }
 
 async function benchInference(states: Int32Array): Promise<void> {
-  const weighted = benchWeights();
+  const weighted = await benchWeights();
   const count = states.length / STATE_WORDS;
   function measure(evaluator: Evaluator, batch: number): { rate: number; out: Float32Array } {
     const out = new Float32Array(count * EVALUATION_SIZE);
@@ -52,8 +52,8 @@ async function benchInference(states: Int32Array): Promise<void> {
   row('Largest difference', `${gap.toExponential(1)} ${verdict(gap <= 1e-4, 'at most 1e-4')}`);
 }
 
-function benchTraining(samples: Int32Array): void {
-  const weighted = benchWeights();
+async function benchTraining(samples: Int32Array): Promise<void> {
+  const weighted = await benchWeights();
   const { training } = loadConfig('default').config;
   const lossWeights = { value: training.valueWeight, actionValues: training.actionValueWeight };
   const count = samples.length / SAMPLE_WORDS;
@@ -76,5 +76,5 @@ function benchTraining(samples: Int32Array): void {
 export async function benchNetwork(): Promise<void> {
   const samples = await selfPlaySamples();
   await benchInference(statesOf(samples));
-  benchTraining(samples);
+  await benchTraining(samples);
 }

@@ -9,8 +9,8 @@ import { callsPerSecond, roundOf, row, secondsFor, verdict, whole } from './meas
 
 const FROM_EMPTY_BOARD = 200;
 
-function benchEmptyBoard(): void {
-  const { weighted, settings } = roundOf({ search: { simulations: 100 }, selfPlay: { emptyBoardShare: 1 } });
+async function benchEmptyBoard(): Promise<void> {
+  const { weighted, settings } = await roundOf({ search: { simulations: 100 }, selfPlay: { emptyBoardShare: 1 } });
   const kernel = kernelEvaluator(weighted);
   let inKernel = 0;
   function evaluate(states: Int32Array, count: number, out: Float32Array): void {
@@ -41,8 +41,10 @@ function benchEmptyBoard(): void {
 function timeRounds(workers: number, sizes: readonly number[]): Promise<number[]> {
   return withPool(workers, async (pool) => {
     const seconds: number[] = [];
-    for (const games of [200, ...sizes])
-      seconds.push(await secondsFor(() => threadDispatcher(pool).play(roundOf({ selfPlay: { games } }))));
+    for (const games of [200, ...sizes]) {
+      const round = await roundOf({ selfPlay: { games } });
+      seconds.push(await secondsFor(() => threadDispatcher(pool).play(round)));
+    }
     return seconds.slice(1);
   });
 }
@@ -60,7 +62,7 @@ function bufferSeconds(capacity: number): number {
 }
 
 export async function benchSelfPlay(): Promise<void> {
-  benchEmptyBoard();
+  await benchEmptyBoard();
   const [one] = await timeRounds(1, [2000]);
   const [few, two] = await timeRounds(2, [200, 2000]);
   console.log('Scaling, with the default config');

@@ -1,6 +1,6 @@
 # The textbook recipe, kept as the control: a ResNet, plain PUCT, games from the empty board. About 10 minutes on 2 cores.
 backend: wasm
-iterations: 20
+iterations: 30
 network:
   type: resnet
   depth: 3
@@ -25,7 +25,7 @@ training:
   reuse: 4
   batchSize: 128
   learningRate: 0.002
-  scheduleIterations: 20
+  scheduleIterations: 30
   actionValueWeight: 0
   averagingSteps: 1
 # TF.js is slow on single positions, so a full arena would take most of the run.

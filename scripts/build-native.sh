@@ -28,6 +28,9 @@ cd "$binding"
 mkdir deps
 ln -s "$prefix/lib" deps/lib
 ln -s "$prefix/include" deps/include
+# Most installations of Node bring their headers, which saves node-gyp a download.
+node_home=$(node -p "path.resolve(process.execPath, '../..')")
+if [ -f "$node_home/include/node/node_api.h" ]; then export npm_config_nodedir=$node_home; fi
 node_modules/.bin/node-pre-gyp install --build-from-source
 node -e "require('./lib/napi-v8/tfjs_binding.node')"
 echo "Built against $prefix. Try: quarto-zero train smoke --backend native"

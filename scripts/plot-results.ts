@@ -19,21 +19,49 @@ const results = (name: string): string => packagePath('docs', 'results', name);
 const players = readCsv(results('players.csv'));
 
 function series(label: string, colour: string, data: Series['data'], extra: Partial<Series> = {}): Series {
-  return { label, data, borderColor: colour, backgroundColor: colour, showLine: true, pointRadius: 0, borderWidth: 2, ...extra };
+  return {
+    label,
+    data,
+    borderColor: colour,
+    backgroundColor: colour,
+    showLine: true,
+    pointRadius: 0,
+    borderWidth: 2,
+    ...extra,
+  };
 }
 
 function plot(title: string, xTitle: string, datasets: Series[], x: object, y: object): Plot {
-  const scales = { x: { ...x, title: { display: true, text: xTitle } }, y: { ...y, title: { display: true, text: 'Percent mistakes' } } };
+  const scales = {
+    x: { ...x, title: { display: true, text: xTitle } },
+    y: { ...y, title: { display: true, text: 'Percent mistakes' } },
+  };
   const plugins = { title: { display: true, text: title }, legend: { labels: { boxWidth: 18, boxHeight: 2 } } };
   return { type: 'scatter', data: { datasets }, options: { animation: false, responsive: false, scales, plugins } };
 }
 
 function learningCurve(phase: Phase): Plot {
-  const point = (row: MetricsRow): { x: number; y: number } => ({ x: row.seconds / 60, y: row[`policy_${phase}`] ?? Number.NaN });
-  const curves = ['default', 'classic'].map((run, index) => series(run, COLOURS[index], readRunLog(results(run)).rows.map(point)));
+  const point = (row: MetricsRow): { x: number; y: number } => ({
+    x: row.seconds / 60,
+    y: row[`policy_${phase}`] ?? Number.NaN,
+  });
+  const curves = ['default', 'classic'].map((run, index) =>
+    series(run, COLOURS[index], readRunLog(results(run)).rows.map(point)),
+  );
   const safe = Number(readCsv(packagePath('data', 'baselines-standard.csv'))[0][`mistakes_${phase}`]);
-  const chance = series('safe', CHANCE_COLOUR, [0, 10].map((x) => ({ x, y: safe })), { borderDash: [5, 4] });
-  return plot(`The network alone, ${phase} game`, 'Minutes on 2 cores', [...curves, chance], { min: 0, max: 10 }, { min: 25, max: 65 });
+  const chance = series(
+    'safe',
+    CHANCE_COLOUR,
+    [0, 10].map((x) => ({ x, y: safe })),
+    { borderDash: [5, 4] },
+  );
+  return plot(
+    `The network alone, ${phase} game`,
+    'Minutes on 2 cores',
+    [...curves, chance],
+    { min: 0, max: 10 },
+    { min: 25, max: 65 },
+  );
 }
 
 function costOfAccuracy(): Plot {
@@ -46,7 +74,9 @@ function costOfAccuracy(): Plot {
   return plot('Mistakes against time', 'Milliseconds a move', families, { type: 'logarithmic' }, { min: 0 });
 }
 
-const browser = await chromium.launch({ executablePath: process.env.QUARTO_CHROMIUM ?? findProgram('chromium', 'google-chrome') });
+const browser = await chromium.launch({
+  executablePath: process.env.QUARTO_CHROMIUM ?? findProgram('chromium', 'google-chrome'),
+});
 const figures = { 'learning-curve': PHASES.map(learningCurve), players: [costOfAccuracy()] };
 for (const [name, plots] of Object.entries(figures)) {
   const page = await browser.newPage({ deviceScaleFactor: 1.5 });
@@ -55,7 +85,8 @@ for (const [name, plots] of Object.entries(figures)) {
   await page.addScriptTag({ path: join(dirname(createRequire(import.meta.url).resolve('chart.js')), 'chart.umd.js') });
   await page.evaluate((json: string): void => {
     const library = window as unknown as { Chart: typeof Chart };
-    for (const [index, config] of JSON.parse(json).entries()) new library.Chart(document.querySelectorAll('canvas')[index], config);
+    for (const [index, config] of JSON.parse(json).entries())
+      new library.Chart(document.querySelectorAll('canvas')[index], config);
   }, JSON.stringify(plots));
   await page.locator('main').screenshot({ path: packagePath('docs', 'images', `${name}.png`) });
 }

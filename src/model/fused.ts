@@ -4,6 +4,7 @@ import { STATE_WORDS } from '../env/packed.ts';
 import { LINES, winnableTraits } from '../env/rules.ts';
 import { SAMPLE_WORDS } from '../env/sample.ts';
 import { compileWasm } from '../env/wasm.ts';
+import { type FeaturePart, type Shape, sizeOf } from './graph.ts';
 import type { Gradients, LossWeights } from './loss.ts';
 import { type Model, weightedOf } from './model.ts';
 import type { NetworkSettings, Weighted } from './network.ts';
@@ -17,10 +18,16 @@ interface KernelExports {
   weightsAddress(): number;
   gradientsAddress(): number;
   configure(lines: number, traits: number, width: number, depth: number, weightCount: number, dual: boolean): void;
+  pairListsAddress(): number;
+  positionListAddress(): number;
+  describe(): void;
   evaluate(): void;
   clearGradients(): void;
   learn(valueWeight: number, actionValueWeight: number): void;
 }
+
+/** A list of features is a byte for their number, then a byte for each. */
+const LIST_BYTES = 16;
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -67,6 +74,23 @@ class Kernel {
     }
   }
 
+  features(states: Int32Array, part: FeaturePart, shape: Shape): Float32Array {
+    const count = states.length / STATE_WORDS;
+    const [lists, width] = [sizeOf(shape.slice(1, -1)), shape[shape.length - 1]];
+    const address = part === 'pairs' ? this.#wasm.pairListsAddress() : this.#wasm.positionListAddress();
+    const bytes = new Uint8Array(this.#wasm.memory.buffer, address);
+    const out = new Float32Array(count * lists * width);
+    for (let index = 0; index < count; index++) {
+      this.#sample.set(states.subarray(index * STATE_WORDS, (index + 1) * STATE_WORDS));
+      this.#wasm.describe();
+      for (let list = 0; list < lists; list++) {
+        const at = list * LIST_BYTES;
+        for (let entry = bytes[at]; entry > 0; entry--) out[(index * lists + list) * width + bytes[at + entry]]++;
+      }
+    }
+    return out;
+  }
+
   learn(weights: Float32Array, samples: Int32Array, lossWeights: LossWeights): Gradients {
     this.#load(weights);
     this.#wasm.clearGradients();
@@ -103,6 +127,11 @@ export function kernelEvaluator(weighted: Weighted): Evaluator {
 
 export function kernelGradients(weighted: Weighted, samples: Int32Array, lossWeights: LossWeights): Gradients {
   return kernelFor(weighted).learn(weighted.weights, samples, lossWeights);
+}
+
+/** One part of networks/features.ts, for states whose empty cells fill all the slots of `shape`. */
+export function kernelFeatures(weighted: Weighted, states: Int32Array, part: FeaturePart, shape: Shape): Float32Array {
+  return kernelFor(weighted).features(states, part, shape);
 }
 
 export function hasFusedKernel(model: Model): boolean {

@@ -12,7 +12,11 @@ export interface Parameter {
   readonly spread: number;
 }
 
+export type FeaturePart = 'pairs' | 'position';
+
 export type Operation =
+  /** Its input, marked as something that the fused kernel can compute faster. */
+  | { readonly type: 'features'; readonly part: FeaturePart }
   | { readonly type: 'state' | 'add' | 'sub' | 'mul' | 'div' | 'min' | 'equal' | 'relu' }
   | { readonly type: 'matMul' | 'conv3x3' | 'softmax' | 'reshape' }
   | { readonly type: 'sum' | 'max' | 'concat'; readonly axis: number }
@@ -133,12 +137,12 @@ export function constant(shape: Shape, valueAt: (row: number, column: number) =>
   return new Term({ type: 'constant', values }, [], shape);
 }
 
-/** Every term that the outputs need, each after its inputs. */
-export function inOrder(outputs: readonly Term[]): Term[] {
+/** Every term that the outputs need, each after its inputs. A term that `isKnown` needs none. */
+export function inOrder(outputs: readonly Term[], isKnown: (term: Term) => boolean = () => false): Term[] {
   const seen = new Set<Term>();
   function visit(term: Term): void {
     if (seen.has(term)) return;
-    term.inputs.forEach(visit);
+    if (!isKnown(term)) term.inputs.forEach(visit);
     seen.add(term);
   }
   outputs.forEach(visit);

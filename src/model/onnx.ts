@@ -57,6 +57,8 @@ class GraphWriter {
     switch (operation.type) {
       case 'state':
         return 'state';
+      case 'features':
+        return inputs[0];
       case 'constant':
         return this.#floats(operation.values, shape);
       case 'parameter':

@@ -1,6 +1,6 @@
 import { requireInteger } from '../env/errors.ts';
 import { EVALUATION_SIZE, type Evaluator } from '../env/evaluator.ts';
-import { pack } from '../env/packed.ts';
+import { pack, STATE_WORDS } from '../env/packed.ts';
 import { type Position, sensibleActions } from '../env/position.ts';
 import type { Random } from '../env/random.ts';
 import { fullGame, type Rules } from '../env/rules.ts';
@@ -24,9 +24,16 @@ const SETTINGS: TreeSettings = {
 const trees: Partial<Record<Rules, Tree>> = {};
 const evaluation = new Float32Array(EVALUATION_SIZE);
 
-function favourite(evaluator: Evaluator, position: Position, actions: readonly number[]): number {
-  evaluator.evaluate(pack(position), 1, evaluation);
-  return actions.reduce((best, action) => (evaluation[action] > evaluation[best] ? action : best));
+/** The policy's favourite safe action in each position, from one batch. */
+export function favouriteActions(evaluator: Evaluator, positions: readonly Position[]): number[] {
+  const states = new Int32Array(positions.length * STATE_WORDS);
+  for (const [index, position] of positions.entries()) pack(position, states, index * STATE_WORDS);
+  const out = new Float32Array(positions.length * EVALUATION_SIZE);
+  evaluator.evaluate(states, positions.length, out);
+  return positions.map((position, index) => {
+    const logits = out.subarray(index * EVALUATION_SIZE);
+    return sensibleActions(position).reduce((best, action) => (logits[action] > logits[best] ? action : best));
+  });
 }
 
 function search(evaluator: Evaluator, position: Position, simulations: number): number {
@@ -48,7 +55,7 @@ export function searchPlayer(evaluator: Evaluator, simulations: number): Player 
     act(position: Position, random: Random): number {
       const actions = sensibleActions(position);
       if (actions.length === 1) return actions[0];
-      if (simulations === 0) return favourite(evaluator, position, actions);
+      if (simulations === 0) return favouriteActions(evaluator, [position])[0];
       // The search breaks ties by order, so a random symmetry is what makes its games differ.
       const symmetry = randomSymmetry(position.rules, random);
       const chosen = search(evaluator, mapPosition(symmetry, position), simulations);

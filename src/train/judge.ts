@@ -1,12 +1,13 @@
 // Measures a checkpoint. Solver labels are read here, and they never reach the learner.
 import { located } from '../env/errors.ts';
-import { PHASES, type SolvedPosition } from '../env/suite.ts';
-import { type Accuracy, measureAccuracy, shippedSuite } from '../eval/accuracy.ts';
+import { isMistake, PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts';
+import { measureAccuracy, shippedSuite } from '../eval/accuracy.ts';
 import { playMatch } from '../eval/arena.ts';
 import type { Model } from '../model/model.ts';
 import { modelPlayer, type PlayerSource, resolvePlayer } from '../node/player-spec.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from './metrics.ts';
+import { POLICY_ACTIONS } from './policy-task.ts';
 import type { Config } from './schema.ts';
 
 export type Verdict = Pick<
@@ -14,9 +15,30 @@ export type Verdict = Pick<
   Extract<keyof Metrics, `${'arena' | 'search'}_${string}`> | `policy_${(typeof PHASES)[number]}`
 >;
 
-function percentages(prefix: string, accuracy: Accuracy): Record<string, number> {
-  const measured = PHASES.filter((phase) => accuracy[phase].positions > 0);
-  return Object.fromEntries(measured.map((phase) => [`${prefix}_${phase}`, 100 * accuracy[phase].rate]));
+/** Positions in one batch of the policy's examination. */
+const BATCH = 250;
+
+interface Answer extends SolvedPosition {
+  readonly action: number;
+}
+
+function percentMistakes(prefix: string, answers: readonly Answer[]): Record<string, number> {
+  const columns: Record<string, number> = {};
+  for (const phase of PHASES) {
+    const inPhase = answers.filter(({ position }) => phaseOf(position) === phase);
+    const mistakes = inPhase.filter((answer) => isMistake(answer, answer.action));
+    if (inPhase.length > 0) columns[`${prefix}_${phase}`] = (100 * mistakes.length) / inPhase.length;
+  }
+  return columns;
+}
+
+/** What `net:0` plays. The player itself takes one position at a time, which is slow on TF.js. */
+async function policyAnswers(pool: Pool, model: Model, suite: readonly SolvedPosition[]): Promise<Answer[]> {
+  const batches = Array.from({ length: Math.ceil(suite.length / BATCH) }, (_, index) =>
+    suite.slice(index * BATCH, (index + 1) * BATCH).map(({ position }) => position),
+  );
+  const actions = await Promise.all(batches.map((positions) => pool.run(POLICY_ACTIONS, { model, positions })));
+  return actions.flat().map((action, index) => ({ ...suite[index], action }));
 }
 
 export class Judge {
@@ -34,15 +56,15 @@ export class Judge {
     const [match, search, policy] = await Promise.all([
       playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
       measureAccuracy(pool, searcher, this.#suite.slice(0, arena.searchPositions)),
-      measureAccuracy(pool, modelPlayer(model, 0), this.#suite),
+      policyAnswers(pool, model, this.#suite),
     ]);
     const [arena_low, arena_high] = match.interval;
     return {
       arena_score: match.score,
       arena_low,
       arena_high,
-      ...percentages('policy', policy),
-      ...percentages('search', search),
+      ...percentMistakes('policy', policy),
+      ...percentMistakes('search', search.answers),
     } as Verdict;
   }
 }

@@ -11,6 +11,9 @@ import {
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, expect, test } from 'vitest';
+import { PHASES } from '../../src/env/suite.ts';
+import { accuracy } from '../../src/eval/library.ts';
+import { readCsv } from '../../src/node/csv.ts';
 import { loadModel } from '../../src/node/models.ts';
 import { train } from '../../src/train/train.ts';
 import { ROOT, scratch } from '../support/cli.ts';
@@ -43,6 +46,13 @@ test('every iteration keeps its weights, and only the newest two their state', (
     packageVersion: expect.stringMatching(/^\d/),
     config: { seed: 1, search: { simulations: 20, proofs: true } },
   });
+});
+
+test('the logged mistakes are those of the net:0 player on the validation suite', async () => {
+  const suite = join(ROOT, 'data/validation-standard.tsv');
+  const measured = await accuracy(`net:0:${join(runIn(reference), '4')}`, { suite, workers: 1 });
+  const row = readCsv(join(reference, 'logs/custom/metrics.csv'))[3];
+  for (const phase of PHASES) expect(Number(row[`policy_${phase}`])).toBeCloseTo(100 * measured[phase].rate, 3);
 });
 
 test('best and latest are separate, pruning keeps both, and tensors and buffer level off', async () => {

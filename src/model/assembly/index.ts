@@ -1,5 +1,15 @@
 // The pair network in one WebAssembly kernel: features, forward pass, loss and gradients.
-import { count, EMPTY_CELLS, findFeatures, handSlot, LINE_CELLS, prepareFeatures, UNPLACED_PIECES } from './features';
+import {
+  count,
+  EMPTY_CELLS,
+  findFeatures,
+  handSlot,
+  LINE_CELLS,
+  PAIR_LISTS,
+  POSITION_LIST,
+  prepareFeatures,
+  UNPLACED_PIECES,
+} from './features';
 import { allocate, backward, clearActivationGradients, mirror, startPass, weights } from './layers';
 import { actionValueLogits, forward, policyLogits, valueLogits } from './network';
 
@@ -36,6 +46,19 @@ export function weightsAddress(): usize {
 
 export function gradientsAddress(): usize {
   return weights + mirror;
+}
+
+export function pairListsAddress(): usize {
+  return PAIR_LISTS;
+}
+
+export function positionListAddress(): usize {
+  return POSITION_LIST;
+}
+
+/** Fills the lists of features alone, for networks that go on in TF.js. */
+export function describe(): void {
+  findFeatures(SAMPLE);
 }
 
 export function configure(lines: usize, traits: u32, width: usize, depth: i32, weightCount: usize, dual: bool): void {

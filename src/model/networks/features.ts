@@ -2,7 +2,7 @@
 // It describes the position, and the position after each unplaced piece is put on each empty cell.
 // It never places a second piece. A trait is one of the eight attribute values.
 import { LINES, traitsOf, type Variant, winnableTraits } from '../../env/rules.ts';
-import { concat, constant, type Term } from '../graph.ts';
+import { concat, constant, type FeaturePart, Term } from '../graph.ts';
 import { choose, placingFlag } from './layers.ts';
 
 export interface Features {
@@ -20,8 +20,16 @@ export interface Features {
 
 const TRAITS = constant([16, 8], (piece, trait) => (traitsOf(piece) >> trait) & 1);
 const PIECES_WITH = TRAITS.transpose(1, 0);
+/** The sizes of the groups of features. A stage is the number of empty cells, and whether a piece is in hand. */
+const STAGES = 32;
+const MOVES = 36;
+const PAIR_CHANGES = 16;
 const KINDS = 17;
 const COUNTS = 9;
+
+function marked(part: FeaturePart, term: Term): Term {
+  return new Term({ type: 'features', part }, [term], term.shape);
+}
 
 function oneHot(index: Term, size: number): Term {
   return index.equal(constant([size], (value) => value));
@@ -106,11 +114,18 @@ export function findFeatures(state: Term, variant: Variant, slots: number): Feat
 
   const next = describe(pool.mul(byPiece(pieceSlots).equal(0)), after(1), after(2), after(3));
   const now = describe(pool, inAll[1], inAll[2], inAll[3]);
-  const stageOfPairs = oneHot(stage.add(wins.mul(0)), 32);
-  const pairs = concat(2, [stageOfPairs, next.safe, oneHot(move, 36), oneHot(pairsMadeAndKilled, 16), next.traits]);
+  const noMove = oneHot(stage, MOVES + PAIR_CHANGES).mul(0);
+  const stageOfPairs = oneHot(stage.add(wins.mul(0)), STAGES);
+  const pairs = concat(2, [
+    stageOfPairs,
+    next.safe,
+    oneHot(move, MOVES),
+    oneHot(pairsMadeAndKilled, PAIR_CHANGES),
+    next.traits,
+  ]);
   return {
-    pairs: pairs.reshape(slots, slots, pairs.width),
-    position: concat(2, [oneHot(stage, 32), now.safe, oneHot(stage, 36 + 16).mul(0), now.traits]),
+    pairs: marked('pairs', pairs.reshape(slots, slots, pairs.width)),
+    position: marked('position', concat(2, [oneHot(stage, STAGES), now.safe, noMove, now.traits])),
     cellSlots,
     pieceSlots,
     used,

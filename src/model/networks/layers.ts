@@ -56,7 +56,7 @@ export interface Heads {
 export interface Network {
   /** Whether it treats symmetric positions alike by construction. The others are trained with augmentation. */
   readonly symmetric: boolean;
-  /** Whether it makes use of `slots`, so that batches are best split by their number of empty cells. */
+  /** Whether it makes use of `slots`, as `findFeatures` does. TF.js then splits batches by their number of empty cells. */
   readonly usesSlots: boolean;
   build(context: NetworkContext): Heads;
 }

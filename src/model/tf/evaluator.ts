@@ -25,7 +25,7 @@ export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator> {
       for (const group of groupBySlots(weighted.network, states.subarray(0, count * STATE_WORDS), STATE_WORDS)) {
         const graph = graphOf(weighted.network, weighted.variant, group.slots);
         tf.tidy(() => {
-          const inputs = { states: group.records, parameters, operations: STOCK_OPERATIONS };
+          const inputs = { weighted, states: group.records, parameters, operations: STOCK_OPERATIONS };
           const [policy, value] = runGraph([graph.policy, graph.value], inputs);
           const rows = tf.concat([policy, tf.softmax(value)], 1).dataSync();
           for (const [place, index] of group.indices.entries()) {

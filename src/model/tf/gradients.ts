@@ -61,6 +61,7 @@ export function graphGradients(
       const targets = targetsOf(records);
       function loss(): tf.Tensor {
         const outputs = runGraph([graph.policy, graph.value, graph.actionValues], {
+          weighted,
           states: statesOf(records),
           parameters,
           operations,

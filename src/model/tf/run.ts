@@ -2,6 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { encodeStates, STATE_SHAPE } from '../../env/encoding.ts';
 import { packedEmptyCells, STATE_WORDS } from '../../env/packed.ts';
+import { isFused, kernelFeatures } from '../fused.ts';
 import { inOrder, type Term } from '../graph.ts';
 import { type NetworkSettings, parametersOf, splitWeights, type Weighted } from '../network.ts';
 import { NETWORKS } from '../networks/index.ts';
@@ -10,6 +11,7 @@ import type { Operations } from './operations.ts';
 const POINTWISE = { add: tf.add, sub: tf.sub, mul: tf.mul, div: tf.div, min: tf.minimum };
 
 export interface GraphInputs {
+  readonly weighted: Weighted;
   readonly states: Int32Array;
   readonly parameters: ReadonlyMap<string, tf.Tensor>;
   readonly operations: Operations;
@@ -22,14 +24,19 @@ export function parameterTensors({ network, weights }: Weighted): Map<string, tf
   );
 }
 
-function compute(term: Term, inputs: tf.Tensor[], { states, parameters, operations }: GraphInputs): tf.Tensor {
+function compute(
+  term: Term,
+  inputs: tf.Tensor[],
+  { weighted, states, parameters, operations }: GraphInputs,
+): tf.Tensor {
   const { operation } = term;
   const [a, b] = inputs;
+  const count = states.length / STATE_WORDS;
   switch (operation.type) {
-    case 'state': {
-      const count = states.length / STATE_WORDS;
+    case 'state':
       return tf.tensor(encodeStates(states, count), [count, ...STATE_SHAPE]);
-    }
+    case 'features':
+      return a ?? tf.tensor(kernelFeatures(weighted, states, operation.part, term.shape), term.shape.with(0, count));
     case 'constant':
       return tf.tensor(operation.values, [...term.shape]);
     case 'parameter':
@@ -74,7 +81,11 @@ function compute(term: Term, inputs: tf.Tensor[], { states, parameters, operatio
 export function runGraph(outputs: readonly Term[], inputs: GraphInputs): tf.Tensor[] {
   const tensors = new Map<Term, tf.Tensor>();
   const tensorsOf = (terms: readonly Term[]): tf.Tensor[] => terms.map((term) => tensors.get(term) as tf.Tensor);
-  for (const term of inOrder(outputs)) tensors.set(term, compute(term, tensorsOf(term.inputs), inputs));
+  // A fused network's graph is the kernel's reference, so it borrows nothing from it.
+  const fromKernel = (term: Term): boolean => term.operation.type === 'features' && !isFused(inputs.weighted.network);
+  for (const term of inOrder(outputs, fromKernel)) {
+    tensors.set(term, compute(term, fromKernel(term) ? [] : tensorsOf(term.inputs), inputs));
+  }
   return tensorsOf(outputs);
 }
 
