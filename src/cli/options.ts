@@ -43,3 +43,8 @@ export function positiveOption(flag: string, max: number, describe: string): Opt
 export const rulesOption: Option<Rules> = option('standard (the default) or advanced', parseRules);
 export const seedOption = integerOption('seed', 0, Number.MAX_SAFE_INTEGER, 'Fixes every random choice');
 export const workersOption = integerOption('workers', 1, 256, 'Worker threads (default: one per core)');
+export const moveTimeOption = positiveOption(
+  'move-time',
+  86_400,
+  'Seconds that a cmd: player has for an answer (default: 10)',
+);

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts';
+import { runIterations } from '../node/checkpoint-files.ts';
 import type { CsvRow } from '../node/csv.ts';
-import { runIterations } from '../node/models.ts';
 import { isPlayerSpec, type PlayerSource } from '../node/player-spec.ts';
 import type { Pool } from '../node/pool.ts';
 import { measureAccuracy } from './accuracy.ts';

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -11,6 +12,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError, located, messageOf } from '../env/errors.ts';
+import { textEncodingOf } from '../env/text.ts';
 
 const MEGABYTE = 2 ** 20;
 
@@ -27,12 +29,6 @@ const REASONS: Readonly<Record<string, string>> = {
 /** Why a file operation failed, in plain words. */
 export function reasonOf(error: unknown): string {
   return REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-}
-
-/** UTF-8, or UTF-16 as Windows tools save it, which its byte-order mark gives away. */
-export function textEncodingOf(start: Uint8Array): string {
-  if (start[0] === 0xff && start[1] === 0xfe) return 'utf-16le';
-  return start[0] === 0xfe && start[1] === 0xff ? 'utf-16be' : 'utf-8';
 }
 
 /** A user's text file, without its byte-order mark and with "\n" for every line end. */
@@ -81,4 +77,12 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
   } catch (error) {
     throw new Error(`cannot write ${path}: ${reasonOf(error)}`);
   }
+}
+
+/** Renames `path` to a free name that ends in `suffix`, and gives that name. */
+export function setAside(path: string, suffix: string): string {
+  let aside = `${path}.${suffix}`;
+  for (let copy = 2; existsSync(aside); copy++) aside = `${path}.${suffix}-${copy}`;
+  renameSync(path, aside);
+  return aside;
 }

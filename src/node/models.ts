@@ -15,8 +15,6 @@ import {
 } from './checkpoint-files.ts';
 import { packagePath } from './package.ts';
 
-export { runIterations };
-
 /** The model in a checkpoint, which is checked against its manifest, or in an export. */
 export function readModel(folder: string, manifest?: Manifest<unknown>): Model {
   const [json, weights] = ['model.json', 'weights.bin'].map((name) =>

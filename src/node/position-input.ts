@@ -3,7 +3,8 @@ import { InputError, located } from '../env/errors.ts';
 import { parsePosition, parsePositionLine, requireUnfinished } from '../env/notation.ts';
 import type { Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
-import { reasonOf, textEncodingOf } from './files.ts';
+import { textEncodingOf } from '../env/text.ts';
+import { reasonOf } from './files.ts';
 
 export const MAX_LINE_LENGTH = 65_536;
 

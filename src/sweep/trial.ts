@@ -1,12 +1,13 @@
 // A trial is an ordinary run. Its log is the sweep's only state, so a resume is as safe as a run's.
 import { fork } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { InputError } from '../env/errors.ts';
 import { type MetricsRow, readRunLog } from '../eval/run-log.ts';
+import { learningDifferences } from '../train/differences.ts';
 import type { Emit, TrainEvent } from '../train/events.ts';
 import { runFolders } from '../train/run.ts';
-import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, FREE_ON_RESUME, valueAt } from '../train/schema.ts';
+import type { Config } from '../train/schema.ts';
 import type { Trial } from './plan.ts';
 
 export interface TrialOrder {
@@ -32,15 +33,10 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
   const logs = logsOf(out, trial);
   if (!existsSync(join(logs, 'run.json'))) return undefined;
   const { config, rows } = readRunLog(logs);
-  const before = CONFIG_SCHEMA.safeParse(config).data ?? config;
-  // A file of records may have moved with the sweep's folder.
-  const shown = (of: unknown, path: string): string => basename(String(valueAt(of, path)));
-  const changed = CONFIG_KEYS.map(({ path }) => path).find(
-    (path) => !FREE_ON_RESUME.includes(path.split('.')[0]) && shown(before, path) !== shown(trial.config, path),
-  );
+  const [changed] = learningDifferences(config, trial.config);
   if (changed) {
     throw new InputError(
-      `${logs} was trained with ${changed}=${shown(before, changed)}, which is now ${shown(trial.config, changed)}; ` +
+      `${logs} was trained with ${changed.path}=${changed.was}, which is now ${changed.now}; ` +
         'use another --out, or give the changed variant a new name',
     );
   }

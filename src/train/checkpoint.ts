@@ -1,5 +1,5 @@
 // What a run stores after each iteration, and what a resume reads back.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../env/errors.ts';
 import { bytesOf } from '../env/sample.ts';
@@ -7,6 +7,7 @@ import type { Model } from '../model/model.ts';
 import { encodeModel } from '../model/model-file.ts';
 import type { OptimizerState } from '../model/tf/optimizer.ts';
 import { firstIntact, readChecked, readManifest, runIterations, writeCheckpoint } from '../node/checkpoint-files.ts';
+import { setAside } from '../node/files.ts';
 import { readModel } from '../node/models.ts';
 import { VERSION } from '../node/package.ts';
 import type { Metrics } from './metrics.ts';
@@ -79,12 +80,8 @@ export function newestCheckpoint(run: string, warn: (message: string) => void): 
 
 /** Moves the damaged checkpoints after `iteration` out of the way, and keeps them. */
 export function setAsideAfter(run: string, iteration: number): void {
-  for (const later of runIterations(run).filter((each) => each > iteration)) {
-    const folder = join(run, String(later));
-    let aside = `${folder}.damaged`;
-    for (let copy = 2; existsSync(aside); copy++) aside = `${folder}.damaged-${copy}`;
-    renameSync(folder, aside);
-  }
+  for (const later of runIterations(run).filter((each) => each > iteration))
+    setAside(join(run, String(later)), 'damaged');
 }
 
 export function prune(

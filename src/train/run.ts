@@ -1,15 +1,16 @@
 // A run on disk: its two folders, whether it may be resumed, and the committing of an iteration.
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, quote } from '../env/errors.ts';
 import { METRICS, RUN_LOG_VERSION } from '../eval/run-log.ts';
 import { formatCsv } from '../node/csv.ts';
-import { reasonOf, writeAtomically } from '../node/files.ts';
+import { reasonOf, setAside, writeAtomically } from '../node/files.ts';
 import { VERSION } from '../node/package.ts';
 import { type Checkpoint, newestCheckpoint, prune, saveCheckpoint, setAsideAfter } from './checkpoint.ts';
+import { learningDifferences } from './differences.ts';
 import { lockFolder } from './lock.ts';
 import type { Metrics } from './metrics.ts';
-import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, FREE_ON_RESUME, valueAt } from './schema.ts';
+import type { Config } from './schema.ts';
 
 const MAX_NAME_BYTES = 200;
 
@@ -29,14 +30,9 @@ export function runFolders(out: string, name: string): RunFolders {
 }
 
 function requireSameLearning(folder: string, saved: Checkpoint, config: Config, from: string | undefined): void {
-  // Keys that are newer than the checkpoint take their defaults.
-  const before = CONFIG_SCHEMA.parse(saved.config);
-  // The records are read in the first iteration only, so it does not matter where they are now.
-  const shown = (of: Config, path: string): string =>
-    JSON.stringify(path === 'demonstrations.file' ? of.demonstrations.file !== '' : valueAt(of, path));
-  const differences = CONFIG_KEYS.map(({ path }) => path)
-    .filter((path) => !FREE_ON_RESUME.includes(path.split('.')[0]) && shown(before, path) !== shown(config, path))
-    .map((path) => `  ${path}: was ${shown(before, path)}, is now ${shown(config, path)}`);
+  const differences = learningDifferences(saved.config, config).map(
+    ({ path, was, now }) => `  ${path}: was ${was}, is now ${now}`,
+  );
   if (from !== undefined && from !== saved.from)
     differences.push(`  --from: was ${saved.from ?? 'not given'}, is now ${from}`);
   if (differences.length === 0) return;
@@ -114,9 +110,7 @@ export class Run {
   #keepOrphanedLog(warn: (message: string) => void): void {
     const { logs } = this.folders;
     if (!existsSync(join(logs, 'metrics.csv'))) return;
-    let aside = `${logs}.old`;
-    for (let copy = 2; existsSync(aside); copy++) aside = `${logs}.old-${copy}`;
-    renameSync(logs, aside);
+    const aside = setAside(logs, 'old');
     warn(`${logs} had a log but no checkpoint to resume; it is now ${aside}`);
   }
 }

@@ -155,9 +155,6 @@ export type Config = z.output<typeof CONFIG_SCHEMA>;
 /** A config as people write it: any key may be left out. */
 export type ConfigInput = z.input<typeof CONFIG_SCHEMA>;
 
-/** These do not touch the weights, so a resume may change them. */
-export const FREE_ON_RESUME: readonly string[] = ['iterations', 'minutes', 'backend', 'arena', 'checkpoints'];
-
 export interface KeyInfo {
   readonly path: string;
   readonly description: string;

@@ -3,7 +3,7 @@ import { DEFAULT_GAMES, DEFAULT_OPENING, DEFAULT_SIMULATIONS, LADDER, MAX_GAMES 
 import {
   type Command,
   integerOption,
-  positiveOption,
+  moveTimeOption,
   rulesOption,
   seedOption,
   textOption,
@@ -20,7 +20,7 @@ const PLAYER_OPTIONS = {
   rules: rulesOption,
   seed: seedOption,
   workers: workersOption,
-  'move-time': positiveOption('move-time', 86_400, 'Seconds that a cmd: player has for an answer (default: 10)'),
+  'move-time': moveTimeOption,
 };
 
 const SUITE_OPTIONS = {

@@ -1,8 +1,8 @@
 import {
   type Command,
   integerOption,
+  moveTimeOption,
   option,
-  positiveOption,
   rulesOption,
   seedOption,
   textOption,
@@ -32,7 +32,7 @@ const playCommand: Command = (parser) =>
           rules: rulesOption,
           second: { type: 'boolean', describe: 'Let the opponent give the first piece' },
           seed: seedOption,
-          'move-time': positiveOption('move-time', 86_400, 'Seconds that a cmd: player has for an answer'),
+          'move-time': moveTimeOption,
           workers: { ...workersOption, describe: 'Has no effect on a single game' },
         }),
     async (options) => (await import('../play.ts')).play(options),

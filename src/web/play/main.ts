@@ -2,6 +2,7 @@ import { InputError, messageOf } from '../../env/errors.ts';
 import { emptyPosition, type Position, sideToAct } from '../../env/position.ts';
 import { formatRecord } from '../../env/record.ts';
 import { parseRules, type Rules } from '../../env/rules.ts';
+import { textEncodingOf } from '../../env/text.ts';
 import {
   currentPosition,
   MAX_GAME_TEXT,
@@ -70,7 +71,7 @@ async function openFile(input: HTMLInputElement): Promise<void> {
   const start = await input.files?.[0]?.slice(0, 4 * MAX_GAME_TEXT).arrayBuffer();
   input.value = '';
   if (!start) return;
-  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[new Uint8Array(start).slice(0, 2).join()];
+  const encoding = textEncodingOf(new Uint8Array(start));
   load(new TextDecoder(encoding).decode(start));
 }
 

@@ -1,0 +1,26 @@
+import { basename } from 'node:path';
+import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, valueAt } from './schema.ts';
+
+/** These do not touch the weights, so a resume may change them. */
+const FREE_ON_RESUME = ['iterations', 'minutes', 'backend', 'arena', 'checkpoints'];
+
+export interface Difference {
+  readonly path: string;
+  readonly was: string;
+  readonly now: string;
+}
+
+function shown(config: unknown, path: string): string {
+  const value = valueAt(config, path);
+  // A file of records may have moved, with its run or with the package.
+  return JSON.stringify(path === 'demonstrations.file' ? basename(String(value)) : value);
+}
+
+/** The learning settings in which a stored config differs from `config`. */
+export function learningDifferences(stored: unknown, config: Config): Difference[] {
+  // Keys that are newer than the stored config take their defaults.
+  const before = CONFIG_SCHEMA.safeParse(stored).data ?? stored;
+  return CONFIG_KEYS.filter(({ path }) => !FREE_ON_RESUME.includes(path.split('.')[0]))
+    .map(({ path }) => ({ path, was: shown(before, path), now: shown(config, path) }))
+    .filter(({ was, now }) => was !== now);
+}
