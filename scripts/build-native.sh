@@ -20,17 +20,21 @@ version=$(node -p "require('@tensorflow/tfjs/package.json').version")
 staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 npm install --prefix "$staging" --ignore-scripts --no-save --install-strategy=shallow "@tensorflow/tfjs-node-gpu@$version"
+
+# It is built here and moved afterwards, since node-gyp fails on a path with a space.
+(
+  cd "$staging/$binding"
+  mkdir deps
+  ln -s "$prefix/lib" deps/lib
+  ln -s "$prefix/include" deps/include
+  # Most installations of Node bring their headers, which saves node-gyp a download.
+  node_home=$(node -p "path.resolve(process.execPath, '../..')")
+  if [ -f "$node_home/include/node/node_api.h" ]; then export npm_config_nodedir=$node_home; fi
+  node_modules/.bin/node-pre-gyp install --build-from-source --loglevel warn
+)
+
 # The binding must register with the project's TF.js, not with a copy.
 rm -rf "$staging/$binding/node_modules/@tensorflow" "$binding"
 mv "$staging/$binding" "$binding"
-
-cd "$binding"
-mkdir deps
-ln -s "$prefix/lib" deps/lib
-ln -s "$prefix/include" deps/include
-# Most installations of Node bring their headers, which saves node-gyp a download.
-node_home=$(node -p "path.resolve(process.execPath, '../..')")
-if [ -f "$node_home/include/node/node_api.h" ]; then export npm_config_nodedir=$node_home; fi
-node_modules/.bin/node-pre-gyp install --build-from-source
-node -e "require('./lib/napi-v8/tfjs_binding.node')"
+TF_CPP_MIN_LOG_LEVEL=2 node -e "require('./$binding/lib/napi-v8/tfjs_binding.node')"
 echo "Built against $prefix. Try: quarto-zero train smoke --backend native"
