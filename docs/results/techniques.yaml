@@ -21,3 +21,6 @@ variants:
   visit-targets: { set: { targets.policy: visits, targets.outcomeShare: 1 } }
   no-action-values: { set: { training.actionValueWeight: 0 } }
   no-averaging: { set: { training.averagingSteps: 1 } }
+  classic:
+    base: classic
+    set: { selfPlay.games: 32, training.batchSize: 128, training.scheduleIterations: 13, training.averagingSteps: 1 }
