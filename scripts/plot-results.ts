@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Chart, ChartConfiguration } from 'chart.js';
 import { chromium } from 'playwright-core';
-import { PHASES, type Phase } from '../src/env/suite.ts';
+import { PHASES } from '../src/env/suite.ts';
 import { type MetricsRow, readRunLog } from '../src/eval/run-log.ts';
 import { mean } from '../src/eval/statistics.ts';
 import { readCsv } from '../src/node/csv.ts';
@@ -40,28 +40,27 @@ function plot(title: string, xTitle: string, datasets: Series[], x: object, y: o
   return { type: 'scatter', data: { datasets }, options: { animation: false, responsive: false, scales, plugins } };
 }
 
-function learningCurve(phase: Phase): Plot {
-  const point = (row: MetricsRow): { x: number; y: number } => ({
-    x: row.seconds / 60,
-    y: row[`policy_${phase}`] ?? Number.NaN,
+/** A plot for each phase, with a curve for each label and its folder of logs. */
+function learningCurves(runs: Readonly<Record<string, string>>, minutes: number, xTitle: string): Plot[] {
+  const [safe] = readCsv(packagePath('data', 'baselines-standard.csv'));
+  return PHASES.map((phase) => {
+    const point = (row: MetricsRow): { x: number; y: number } => ({
+      x: row.seconds / 60,
+      y: row[`policy_${phase}`] ?? Number.NaN,
+    });
+    const curves = Object.entries(runs).map(([label, folder], index) =>
+      series(label, COLOURS[index], readRunLog(results(folder)).rows.map(point)),
+    );
+    const level = [0, minutes].map((x) => ({ x, y: Number(safe[`mistakes_${phase}`]) }));
+    const chance = series('safe', CHANCE_COLOUR, level, { borderDash: [5, 4] });
+    return plot(
+      `The network alone, ${phase} game`,
+      xTitle,
+      [...curves, chance],
+      { min: 0, max: minutes },
+      { min: 25, max: 65 },
+    );
   });
-  const curves = ['default', 'classic'].map((run, index) =>
-    series(run, COLOURS[index], readRunLog(results(run)).rows.map(point)),
-  );
-  const safe = Number(readCsv(packagePath('data', 'baselines-standard.csv'))[0][`mistakes_${phase}`]);
-  const chance = series(
-    'safe',
-    CHANCE_COLOUR,
-    [0, 10].map((x) => ({ x, y: safe })),
-    { borderDash: [5, 4] },
-  );
-  return plot(
-    `The network alone, ${phase} game`,
-    'Minutes on 2 cores',
-    [...curves, chance],
-    { min: 0, max: 10 },
-    { min: 25, max: 65 },
-  );
 }
 
 function costOfAccuracy(): Plot {
@@ -77,7 +76,11 @@ function costOfAccuracy(): Plot {
 const browser = await chromium.launch({
   executablePath: process.env.QUARTO_CHROMIUM ?? findProgram('chromium', 'google-chrome'),
 });
-const figures = { 'learning-curve': PHASES.map(learningCurve), players: [costOfAccuracy()] };
+const figures = {
+  'learning-curve': learningCurves({ default: 'default' }, 9, 'Minutes on 2 cores'),
+  classic: learningCurves({ default: 'default-one-core', classic: 'classic' }, 2, 'Minutes on one core'),
+  players: [costOfAccuracy()],
+};
 for (const [name, plots] of Object.entries(figures)) {
   const page = await browser.newPage({ deviceScaleFactor: 1.5 });
   const canvas = `<canvas width="${plots.length > 1 ? 320 : 640}" height="320"></canvas>`;
