@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
 import { messageOf } from '../base/errors.ts';
+import { usableCores } from './cores.ts';
 
 export const BACKENDS = ['auto', 'wasm', 'native', 'gpu'] as const;
 type BackendChoice = (typeof BACKENDS)[number];
@@ -26,6 +27,8 @@ async function startNative(): Promise<Backend> {
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   // TensorFlow turns these on by itself only for some processors, but they speed up convolutions on others too.
   process.env.TF_ENABLE_ONEDNN_OPTS ??= '1';
+  // Our operations are short, and a thread that must wait for a core holds up the others.
+  process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, usableCores() - 1));
   const tf = require(BINDING);
   const { useBackend } = await import('../model/tf/backend.ts');
   await useBackend('tensorflow');

@@ -2,41 +2,10 @@
 // full, and need kernels that wasm lacks; the tests hold these to them.
 
 import type { Term } from '../graph.ts';
+import { flip, matrixProduct, onWasm, reluGradient } from './fast-operations.ts';
 import { convolve } from './forward.ts';
 import * as tf from './tfjs.ts';
 import { equalAsFloat, View } from './view.ts';
-
-const RELU_GRADIENT = 'QuartoZeroReluGrad';
-
-interface NativeBackend {
-  readonly binding: Readonly<Record<'TF_ATTR_TYPE' | 'TF_FLOAT', number>>;
-  executeSingleOutput(name: string, attributes: object[], inputs: unknown[]): tf.Tensor;
-}
-
-tf.registerKernel({
-  kernelName: RELU_GRADIENT,
-  backendName: 'tensorflow',
-  kernelFunc({ inputs: { dy, y }, backend }): tf.Tensor {
-    const native = backend as NativeBackend;
-    const type = { name: 'T', type: native.binding.TF_ATTR_TYPE, value: native.binding.TF_FLOAT };
-    return native.executeSingleOutput('ReluGrad', [type], [dy, y]);
-  },
-});
-
-function onWasm(): boolean {
-  return tf.getBackend() === 'wasm';
-}
-
-function flip(matrices: tf.Tensor): tf.Tensor {
-  const axes = [...matrices.shape.keys()];
-  return tf.transpose(matrices, [...axes.slice(0, -2), ...axes.slice(-2).reverse()]);
-}
-
-/** On wasm, a product with a transpose flag is several times slower than transposing first. */
-function flippedProduct(a: tf.Tensor, b: tf.Tensor, flipped: 'first' | 'second'): tf.Tensor {
-  if (!onWasm()) return tf.matMul(a, b, flipped === 'first', flipped === 'second');
-  return flipped === 'first' ? tf.matMul(flip(a), b) : tf.matMul(a, flip(b));
-}
 
 function padding(rank: number, around: (axis: number) => [number, number] | false): [number, number][] {
   return Array.from({ length: rank }, (_, axis) => around(axis) || [0, 0]);
@@ -54,12 +23,6 @@ function imageGradient(filter: View, dy: View, shape: number[]): tf.Tensor {
   );
 }
 
-/** TensorFlow has this as one operation, several times faster than any way that TF.js offers. */
-function reluGradient(dy: tf.Tensor, y: tf.Tensor): tf.Tensor {
-  if (tf.getBackend() !== 'tensorflow') return tf.mul(dy, tf.sign(y));
-  return tf.engine().runKernel(RELU_GRADIENT, { dy, y });
-}
-
 function filterGradient(x: View, dy: View, filterShape: number[]): tf.Tensor {
   if (!onWasm()) {
     const settings = { strides: 1, pad: 'same', dataFormat: 'NHWC', filterShape };
@@ -72,7 +35,7 @@ function filterGradient(x: View, dy: View, filterShape: number[]): tf.Tensor {
   const seenAtEachCell = [0, 1, 2].flatMap((row) =>
     [0, 1, 2].map((column) => tf.slice(padded, [0, row, column, 0], [-1, 4, 4, -1])),
   );
-  return flippedProduct(new View(tf.concat(seenAtEachCell, 3)).rows, dy.rows, 'first');
+  return matrixProduct(new View(tf.concat(seenAtEachCell, 3)).rows, dy.rows, 'first');
 }
 
 /** Sums over the axes along which an input of this shape was broadcast. */
@@ -112,8 +75,8 @@ function gradientOf({ operation }: Term, index: number, inputs: View[], y: View,
       return y.combine(tf.mul, dy.combine(tf.sub, new View(tf.sum(times(y).tensor, -1, true))));
     case 'matMul': {
       const matrices = (view: View): tf.Tensor => (b.shape.length > 2 ? view.tensor : view.rows);
-      if (first) return new View(flippedProduct(matrices(dy), b.tensor, 'second'), shape);
-      return new View(flippedProduct(matrices(a), matrices(dy), 'first'), shape);
+      if (first) return new View(matrixProduct(matrices(dy), b.tensor, 'second'), shape);
+      return new View(matrixProduct(matrices(a), matrices(dy), 'first'), shape);
     }
     case 'conv3x3':
       return new View(first ? imageGradient(b, dy, shape) : filterGradient(a, dy, shape), shape);

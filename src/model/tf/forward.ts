@@ -3,11 +3,12 @@
 import { encodeStates, STATE_SHAPE } from '../../env/encoding.ts';
 import { STATE_WORDS } from '../../env/packed.ts';
 import { inputsFirst, sizeOf, type Term } from '../graph.ts';
+import { add, matrixProduct } from './fast-operations.ts';
 import * as tf from './tfjs.ts';
 import { equalAsFloat, View } from './view.ts';
 
 const OF_ONE = { relu: tf.relu, exp: tf.exp, log: tf.log };
-const OF_TWO = { add: tf.add, sub: tf.sub, mul: tf.mul, div: tf.div, min: tf.minimum, equal: equalAsFloat };
+const OF_TWO = { add, sub: tf.sub, mul: tf.mul, div: tf.div, min: tf.minimum, equal: equalAsFloat };
 
 export interface GraphInputs {
   readonly states: Int32Array;
@@ -63,7 +64,7 @@ function compute(term: Term, inputs: View[], { states, parameters }: GraphInputs
     case 'softmax':
       return new View(tf.softmax(a.tensor));
     case 'matMul':
-      return new View(tf.matMul(b.shape.length > 2 ? a.tensor : a.rows, b.tensor), shape);
+      return new View(matrixProduct(b.shape.length > 2 ? a.tensor : a.rows, b.tensor), shape);
     case 'conv3x3':
       return new View(convolve(a.tensor, b.tensor));
     case 'reshape':

@@ -1,0 +1,58 @@
+// Operations for which TF.js's own way is several times slower than the back end can be.
+import * as tf from './tfjs.ts';
+
+const NATIVE_OPERATION = 'QuartoZeroNativeOperation';
+
+interface NativeBackend {
+  readonly binding: Readonly<Record<'TF_ATTR_TYPE' | 'TF_ATTR_BOOL' | 'TF_FLOAT', number>>;
+  executeSingleOutput(name: string, attributes: object[], inputs: unknown[]): tf.Tensor;
+}
+
+tf.registerKernel({
+  kernelName: NATIVE_OPERATION,
+  backendName: 'tensorflow',
+  kernelFunc({ inputs, attrs: { operation, ...flags } = {}, backend }): tf.Tensor {
+    const native = backend as NativeBackend;
+    const { TF_ATTR_TYPE, TF_ATTR_BOOL, TF_FLOAT } = native.binding;
+    const attributes = [
+      { name: 'T', type: TF_ATTR_TYPE, value: TF_FLOAT },
+      ...Object.entries(flags).map(([name, value]) => ({ name, type: TF_ATTR_BOOL, value })),
+    ];
+    return native.executeSingleOutput(String(operation), attributes, Object.values(inputs));
+  },
+});
+
+/** An operation of TensorFlow's on floats. TF.js cannot differentiate it. */
+function runNatively(operation: string, inputs: tf.NamedTensorMap, flags: Record<string, boolean> = {}): tf.Tensor {
+  return tf.engine().runKernel(NATIVE_OPERATION, inputs, { operation, ...flags });
+}
+
+function isNative(): boolean {
+  return tf.getBackend() === 'tensorflow' && !tf.engine().isTapeOn();
+}
+
+export function onWasm(): boolean {
+  return tf.getBackend() === 'wasm';
+}
+
+export function flip(matrices: tf.Tensor): tf.Tensor {
+  const axes = [...matrices.shape.keys()];
+  return tf.transpose(matrices, [...axes.slice(0, -2), ...axes.slice(-2).reverse()]);
+}
+
+/** Natively, TF.js treats two matrices as a batch. On wasm, its transpose flags cost more than transposing first. */
+export function matrixProduct(a: tf.Tensor, b: tf.Tensor, flipped?: 'first' | 'second'): tf.Tensor {
+  const [first, second] = [flipped === 'first', flipped === 'second'];
+  if (isNative() && a.rank === 2) return runNatively('MatMul', { a, b }, { transpose_a: first, transpose_b: second });
+  return onWasm() ? tf.matMul(first ? flip(a) : a, second ? flip(b) : b) : tf.matMul(a, b, first, second);
+}
+
+export function add(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
+  const [x, bias] = a.rank < b.rank ? [b, a] : [a, b];
+  const isBias = bias.rank === 1 && x.rank > 1 && bias.size === x.shape.at(-1);
+  return isBias && isNative() ? runNatively('BiasAdd', { x, bias }) : tf.add(a, b);
+}
+
+export function reluGradient(dy: tf.Tensor, y: tf.Tensor): tf.Tensor {
+  return isNative() ? runNatively('ReluGrad', { dy, y }) : tf.mul(dy, tf.sign(y));
+}
