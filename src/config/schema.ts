@@ -154,7 +154,7 @@ export const CONFIG_SCHEMA = z.strictObject(
     }),
     arena: section({
       baseline: text('minimax:4', 'The player that every checkpoint meets'),
-      games: whole(2, MAX_GAMES, 16, 'Games against it'),
+      games: whole(2, MAX_GAMES, 8, 'Games against it'),
       opening: whole(0, MAX_OPENING, 4, 'Random safe actions that start each pair of those games'),
       simulations: whole(0, 100_000, 200, "The checkpoint's simulations, in the arena and on the search sample"),
       searchPositions: whole(0, 1500, 150, 'The size of the search sample, taken from the validation suite'),
