@@ -106,9 +106,14 @@ export function rename(from: string, to: string): void {
   renameSync(from, to);
 }
 
+/** Where a file or a folder is written, until it is whole. */
+export function partialPath(path: string): string {
+  return `${path}.partial`;
+}
+
 /** After a kill or a full disk, `path` holds either the old contents or the new. */
 export function writeAtomically(path: string, data: string | Uint8Array): void {
-  const partial = `${path}.partial`;
+  const partial = partialPath(path);
   try {
     mkdirSync(dirname(path), { recursive: true });
     try {

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.ts';
-import { reasonOf, rename, writeDurably } from '../node/files.ts';
+import { partialPath, reasonOf, rename, writeDurably } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 
 export const MANIFEST = 'checkpoint.json';
@@ -111,7 +111,7 @@ export function writeCheckpoint(
   details: unknown,
   files: Readonly<Record<string, string | Uint8Array>>,
 ): void {
-  const partial = `${folder}.partial`;
+  const partial = partialPath(folder);
   const checksums = Object.fromEntries(Object.entries(files).map(([name, data]) => [name, sha256(data)]));
   const body = { format: FORMAT, formatVersion: FORMAT_VERSION, details, checksums };
   const manifest = `${JSON.stringify({ ...body, checksum: sha256(JSON.stringify(body)) }, null, 1)}\n`;

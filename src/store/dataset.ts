@@ -9,7 +9,7 @@ import type { Rules } from '../env/rules.ts';
 import { sizeOf } from '../model/graph.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import { readRow, rowsOf } from '../model/sample-rows.ts';
-import { reasonOf, rename } from '../node/files.ts';
+import { partialPath, reasonOf, rename } from '../node/files.ts';
 import { type NpyArray, npyHeader, openNpy } from './npy.ts';
 import { readDirectory, type ZipEntry, ZipWriter } from './zip.ts';
 
@@ -62,7 +62,7 @@ export async function writeDataset(
     path,
     planned.reduce((sum, { size }) => sum + size, 0),
   );
-  const partial = `${path}.partial`;
+  const partial = partialPath(path);
   try {
     const file = openSync(partial, 'w');
     try {

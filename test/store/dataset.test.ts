@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { unpack } from '../../src/env/packed.ts';
 import { piecesPlaced } from '../../src/env/position.ts';
 import { loadSuite } from '../../src/eval/accuracy.ts';
@@ -11,7 +11,7 @@ import { readDataset, writeDataset } from '../../src/store/dataset.ts';
 import { npyHeader } from '../../src/store/npy.ts';
 import { readReplay } from '../../src/store/replay-file.ts';
 import { entryReader, readDirectory, ZipWriter } from '../../src/store/zip.ts';
-import { ROOT, runCli, scratch } from '../support/cli.ts';
+import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
 import { hasNumpy, withNumpy } from '../support/numpy.ts';
 import { largestDifference } from '../support/samples.ts';
 import { tinyConfig } from '../support/training.ts';
@@ -127,6 +127,16 @@ test('a dataset of version 1 is read, and a later version, damage and other file
     writeFileSync(join(cwd, 'bad.npz'), changed);
     expect(() => read('bad.npz')).toThrow(cause);
   }
+});
+
+test('Ctrl-C leaves no file behind', async () => {
+  const folder = scratch();
+  const { child, done } = startCli(['dataset', '--solved', '50000', '--workers', '1', '--out', 'a.npz'], {
+    cwd: folder,
+  });
+  await vi.waitFor(() => expect(readdirSync(folder)).toEqual(['a.npz.partial']), { timeout: 60_000 });
+  child.kill('SIGINT');
+  expect([(await done).signal, readdirSync(folder)]).toEqual(['SIGINT', []]);
 });
 
 test('a failure halfway leaves the earlier file as it was', async () => {

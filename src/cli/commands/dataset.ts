@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
 import type { Config } from '../../config/schema.ts';
@@ -6,6 +6,7 @@ import { fullGame, type Rules } from '../../env/rules.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
 import { solvedSamples } from '../../eval/solved-samples.ts';
 import { SAMPLE_WORDS } from '../../model/sample.ts';
+import { partialPath } from '../../node/files.ts';
 import { withPool } from '../../node/pool.ts';
 import { type DatasetSource, isDatasetPath, MAX_ROWS, writeDataset } from '../../store/dataset.ts';
 import { readReplay } from '../../store/replay-file.ts';
@@ -30,6 +31,13 @@ interface DatasetFlags {
 
 async function write(out: string, source: DatasetSource, what: string): Promise<void> {
   requireWritable(out);
+  // It cannot be resumed, and may hold gigabytes. With its listener gone, the signal ends the process as usual.
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.once(signal, () => {
+      rmSync(partialPath(out), { force: true });
+      process.kill(process.pid, signal);
+    });
+  }
   await withProgress((progress) => writeDataset(out, source, counting(progress, 'positions')));
   note(`Wrote ${source.rows} ${what}, under the ${source.rules} rules`);
   print(out);
