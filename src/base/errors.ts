@@ -16,6 +16,16 @@ export function located<T>(place: string, read: () => T): T {
   }
 }
 
+/** `undefined` for bad input. Any other fault is thrown. */
+export function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 const QUOTE_LIMIT = 60;
 
 /** Users' text for a message: short, and with control characters escaped. */

@@ -29,7 +29,7 @@ export function writeMask(mask: Uint8Array, samples: Int32Array, at: number): vo
 }
 
 /** False, with nothing written, if all the parts are 0. */
-function writeShares(out: Float32Array, at: number, parts: Uint8Array): boolean {
+export function writeShares(out: Float32Array, at: number, parts: Uint8Array): boolean {
   let sum = 0;
   for (let index = 0; index < parts.length; index++) sum += parts[index];
   if (sum === 0) return false;

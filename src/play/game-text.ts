@@ -1,4 +1,4 @@
-import { InputError, located } from '../base/errors.ts';
+import { InputError, located, unlessRefused } from '../base/errors.ts';
 import { MAX_LINE_LENGTH } from '../base/limits.ts';
 import { requireUnfinished } from '../env/notation.ts';
 import { entriesIn } from '../env/reading/entries.ts';
@@ -16,12 +16,7 @@ function parseGame(text: string, rules: Rules): GameRecord {
 }
 
 function gameIn(text: string, rules: Rules): GameRecord | undefined {
-  try {
-    return parseGame(text, rules);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  return unlessRefused(() => parseGame(text, rules));
 }
 
 /**

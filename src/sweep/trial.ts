@@ -2,7 +2,7 @@
 
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
-import { InputError } from '../base/errors.ts';
+import { InputError, unlessRefused } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
 import { type Config, valueAt } from '../config/schema.ts';
 import { type MetricsRow, type RunLog, readRunLog } from '../store/run-log.ts';
@@ -27,14 +27,9 @@ export function logsOf(out: string, { run }: Trial): string {
 
 /** A log that cannot be read counts as unfinished: its run then resumes, and writes it again from its checkpoint. */
 function loggedRun(logs: string): RunLog | undefined {
-  try {
-    const log = readRunLog(logs);
-    // A trial that failed in its first iteration has trained nothing, whatever its settings were.
-    return log.rows.length > 0 ? log : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  const log = unlessRefused(() => readRunLog(logs));
+  // A trial that failed in its first iteration has trained nothing, whatever its settings were.
+  return log?.rows.length ? log : undefined;
 }
 
 export function loggedNetwork(out: string, run: string): unknown {

@@ -72,7 +72,7 @@ test('a file of many games is picked from, and a loaded game keeps its own playe
   const lines = ['load games.txt', '9', '1', 'load games.txt', '2', 'load games.txt', '3', 'save', 'back', 'save'];
   const output = await play(['careful'], lines, { cwd });
   expect(output).toMatch(
-    /2 {2}Ann {2}against Bob: Ann {2}won, 2 moves.*from 1 to 3, not 9.*\nPlayer 1 won: .*\nAnn {2}won: /s,
+    /2 {2}Ann\\u001b against Bob: Ann\\u001b won, 2 moves.*from 1 to 3, not 9.*\nPlayer 1 won: .*\nAnn\\u001b won: /s,
   );
   expect(output).not.toMatch(/(You|Careful) won/);
   expect(readFileSync(join(cwd, 'quarto-games.txt'), 'utf8')).toBe(

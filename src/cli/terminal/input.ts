@@ -8,6 +8,7 @@ import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { ATTRIBUTES, type Rules } from '../../env/rules.ts';
 import { readLines, readText, writeAtomically } from '../../node/files.ts';
 import { MAX_GAMES_MEGABYTES, parseGames } from '../../play/game-text.ts';
+import { printable } from '../output.ts';
 
 const DEFAULT_FILE = 'quarto-games.txt';
 const TRAITS: readonly string[] = ATTRIBUTES.flat();
@@ -34,13 +35,12 @@ function typedPath(text: string): string {
 }
 
 /** A record's words are printed, so they must not steer the terminal. */
-function printable(record: GameRecord): GameRecord {
-  const clean = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+function withPrintableWords(record: GameRecord): GameRecord {
   const { names, forfeit } = record;
   return {
     ...record,
-    ...(names && { names: [clean(names[0]), clean(names[1])] }),
-    ...(forfeit && { forfeit: { ...forfeit, cause: clean(forfeit.cause) } }),
+    ...(names && { names: [printable(names[0]), printable(names[1])] }),
+    ...(forfeit && { forfeit: { ...forfeit, cause: printable(forfeit.cause) } }),
   };
 }
 
@@ -50,7 +50,7 @@ export function loadRecords(typed: string, rules: Rules): GameRecord[] {
   const [place, text] = existsSync(path)
     ? [path, readText(path, MAX_GAMES_MEGABYTES)]
     : ['that is no file, and no game', typed];
-  return located(place, () => parseGames(text, rules)).map(printable);
+  return located(place, () => parseGames(text, rules)).map(withPrintableWords);
 }
 
 /** Adds to a new file or to a file of records, so that a slip cannot harm any other. */

@@ -15,6 +15,7 @@ import {
   statesOf,
   VALUE_TARGET,
 } from '../sample.ts';
+import { writeShares } from '../sample-rows.ts';
 import { type Batch, type Batching, batchesOf, legalMasks } from './batches.ts';
 import { type Heads, joinTensors, type Runner, runnerOf, splitTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
@@ -35,11 +36,7 @@ class Shares {
   }
 
   write(row: number, first: number, bytes: Uint8Array): void {
-    const sum = bytes.reduce((total, byte) => total + byte, 0);
-    if (sum === 0) return;
-    for (let index = 0; index < bytes.length; index++)
-      this.values[row * this.width + first + index] = bytes[index] / sum;
-    this.sums[row] = 1;
+    this.sums[row] = Number(writeShares(this.values, row * this.width + first, bytes));
   }
 }
 
