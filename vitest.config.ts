@@ -1,9 +1,28 @@
-import { defineConfig } from 'vitest/config';
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { defineConfig, type Plugin } from 'vitest/config';
+
+const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(import.meta.dirname, folder));
+
+/** Tests name the source, and get what was built from it: Node runs that much faster than Vitest and tsx run the source. */
+const builtForSource: Plugin = {
+  name: 'built-for-source',
+  enforce: 'pre',
+  resolveId(id: string, importer?: string): string | undefined {
+    if (!importer || !id.startsWith('.')) return undefined;
+    const inSource = relative(SOURCE, resolve(dirname(importer), id));
+    if (inSource.startsWith('..')) return undefined;
+    const built = join(BUILT, inSource.replace(/\.ts$/, '.js'));
+    return existsSync(built) ? built : undefined;
+  },
+};
 
 export default defineConfig({
+  plugins: process.env.QUARTO_FROM_SOURCE ? [] : [builtForSource],
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
+    server: { deps: { external: [new RegExp(BUILT.replace(/\W/g, '.'))] } },
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,

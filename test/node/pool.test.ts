@@ -1,19 +1,18 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors.ts';
+import { parsePosition } from '../../src/env/notation.ts';
+import { AVOIDS_LOSS } from '../../src/eval/solver-tasks.ts';
 import { Pool, withPool } from '../../src/node/pool.ts';
-import { DOUBLE, PARSE_RULES as task } from '../support/tasks.ts';
 
-test('a thread runs a task, and bad input comes back as bad input', async () => {
+test('a thread runs a task that has no name, and bad input comes back as bad input', async () => {
+  const [won, lost] = ['2.8./ad.c/b31./.... 4', '2.8./ad.c/b31./.... -'].map((text) => parsePosition(text));
   await withPool(2, async (pool) => {
-    expect(await pool.run(task, 'Advanced')).toBe('advanced');
-    await expect(pool.run(task, 'chess')).rejects.toBeInstanceOf(InputError);
+    const answers = [won, lost].map((position) => pool.run(AVOIDS_LOSS, { position, memoryMb: 8 }));
+    expect(await Promise.all(answers)).toEqual([1, 0]);
+    await expect(pool.run(AVOIDS_LOSS, { position: won, memoryMb: -1 })).rejects.toBeInstanceOf(InputError);
   });
 });
 
 test('an absurd number of workers is refused', () => {
   expect(() => new Pool(100_000)).toThrow(/workers must be a whole number from 1 to 256/);
-});
-
-test('a task needs neither a name nor an export of its function', async () => {
-  expect(await withPool(1, (pool) => pool.run(DOUBLE, 21))).toBe(42);
 });
