@@ -161,6 +161,19 @@ describe.runIf(hasChromium)('the play page', () => {
     expect(page.url()).toBe(link);
   });
 
+  test("the page's own link opens when it is pasted, and a cut one is refused", async () => {
+    const page = await openPage(exported + TWO_PEOPLE);
+    await take(page, '7 b2 c');
+    const link = page.url();
+    await press(page, 'New game');
+    await paste(page, link.slice(0, -20));
+    await shows(page, '#notice', 'cut short');
+    expect(await movesOf(page)).toEqual([]);
+    await paste(page, ` ${link}\n`);
+    await shows(page, '#status', 'Player 1: place');
+    expect(await movesOf(page)).toEqual(['7', 'b2', 'c']);
+  });
+
   test('a position is set up by hand, survives a reload, and must be playable', async () => {
     const page = await openPage(exported);
     await named(page, 'Set up').click();
