@@ -33,6 +33,17 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}...` : text);
 }
 
+/** Only a later version is put down to a newer release; anything else in its place is damage. */
+export function requireVersion(subject: string, found: unknown, ...readable: readonly number[]): void {
+  if (readable.includes(found as number)) return;
+  if (Number.isInteger(found) && (found as number) > Math.max(...readable))
+    throw new InputError(`${subject} has format version ${found}, which needs a newer quarto-zero`);
+  const written = found === undefined ? 'missing' : JSON.stringify(found).slice(0, QUOTE_LIMIT);
+  throw new InputError(
+    `${subject} is damaged: its format version is ${written}, not the number ${readable.join(' or ')}`,
+  );
+}
+
 export function requireInteger(name: string, value: number, min: number, max: number): number {
   if (!Number.isInteger(value) || value < min || value > max) {
     throw new InputError(`${name} must be a whole number from ${min} to ${max}, not ${value}`);

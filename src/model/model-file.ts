@@ -1,6 +1,6 @@
 // A model as two files, in the layout of TF.js artifacts: checkpoints hold them, and exports build on them.
 import { bytesOf, checksumOf } from '../base/bytes.ts';
-import { InputError, quote } from '../base/errors.ts';
+import { InputError, quote, requireVersion } from '../base/errors.ts';
 import { ENCODING } from '../env/encoding.ts';
 import { RULE_SETS } from '../env/rules.ts';
 import type { Model, ModelInfo } from './model.ts';
@@ -81,11 +81,7 @@ export function decodeModel(json: string, bytes: Uint8Array): Model {
     throw new InputError('model.json is damaged: it is not JSON');
   }
   if (manifest?.format !== FORMAT) throw new InputError('model.json is not a quarto-zero model');
-  if (manifest.formatVersion !== FORMAT_VERSION && manifest.formatVersion !== LAYERS_FORMAT_VERSION) {
-    throw new InputError(
-      `model.json has format version ${shown(manifest.formatVersion)}, which needs a newer quarto-zero`,
-    );
-  }
+  requireVersion('model.json', manifest.formatVersion, FORMAT_VERSION, LAYERS_FORMAT_VERSION);
   const info = manifest.userDefinedMetadata;
   checkInfo(info);
   if (manifest.featuresVersion !== featuresVersionOf(info)) {

@@ -1,7 +1,7 @@
 // A tfjs export is a TF.js graph model around a model's own two files: model.json keeps their header under `quartoZero`,
 // and weights.bin starts with their weights. Only TF.js reads the graph; this package runs its own code for the network.
 import { checksumOf } from '../base/bytes.ts';
-import { InputError } from '../base/errors.ts';
+import { InputError, requireVersion } from '../base/errors.ts';
 import type { Model } from './model.ts';
 import { decodeModel, type ModelFiles } from './model-file.ts';
 
@@ -66,9 +66,7 @@ export function decodeExport(json: string, bytes: Uint8Array): Model {
   const { quartoZero, userDefinedMetadata } = parseManifest(json);
   if (!quartoZero?.header) return decodeModel(json, bytes);
   const { formatVersion, checksum, weightBytes, header } = quartoZero;
-  if (formatVersion !== FORMAT_VERSION) {
-    throw new InputError(`model.json has format version ${formatVersion}, which needs a newer quarto-zero`);
-  }
+  requireVersion('model.json', formatVersion, FORMAT_VERSION);
   if (checksumOf(bytes) !== checksum) throw new InputError('weights.bin is damaged: it does not match model.json');
   return decodeModel(JSON.stringify({ ...header, userDefinedMetadata }), bytes.subarray(0, weightBytes));
 }

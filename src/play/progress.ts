@@ -1,4 +1,4 @@
-import { InputError, located, requireInteger } from '../base/errors.ts';
+import { InputError, located, requireInteger, requireVersion } from '../base/errors.ts';
 import { formatPosition, parsePosition, requireUnfinished } from '../env/notation.ts';
 import { piecesPlaced } from '../env/position.ts';
 import { resultOf } from '../env/record.ts';
@@ -137,11 +137,7 @@ export function parseProgress(text: string): Progress {
     throw new InputError('it is not a whole file of progress, which is JSON');
   }
   if (stored?.format !== FORMAT) throw new InputError('it is not a file of progress');
-  if (stored.formatVersion !== FORMAT_VERSION) {
-    throw new InputError(
-      `it has version ${JSON.stringify(stored.formatVersion)}, and this page reads version ${FORMAT_VERSION}`,
-    );
-  }
+  requireVersion('it', stored.formatVersion, FORMAT_VERSION);
   return {
     lessonDone: stored.lessonDone === true,
     results: parseResults(stored.results),

@@ -1,4 +1,4 @@
-import { InputError } from '../base/errors.ts';
+import { InputError, requireVersion } from '../base/errors.ts';
 import { NONE, type Position, piecesPlaced } from '../env/position.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
 import { canonical } from '../env/symmetry.ts';
@@ -50,9 +50,7 @@ export function encodeBook({ rules, scores }: Book): Uint8Array {
 export function decodeBook(bytes: Uint8Array): Book {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (bytes.length < HEADER_BYTES || view.getUint32(0) !== MAGIC) throw new InputError('this is not an opening book');
-  if (bytes[4] !== VERSION) {
-    throw new InputError(`the opening book has version ${bytes[4]}, and this release reads version ${VERSION}`);
-  }
+  requireVersion('the opening book', bytes[4], VERSION);
   const rules = RULE_SETS[bytes[5]];
   if (!rules || bytes.length !== HEADER_BYTES + ENTRY_BYTES * view.getUint16(6)) {
     throw new InputError('the opening book is damaged');

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../base/errors.ts';
+import { InputError, requireVersion } from '../base/errors.ts';
 import { partialPath, reasonOf, rename, writeDurably } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 
@@ -90,9 +90,8 @@ export function readManifest<Details>(folder: string): Manifest<Details> {
   const { checksum, ...body } = stored;
   if (checksum !== sha256(JSON.stringify(body)))
     throw new DamagedError(`${folder} is damaged: ${MANIFEST} fails its checksum`);
-  if (body.format !== FORMAT || body.formatVersion !== FORMAT_VERSION) {
-    throw new InputError(`${folder} has format version ${body.formatVersion}, which needs a newer quarto-zero`);
-  }
+  if (body.format !== FORMAT) throw new InputError(`${folder} is not a checkpoint of quarto-zero`);
+  requireVersion(folder, body.formatVersion, FORMAT_VERSION);
   return body;
 }
 

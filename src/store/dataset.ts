@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, fsyncSync, openSync, rmSync, statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { bytesOf } from '../base/bytes.ts';
-import { InputError, located, quote } from '../base/errors.ts';
+import { InputError, located, quote, requireVersion } from '../base/errors.ts';
 import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
@@ -99,9 +99,7 @@ function checkComment(comment: string, rules: Rules): void {
     return;
   }
   if (stored.format !== FORMAT) return;
-  if (stored.formatVersion !== FORMAT_VERSION) {
-    throw new InputError(`it has format version ${stored.formatVersion}, which needs a newer quarto-zero`);
-  }
+  requireVersion('it', stored.formatVersion, FORMAT_VERSION);
   if (stored.rules !== rules)
     throw new InputError(`it has the ${stored.rules} rules, but the run has the ${rules} ones`);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { InputError, messageOf, quote } from '../base/errors.ts';
+import { InputError, messageOf, quote, requireVersion } from '../base/errors.ts';
 import { formatCsv, readCsv } from '../node/csv.ts';
 import { readText, writeAtomically } from '../node/files.ts';
 import { readManifest, runIterations } from './checkpoint-files.ts';
@@ -101,9 +101,7 @@ export function readDescription(folder: string, name = 'run.json'): Description 
   const text = readText(path, 1);
   try {
     const json = JSON.parse(text);
-    if (json?.version !== RUN_LOG_VERSION) {
-      throw new Error(`its version is ${json?.version}, and this release reads version ${RUN_LOG_VERSION}`);
-    }
+    requireVersion('it', json?.version, RUN_LOG_VERSION);
     return runSchema.parse(json);
   } catch (error) {
     const reason = error instanceof z.ZodError ? `"${error.issues[0].path.join('.')}" is not valid` : messageOf(error);

@@ -48,7 +48,10 @@ describe('logs', () => {
   test('a bad value and a newer version are refused by name', () => {
     const typo = saveLog(scratch(), example, (csv) => csv.replace('1.7', 'l.7'));
     expect(() => readRunLog(typo)).toThrow(/metrics\.csv, row 2: "policy_loss" must be a number, not "l.7"/);
-    expect(() => readRunLog(saveLog(scratch(), { ...example, version: 2 }))).toThrow(/run\.json: its version is 2/);
+    expect(() => readRunLog(saveLog(scratch(), { ...example, version: 2 }))).toThrow(/run\.json: .*version 2.*newer/);
+    expect(() => readRunLog(saveLog(scratch(), { ...example, version: '1' }))).toThrow(
+      /damaged.*"1", not the number 1/,
+    );
   });
 });
 

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../base/errors.ts';
+import { InputError, messageOf, requireVersion } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition } from '../../env/position.ts';
 import { RULE_SETS } from '../../env/rules.ts';
@@ -29,7 +29,7 @@ const MOST_KEPT = 200;
 
 function parseRemembered(text: string): Remembered {
   const { version, ...remembered } = JSON.parse(text);
-  if (version !== VERSION) throw new InputError(`it has version ${version}, and this page reads version ${VERSION}`);
+  requireVersion('it', version, VERSION);
   if (!Array.isArray(remembered.kept) || !remembered.settings) throw new InputError('it is damaged');
   return remembered;
 }
