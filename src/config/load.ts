@@ -64,7 +64,10 @@ function complaintsOf(issue: z.core.$ZodIssue, data: unknown): { keys: string[];
   const value = valueAt(data, keys.join('.'));
   const shown =
     typeof value === 'string' ? quote(value) : isSection(value) ? 'a section' : Array.isArray(value) ? 'a list' : value;
-  return [{ keys, text: `"${keys.join('.')}" ${issue.message}, not ${shown ?? 'empty'}` }];
+  const isQuoted =
+    issue.code === 'invalid_type' && typeof value === 'string' && /^(true|false|-?\.?\d[\d.e+-]*)$/.test(value);
+  const advice = isQuoted ? '; leave out the quotation marks' : '';
+  return [{ keys, text: `"${keys.join('.')}" ${issue.message}, not ${shown ?? 'empty'}${advice}` }];
 }
 
 /** What a self-play job and an iteration may hold in memory. */
@@ -88,6 +91,9 @@ function conflictOf({ selfPlay, training, search, replay }: Config): string | un
 function readConfigFile(file: string): YamlFile & { readonly name?: string } {
   const read = readYaml(file);
   const { data, placeOf } = read;
+  // An empty config is the default one, but this is a run's that was lost.
+  if (basename(file) === 'run.json' && statSync(file).size === 0)
+    throw new InputError(`${file} is empty; "train --name NAME" takes the run's config from its checkpoints`);
   if (!isSection(data) || !isSection(data.config) || data.packageVersion === undefined) return read;
   const { name, config } = readDescription(dirname(file), basename(file));
   return { name, data: config, placeOf: (keys) => placeOf(['config', ...keys]) };

@@ -25,10 +25,17 @@ function findRepeatedKey(document: Document): Scalar | undefined {
   return repeated;
 }
 
+/** Undoes what a web page or a chat adds to copied text, and keeps the numbers of the lines. */
+function unpasted(text: string): string {
+  return text
+    .replace(/^```\w*[ \t]*$/gm, '')
+    .replace(/^[ \u00a0]*(?:-[ \u00a0]+)?(?:"?[\w.-]+"?:[ \u00a0]+)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+}
+
 /** Reads YAML, of which JSON is a part. */
 export function readYaml(file: string): YamlFile {
   const lineCounter = new LineCounter();
-  const text = readText(file, MAX_CONFIG_MEGABYTES);
+  const text = unpasted(readText(file, MAX_CONFIG_MEGABYTES));
   if ((text.match(/[\n,]/g)?.length ?? 0) > MAX_ITEMS)
     throw new InputError(`${file} has more than ${MAX_ITEMS} lines and items`);
   const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });

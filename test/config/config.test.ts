@@ -24,6 +24,7 @@ test.each([
   ['\uFEFFrules: Advanced\r\n\r\nsearch:\r\n  simulations: 7\r\nreplay:\r\n', 'a.YML'],
   [Buffer.from('\uFEFFrules: advanced\nsearch: {simulations: 7}', 'utf16le'), 'a.yaml'],
   ['rules: advanced\nsearch.simulations: 7\n', 'a.yaml'],
+  ['```yaml\r\nrules:\u00a0advanced\r\nsearch:\r\n\u00a0\u00a0simulations: 7\r\n```\r\n', 'a.yaml'],
   ['search:\nsearch.simulations: 7\nrules: advanced', 'a.yaml'],
   ['{\n\t"rules": "advanced",\n\t"search": { "simulations": 7 }\n}', 'a.json'],
 ])('a config reads the same however it was saved (%#)', (contents, name) => {
@@ -46,12 +47,18 @@ test.each([
   ['network:\n  width: 48', /"network.width" must be a multiple of 32, not 48/],
   ['network:\n  type: mlp', /"network.type" must be one of turns, pair, resnet/],
   ['training:\n  learningRate: .nan', /"training.learningRate" must be a number/],
+  ['training:\n  learningRate: "0.001"', /not "0.001"; leave out the quotation marks/],
   ['search: 5', /"search" must be a section/],
   ['seed: 1\nseed: 2', /my-run.yaml:2: .*unique/],
   ['- 1', /a config must be a set of keys/],
   ['selfPlay:\n  minOpening: 28', /minOpening" must not be above/],
 ])('%j is refused with its place and cause', (contents, message) => {
   expect(() => loadConfig(file(contents))).toThrow(message);
+});
+
+test('an empty config is the default one, but an empty run.json is refused', () => {
+  expect(loadConfig(file('')).config).toEqual(loadConfig('default').config);
+  expect(() => loadConfig(file('', 'run.json'))).toThrow(/run\.json is empty/);
 });
 
 test('--set wins over the file, keeps text as text, and is checked like it', () => {
