@@ -60,7 +60,11 @@ export function loadModel(
   if (existsSync(path))
     throw new InputError(`${path} is not a quarto-zero run, checkpoint or tfjs export: it has no model.json`);
   const siblings = runIterations(parent);
-  if (siblings.length === 0) throw new InputError(`no checkpoint or export at ${path}: no such folder`);
+  if (siblings.length === 0) {
+    const named = join('checkpoints', path);
+    const guess = existsSync(named.replace(/[\\/](latest|best)$/i, '')) ? `. Did you mean ${named}?` : '';
+    throw new InputError(`no checkpoint or export at ${path}: no such folder${guess}`);
+  }
   const alias = last.toLowerCase();
   if (alias === 'best' || alias === 'latest') return readFromRun(parent, alias, warn);
   throw new InputError(

@@ -42,6 +42,11 @@ test('a name alone resumes a run that has moved, even without its log', async ()
   expect(readRunLog(join(cwd, 'logs/first')).start).toEqual(readRunLog(logs).start);
 });
 
+test("a run's name in place of its path gets the path", async () => {
+  const { stderr } = await runCli(['train', '--from', 'first/latest'], { cwd: reference });
+  expect(stderr).toContain(`Did you mean ${join('checkpoints', 'first', 'latest')}?`);
+});
+
 test('run.json is a config, with the name of its run', () => {
   expect(loadConfig(join(logs, 'run.json'))).toEqual({ name: 'first', config: loadConfig(CONFIG).config });
 });
