@@ -1,4 +1,4 @@
-import { formatTable } from '../base/format.ts';
+import { counted, formatTable } from '../base/format.ts';
 import { actionName, formatPosition } from '../env/notation.ts';
 import { isGive, type Position, play } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
@@ -59,7 +59,7 @@ function describeHorizon(start: Position, line: readonly number[]): string {
 /** What the player believes of an action and, if that is far from the truth, why. */
 function describeBelief(start: Position, analysed: ActionAnalysis, oversight: Oversight | null, who: string): string[] {
   const { action, exact, prior, visits, chances, line } = analysed;
-  const given = `${actionName(action)} had a prior of ${percent(prior)} and ${visits} visit${visits === 1 ? '' : 's'}`;
+  const given = `${actionName(action)} had a prior of ${percent(prior)} and ${counted(visits, 'visit')}`;
   if (!chances) return [`${given}.`];
   const truth = { W: chances.win, D: chances.draw, L: chances.loss }[exact];
   const belief = `${given}, and the player puts the chance that it ${VERBS[exact]} at ${percent(truth)}.`;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { formatDuration } from '../base/format.ts';
+import { counted, formatDuration } from '../base/format.ts';
 import type { Config } from '../config/schema.ts';
 import { PHASES } from '../env/suite.ts';
 import type { Verdict } from '../report/data.ts';
@@ -62,7 +62,7 @@ export class TrainDisplay {
     this.#history = [...history];
     const { log } = this.#progress;
     log(`Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}`);
-    log(`Back end ${backend.name}, device ${backend.device}, ${workers} worker${workers === 1 ? '' : 's'}`);
+    log(`Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`);
     this.#writeReport();
     log(`Report: ${join(folders.logs, 'report.html')}`);
     if (history.length > 0) log(`Resuming after iteration ${history.length}`);

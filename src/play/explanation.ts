@@ -1,3 +1,4 @@
+import { counted } from '../base/format.ts';
 import { actionName } from '../env/notation.ts';
 import { isGive, isOver, NONE, outcome, PLACE, type Position, play } from '../env/position.ts';
 import { positionsOf } from '../env/record.ts';
@@ -52,7 +53,7 @@ export function bestFirst(explanations: readonly Explanation[]): Explanation[] {
 export function describeValue(explanation: Explanation): string {
   if (explanation.value === 'D') return 'draws';
   const turns = turnsToEnd(explanation);
-  const when = turns === 0 ? 'at once' : `in ${turns} ${turns === 1 ? 'turn' : 'turns'}`;
+  const when = turns === 0 ? 'at once' : `in ${counted(turns, 'turn')}`;
   return `${explanation.value === 'W' ? 'wins' : 'loses'} ${when}`;
 }
 

@@ -1,3 +1,4 @@
+import { counted } from '../base/format.ts';
 import { describeWin } from '../env/notation.ts';
 import { type Position, type Seat, sideToAct } from '../env/position.ts';
 import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
@@ -132,6 +133,6 @@ export function describeResult(record: GameRecord): { readonly headline: string;
 export function summarize(record: GameRecord): string {
   const { start, actions, names = TWO_PEOPLE } = record;
   const result = describeResult(record)?.headline.replace('A draw', 'a draw') ?? 'unfinished';
-  const length = `${actions.length} ${actions.length === 1 ? 'move' : 'moves'}`;
+  const length = counted(actions.length, 'move');
   return `${names.join(' against ')}: ${result}, ${length}${start.rules === 'standard' ? '' : `, ${start.rules} rules`}`;
 }

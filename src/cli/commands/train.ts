@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
+import { counted } from '../../base/format.ts';
 import { MAX_ITERATIONS, MAX_MINUTES } from '../../base/limits.ts';
 import { type Override, parseOverride } from '../../config/load.ts';
 import { BACKENDS } from '../../node/backend.ts';
@@ -68,7 +69,7 @@ async function runTrain(flags: TrainFlags): Promise<void> {
     );
     display.finish();
     const { iteration, best_iteration } = history[history.length - 1];
-    console.log(`Trained ${iteration} iterations; the best is ${best_iteration}.`);
+    console.log(`Trained ${counted(iteration, 'iteration')}; the best is ${best_iteration}.`);
     console.log(
       `Checkpoints: ${checkpoints}\nMetrics:     ${join(logs, 'metrics.csv')}\nReport:      ${join(logs, 'report.html')}`,
     );

@@ -1,3 +1,4 @@
+import { counted } from '../../base/format.ts';
 import { withPool } from '../../node/pool.ts';
 import { parseAddress } from '../../queue/address.ts';
 import { Connection, SELF } from '../../queue/connection.ts';
@@ -20,7 +21,7 @@ async function runWorker({ queue, workers }: { queue: string; workers?: number }
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {
     await withPool(workers, async (pool) => {
-      const threads = `${pool.workers} thread${pool.workers === 1 ? '' : 's'}`;
+      const threads = counted(pool.workers, 'thread');
       log(`Worker ${SELF.version} with ${threads}, waiting for jobs on ${connection.label}`);
       const worker = new QueueWorker(connection, pool, log);
       await worker.serve(stopping.signal);

@@ -1,3 +1,4 @@
+import { counted } from '../../base/format.ts';
 import { sum } from '../../eval/statistics.ts';
 import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
 import { settingsOf } from '../data.ts';
@@ -34,7 +35,7 @@ function describeArena(run: RunLog, row: MetricsRow): string {
 
 const SUMMARY: Readonly<Record<string, (run: RunLog, last: MetricsRow) => string>> = {
   Trained: (_, last) =>
-    `${last.iteration} iteration${last.iteration === 1 ? '' : 's'}, ${last.games.toLocaleString('en')} games, ${formatTime(last.seconds)}`,
+    `${counted(last.iteration, 'iteration')}, ${last.games.toLocaleString('en')} games, ${formatTime(last.seconds)}`,
   'Last arena score': describeArena,
   'Fewest net:0 mistakes, % early / middle / late': ({ rows }) => {
     const best = lastImprovement(rows);
