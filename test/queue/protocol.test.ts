@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors.ts';
 import { parseAddress } from '../../src/queue/address.ts';
-import { BUILD, buildOf } from '../../src/queue/build.ts';
+import { buildOf } from '../../src/queue/build.ts';
 import { decodeReply, encodeReply } from '../../src/queue/protocol.ts';
 import { ROOT, scratch } from '../support/cli.ts';
 
@@ -61,7 +61,8 @@ test('a build is the same in another folder and with other line ends, and differ
   const search = join(copy, 'mcts/tree.ts');
   cpSync(join(ROOT, 'src'), copy, { recursive: true });
   writeFileSync(search, readFileSync(search, 'utf8').replaceAll('\n', '\r\n'));
-  expect(buildOf(copy, '.ts')).toBe(BUILD);
+  const build = buildOf(join(ROOT, 'src'), '.ts');
+  expect(buildOf(copy, '.ts')).toBe(build);
   appendFileSync(search, ';');
-  expect(buildOf(copy, '.ts')).not.toBe(BUILD);
+  expect(buildOf(copy, '.ts')).not.toBe(build);
 });
