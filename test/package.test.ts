@@ -30,7 +30,12 @@ test('the example of a network of your own has ten lines, is shown in the docs, 
   const example = readFileSync(join(packed.project, 'my-network.js'), 'utf8');
   expect(example.trimEnd().split('\n').length).toBeLessThanOrEqual(10);
   expect(readFileSync(join(ROOT, 'docs/networks.md'), 'utf8')).toContain(example);
-  const small = ['network.type=./my-network.js', 'selfPlay.games=20'].flatMap((setting) => ['--set', setting]);
+  const small = [
+    'network.type=./my-network.js',
+    'selfPlay.games=4',
+    'arena.games=2',
+    'arena.searchPositions=3',
+  ].flatMap((setting) => ['--set', setting]);
   await run(packed.bin, 'train', 'smoke', '--name', 'own', '--iterations', '1', ...small);
   await run(packed.bin, 'export', 'checkpoints/own', '--out', 'own');
   expect(await run(packed.bin, 'move', 'net:20:own', '.b5./..../..e./.f8. 7')).toMatch(/\t\d+\n$/);
