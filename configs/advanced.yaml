@@ -5,6 +5,8 @@ seed: 1
 iterations: 50
 network:
   depth: 2
+search:
+  transpositions: true
 selfPlay:
   games: 2000
   minOpening: 6
@@ -15,5 +17,7 @@ training:
   learningRate: 0.008
   finalLearningRate: 0.0001
   scheduleIterations: 50
+  weightDecay: 0.05
+  averagingSteps: 100
 arena:
   games: 4

@@ -6,6 +6,7 @@ network:
   depth: 2
 search:
   simulations: 100
+  transpositions: true
 selfPlay:
   games: 16000
   minOpening: 4

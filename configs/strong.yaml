@@ -6,6 +6,7 @@ network:
   depth: 2
 search:
   simulations: 40
+  transpositions: true
 selfPlay:
   games: 2000
   minOpening: 6

@@ -1,22 +1,21 @@
-# The recipes that search with PUCT at equal wall time, with iterations and schedules sized to fit 2 minutes on one core.
-#   quarto-zero sweep docs/results/recipes.yaml --workers 1
-minutes: 2
+# `full` has every setting that might help. The others change one thing in it, but `default` lacks all three that do not.
+#   quarto-zero sweep docs/results/recipes.yaml
 seeds: 3
 set:
-  selfPlay.games: 300
-  replay.capacity: 100000
-  training.batchSize: 256
-  training.shards: 1
-  training.scheduleIterations: 36
-  training.averagingSteps: 50
+  search.transpositions: true
+  training.averagingSteps: 100
+  training.weightDecay: 0.05
   arena.games: 2
   arena.simulations: 0
   arena.searchPositions: 0
 variants:
-  pair: { set: { network.type: pair } }
-  dual: { base: dual }
-  curriculum: { base: curriculum, set: { network.type: pair, curriculum.stageIterations: 3 } }
-  demonstrations: { base: demonstrations, set: { network.type: pair } }
-  attention:
-    base: attention
-    set: { selfPlay.games: 30, training.batchSize: 64, training.scheduleIterations: 8, training.averagingSteps: 10 }
+  full:
+  curriculum: { base: curriculum }
+  demonstrations: { base: demonstrations }
+  no-transpositions: { set: { search.transpositions: false } }
+  no-averaging: { set: { training.averagingSteps: 1 } }
+  no-weight-decay: { set: { training.weightDecay: 0 } }
+  constant-rate: { set: { training.finalLearningRate: 0.01 } }
+  # These games cost more, so fewer take the same time.
+  empty-board: { set: { selfPlay.emptyBoardShare: 1, selfPlay.games: 150 } }
+  default: { set: { search.transpositions: false, training.averagingSteps: 1, training.weightDecay: 0 } }

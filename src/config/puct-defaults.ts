@@ -1,10 +1,11 @@
 // The networks that search with PUCT have defaults of their own: they are slower, and learn from fewer samples.
 // These were the only defaults while `pair` was the default network, so the runs of that time resume with them.
 
-export const PUCT_DEFAULTS: Readonly<Record<string, number>> = {
+export const PUCT_DEFAULTS: Readonly<Record<string, number | boolean>> = {
   iterations: 60,
   'network.width': 32,
   'search.simulations': 100,
+  'search.transpositions': true,
   'selfPlay.games': 1500,
   'selfPlay.gamesPerJob': 25,
   'selfPlay.emptyBoardShare': 0.01,
@@ -16,6 +17,7 @@ export const PUCT_DEFAULTS: Readonly<Record<string, number>> = {
   'training.learningRate': 0.004,
   'training.scheduleIterations': 60,
   'training.weightDecay': 0.02,
+  'training.averagingSteps': 100,
   'arena.games': 40,
 };
 

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { learningDifferences } from '../../src/config/differences.ts';
 import { loadConfig, parseOverride, shippedConfigs } from '../../src/config/load.ts';
-import { scratch } from '../support/cli.ts';
+import { ROOT, scratch } from '../support/cli.ts';
 
 function file(contents, name = 'my-run.yaml') {
   const path = join(scratch(), name);
@@ -12,6 +13,14 @@ function file(contents, name = 'my-run.yaml') {
 
 test.each(shippedConfigs())('the shipped config %s is valid', (name) => {
   expect(loadConfig(name).name).toBe(name);
+});
+
+test.each([
+  ['strong', 'standard'],
+  ['advanced', 'advanced'],
+])('%s is the config that made the shipped %s model', (name, rules) => {
+  const made = loadConfig(join(ROOT, 'checkpoints/shipped', rules, 'run.json')).config;
+  expect(learningDifferences(made, loadConfig(name).config)).toEqual([]);
 });
 
 test('default and smoke use the same network, on wasm', () => {

@@ -89,7 +89,8 @@ describe.each([
   test('find the loss, the gradients and the step that TF.js does', async () => {
     const count = CHUNK + 13;
     const samples = randomSamples(mixedPositions(rules, count));
-    const settings = { ...loadConfig({}).config.training, batchSize: count, gradientClip: 0.05 };
+    const training = { batchSize: count, gradientClip: 0.05, weightDecay: 0.05, averagingSteps: 100 };
+    const settings = loadConfig({ training }).config.training;
     const workspace = createWorkspace(info.network, weighted.condition, settings, freshState(weights), 1);
     const pieces = new Pieces(workspace, weighted.condition, 0);
     for (const [chunk, length] of [CHUNK, 13].entries()) {

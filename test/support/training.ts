@@ -9,7 +9,7 @@ export function tinyConfig(changes = {}) {
     search: { simulations: 20 },
     selfPlay: { games: 12, gamesPerJob: 5 },
     replay: { capacity: 150 },
-    training: { batchSize: 32, reuse: 1, scheduleIterations: 3 },
+    training: { batchSize: 32, reuse: 1, scheduleIterations: 3, weightDecay: 0.02, averagingSteps: 100 },
     arena: { baseline: 'safe', games: 2, simulations: 5, searchPositions: 3 },
   };
   for (const [key, value] of Object.entries(changes))
