@@ -1,2 +1,2 @@
-# Under 5 minutes on 2 cores. Every key has its default, as listed in docs/configuration.md.
+# About 3 minutes on 2 cores. Every key has its default, as listed in docs/configuration.md.
 backend: wasm

@@ -1,4 +1,4 @@
-# `pair` less one technique at a time, under the conditions of recipes.yaml, whose `pair` is the baseline.
+# `pair` less one technique at a time, under the conditions of networks.yaml, whose `pair` is the baseline.
 #   quarto-zero sweep docs/results/techniques.yaml --workers 1
 minutes: 2
 seeds: 1
