@@ -43,6 +43,11 @@ function readFromRun(run: string, which: 'best' | 'latest', warn: (message: stri
   return model;
 }
 
+/** RUN/best and RUN/latest are there if RUN is. */
+export function isThere(path: string): boolean {
+  return existsSync(path.replace(/[\\/](latest|best)$/i, ''));
+}
+
 /** `path` is a run's checkpoint folder (its best), RUN/best, RUN/latest, RUN/ITERATION, or an export. */
 export function loadModel(
   path: string,
@@ -62,7 +67,7 @@ export function loadModel(
   const siblings = runIterations(parent);
   if (siblings.length === 0) {
     const named = join('checkpoints', path);
-    const guess = existsSync(named.replace(/[\\/](latest|best)$/i, '')) ? `. Did you mean ${named}?` : '';
+    const guess = isThere(named) ? `. Did you mean ${named}?` : '';
     throw new InputError(`no checkpoint or export at ${path}: no such folder${guess}`);
   }
   const alias = last.toLowerCase();

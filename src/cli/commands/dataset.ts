@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
 import type { Config } from '../../config/schema.ts';
@@ -9,6 +9,7 @@ import { SAMPLE_WORDS } from '../../model/sample.ts';
 import { partialPath } from '../../node/files.ts';
 import { withPool } from '../../node/pool.ts';
 import { type DatasetSource, isDatasetPath, MAX_ROWS, writeDataset } from '../../store/dataset.ts';
+import { isThere } from '../../store/models.ts';
 import { readReplay } from '../../store/replay-file.ts';
 import { conditionAt } from '../../train/schedule.ts';
 import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';
@@ -45,7 +46,6 @@ async function write(out: string, source: DatasetSource, what: string): Promise<
 
 /** A path as typed, or else one that starts with a run's name. */
 function locateRun(run: string): string {
-  const isThere = (path: string): boolean => existsSync(path.replace(/[\\/](latest|best)$/i, ''));
   const named = join('checkpoints', run);
   const found = [run, named].find(isThere);
   if (found !== undefined) return found;
