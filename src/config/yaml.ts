@@ -35,10 +35,10 @@ function unpasted(text: string): string {
 /** Reads YAML, of which JSON is a part. */
 export function readYaml(file: string): YamlFile {
   const lineCounter = new LineCounter();
-  const text = unpasted(readText(file, MAX_CONFIG_MEGABYTES));
+  const text = readText(file, MAX_CONFIG_MEGABYTES);
   if ((text.match(/[\n,]/g)?.length ?? 0) > MAX_ITEMS)
     throw new InputError(`${file} has more than ${MAX_ITEMS} lines and items`);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
+  const document = parseDocument(unpasted(text), { lineCounter, prettyErrors: false, uniqueKeys: false });
   const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const [fault] = document.errors;
   if (fault) throw new InputError(`${placeAt(fault.pos[0])}: ${fault.message}`);
