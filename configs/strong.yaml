@@ -1,24 +1,24 @@
 # Makes the shipped model for the standard rules.
 backend: wasm
 seed: 1
-iterations: 120
+iterations: 176
 network:
   depth: 2
 search:
-  simulations: 40
+  simulations: 60
   transpositions: true
 selfPlay:
-  games: 2000
   minOpening: 6
-  maxOpening: 18
+  maxOpening: 15
 replay:
   capacity: 2000000
 training:
+  reuse: 3
   batchSize: 4096
-  learningRate: 0.006
+  learningRate: 0.005
   finalLearningRate: 0.00005
-  scheduleIterations: 120
-  weightDecay: 0.03
+  scheduleIterations: 140
+  weightDecay: 0.02
   averagingSteps: 500
 arena:
   games: 4
