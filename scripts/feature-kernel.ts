@@ -28,6 +28,8 @@ const POINTWISE: Readonly<Record<Pointwise, (a: string, b: string, c: string) =>
   isEmpty: (a) => `i16x8.eq(${a}, ${ZERO})`,
   includes: (a, b) => `i16x8.eq(v128.and(${a}, ${b}), ${b})`,
   piecesWithAny: (a) => `inline.always(piecesWithAny(${a}))`,
+  traitsOfAll: (a) => `inline.always(traitsOfAll(${a}))`,
+  traitsOddlyLacked: (a) => `inline.always(traitsOddlyLacked(${a}))`,
   plus: (a, b) => `i16x8.add(${a}, ${b})`,
   times: (a, b) => `i16x8.mul(${a}, ${b})`,
   atMost: (a, b) => `i16x8.min_s(${a}, ${b})`,
@@ -201,7 +203,8 @@ export function featureKernelSource(): string {
     slots: featuresOf(rules).reduce((sum, { loop }) => sum + loop.domain.size, 0),
   }));
   return [
-    "import { EMPTY_CELLS, PIECES_LEFT, piecesWithAny, SHARED_TRAITS, TABLES } from './lanes';",
+    "import { EMPTY_CELLS, PIECES_LEFT, SHARED_TRAITS, TABLES } from './lanes';",
+    "import { piecesWithAny, traitsOddlyLacked, traitsOfAll } from './traits';",
     `const CONSTANTS = memory.data<u16>([${writer.constants.flatMap((number) => new Array(8).fill(number))}], 16);`,
     `export const TABLE_BYTES: usize = ${Math.max(...written.map(({ tableBytes }) => tableBytes))};`,
     `export const MOST_FEATURES: usize = ${Math.max(...written.map(({ slots }) => slots))};`,

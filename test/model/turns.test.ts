@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { bytesOf, checksumOf } from '../../src/base/bytes.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { parsePosition } from '../../src/env/notation.ts';
 import { pack } from '../../src/env/packed.ts';
@@ -19,7 +20,7 @@ import { tensorEvaluator } from '../../src/model/tf/evaluator.ts';
 import { graphGradients } from '../../src/model/tf/gradients.ts';
 import { Optimizer } from '../../src/model/tf/optimizer.ts';
 import { untrainedModel } from '../support/models.ts';
-import { safePositions } from '../support/positions.ts';
+import { safePosition, safePositions } from '../support/positions.ts';
 import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
 
 beforeAll(backendReady);
@@ -64,6 +65,17 @@ test.each(RULE_SETS)('the %s vocabulary was made for these features', (rules) =>
   const met = positions.flatMap((position) => [...codesOf(pack(position))]);
   const shared = met.filter((code) => rows[code] < featuresOf(rules).length);
   expect(shared.length / met.length).toBeLessThan(0.02);
+});
+
+// The features' version follows their names and sizes alone, so it would not notice a field that changed its meaning.
+test.each([
+  ['standard', 'ff1b842e'],
+  ['advanced', 'fc3f48fb'],
+])('positions keep the features that stored %s models were trained with', (rules, checksum) => {
+  const codesOf = codeFinder(fullGame(rules));
+  const positions = Array.from({ length: 700 }, (_, seed) => safePosition(rules, 2 * (seed % 14), seed));
+  const codes = Uint16Array.from(positions.flatMap((position) => [...codesOf(pack(position))]));
+  expect(checksumOf(bytesOf(codes))).toBe(checksum);
 });
 
 test('a model of other features is refused', () => {

@@ -1,7 +1,8 @@
 // Scores every turn of a position: each safe piece on each empty cell, unless the rules alone decide the result.
-import { EMPTY_CELLS, LANES, PIECES_LEFT, piecesWithAny, SHARED_TRAITS } from './lanes';
+import { EMPTY_CELLS, LANES, PIECES_LEFT, SHARED_TRAITS } from './lanes';
 import { forward, stageOf } from './layers';
 import { CODES, describeLanes, fillLane, LIST_BYTES, lanes, lineCells, lines, listRows, traitsOf } from './positions';
+import { piecesWithAny } from './traits';
 
 export { prepareLayers } from './layers';
 export { lanesBytes, preparePositions } from './positions';

@@ -39,6 +39,8 @@ export type Pointwise =
   | 'isEmpty'
   | 'includes'
   | 'piecesWithAny'
+  | 'traitsOfAll'
+  | 'traitsOddlyLacked'
   | 'plus'
   | 'times'
   | 'atMost'
@@ -117,6 +119,16 @@ export class Value {
   /** Of a set of traits: the pieces, placed or not, that have at least one of them. */
   piecesWithAny(): Value {
     return this.#apply(PIECES, 'piecesWithAny');
+  }
+
+  /** Of a set of pieces: the traits that none of them lacks. */
+  traitsOfAll(): Value {
+    return this.#apply(TRAITS, 'traitsOfAll');
+  }
+
+  /** Of a set of pieces: the traits that an odd number of them lack. */
+  traitsOddlyLacked(): Value {
+    return this.#apply(TRAITS, 'traitsOddlyLacked');
   }
 
   // Of a count, which is never negative. A flag counts as 0 or 1.

@@ -132,28 +132,18 @@ function cellFeatures({ trait, traits, cells, safe }: Facts): Feature[] {
     feature('heating a cell', CELLS, (cell) => {
       const { newlyHot, safeIfBlocked } = view(cell);
       const options = newlyHot.and(heatable);
-      const heating = over(TRAITS, (each) => {
-        const staySafe = safeIfBlocked.without(piecesWith(each));
-        const possible = options.has(each);
-        const odd = possible.and(staySafe.size().isOdd());
-        const forks = possible.and(trait(each).forkCells.has(cell));
-        const none = possible.and(staySafe.isEmpty());
-        return {
-          odd: odd.asCount(),
-          even: possible.without(odd).without(none).asCount(),
-          none,
-          forks,
-          oddFork: forks.and(odd),
-        };
-      });
+      // By the number of pieces that stay safe once the trait is heated here.
+      const odd = options.and(safeIfBlocked.traitsOddlyLacked());
+      const none = options.and(safeIfBlocked.traitsOfAll());
+      const { forking } = over(TRAITS, (each) => ({ forking: only(each).when(trait(each).forkCells.has(cell)) }));
       return {
         present: EMPTY_CELLS.has(cell),
         fields: {
           threatened: cells.hot.has(cell),
-          leavesOdd: [heating.odd, 2],
-          leavesEven: [heating.even, 2],
-          leavesNone: heating.none,
-          forks: [heating.forks.plus(heating.oddFork), 2],
+          leavesOdd: [odd.size(), 2],
+          leavesEven: [options.without(odd).without(none).size(), 2],
+          leavesNone: none.isAny(),
+          forks: [options.and(forking).isAny().plus(odd.and(forking).isAny()), 2],
           coolLines: levelOf(cell, cells.cool, cells.twiceCool),
           warmLines: levelOf(cell, cells.warm, cells.twiceWarm),
           canStayQuiet: safe.without(newlyHot.piecesWithAny()).isAny(),
@@ -173,11 +163,6 @@ function cellFeatures({ trait, traits, cells, safe }: Facts): Feature[] {
       };
     }),
   ];
-}
-
-/** The traits that leave an odd number of safe pieces when they are heated. */
-function oddTraitsOf({ safe }: Facts): Value {
-  return over(TRAITS, (each) => ({ odd: only(each).when(safe.without(piecesWith(each)).size().isOdd()) })).odd;
 }
 
 function lineFeatures({ lines, line, trait, traits, cells, safe }: Facts, oddTraits: Value): Feature[] {
@@ -236,7 +221,8 @@ function safePiece({ trait, traits, safe }: Facts, oddTraits: Value): Feature {
 const defined: Partial<Record<Rules, readonly Feature[]>> = {};
 
 function define(facts: Facts): Feature[] {
-  const oddTraits = oddTraitsOf(facts);
+  // The traits that leave an odd number of safe pieces when they are heated.
+  const oddTraits = facts.safe.traitsOddlyLacked();
   return [
     feature('stage', POSITION, () => ({
       present: ALWAYS,

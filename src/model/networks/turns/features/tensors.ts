@@ -1,12 +1,14 @@
 // The features as tensor operations. Every value is [positions, subjects, terms, members]: an axis has length 1
 // where the value does not depend on it, and the last is a set's 0s and 1s, or a count, or a flag.
 import { BATCH, constant, Term } from '../../../graph.ts';
-import { type Boards, PIECES_WITH } from '../../boards.ts';
+import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
 import { choose } from '../../layers.ts';
 import { type Feature, firstCodes, type Member, type Pointwise, type Step, type Value } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
+/** For each piece, the traits that it lacks. */
+const LACKED = TRAITS.equal(0);
 
 const POINTWISE: Readonly<
   Record<Exclude<Pointwise, 'size' | 'isEmpty' | 'includes'>, (a: Term, b: Term, c: Term) => Term>
@@ -18,6 +20,8 @@ const POINTWISE: Readonly<
   without: (a, b) => a.mul(b.equal(0)),
   choose,
   piecesWithAny: (a) => a.matMul(PIECES_WITH).atMost(1),
+  traitsOfAll: (a) => a.matMul(LACKED).equal(0),
+  traitsOddlyLacked: (a) => PARITIES.gather(0, a.matMul(LACKED)),
   plus: (a, b) => a.add(b),
   atMost: (a, b) => a.atMost(b),
   exceeds: (a, b) => a.sub(b).relu().atMost(1),
