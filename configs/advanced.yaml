@@ -1,23 +1,26 @@
-# A longer run of the default recipe under the advanced rules, where the 2x2 squares win too. It makes the shipped model for them.
+# The recipe of `strong` under the advanced rules, where the 2x2 squares win too. It makes the shipped model for them.
 rules: advanced
 backend: wasm
 seed: 1
-iterations: 50
+iterations: 200
 network:
   depth: 2
 search:
+  simulations: 60
   transpositions: true
 selfPlay:
-  games: 2000
   minOpening: 6
-  maxOpening: 16
+  maxOpening: 14
 replay:
-  capacity: 1000000
+  capacity: 2000000
 training:
-  learningRate: 0.008
-  finalLearningRate: 0.0001
-  scheduleIterations: 50
-  weightDecay: 0.05
-  averagingSteps: 100
+  reuse: 3
+  batchSize: 4096
+  learningRate: 0.005
+  finalLearningRate: 0.00005
+  scheduleIterations: 150
+  weightDecay: 0.02
+  averagingSteps: 500
 arena:
   games: 4
+  searchPositions: 90
