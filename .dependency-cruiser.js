@@ -1,7 +1,8 @@
 /** Each folder of src imports only from those before it. */
-const FOLDERS = 'base env solver mcts model players play node store eval config train queue report sweep web cli'.split(
-  ' ',
-);
+const FOLDERS =
+  'base env solver mcts model methods players play node device store eval config train queue report sweep web cli'.split(
+    ' ',
+  );
 const inAny = (folders) => `^src/(${folders.join('|')})/`;
 const inBrowsers = inAny([...FOLDERS.slice(0, FOLDERS.indexOf('node')), 'web', 'report/page']);
 

@@ -1,10 +1,10 @@
 import { loadConfig } from '../src/config/load.ts';
+import { backendReady } from '../src/device/tf/backend.ts';
 import { countBits, STATE_WORDS } from '../src/env/packed.ts';
 import { Tactics } from '../src/mcts/tactics.ts';
 import { freshState } from '../src/model/adam.ts';
 import { kernelEvaluator } from '../src/model/kernels.ts';
 import { SAMPLE_WORDS } from '../src/model/sample.ts';
-import { backendReady } from '../src/model/tf/backend.ts';
 import { defaultWorkers, type Pool, withPool } from '../src/node/pool.ts';
 import { Learner } from '../src/train/learner.ts';
 import { Replay } from '../src/train/replay.ts';

@@ -3,7 +3,7 @@ import { randomOpening } from '../src/env/opening.ts';
 import type { Position } from '../src/env/position.ts';
 import { positionsOf } from '../src/env/record.ts';
 import { RULE_SETS, type Rules } from '../src/env/rules.ts';
-import { type MatchResult, summarizeMatch } from '../src/eval/arena.ts';
+import { type MatchResult, summarizeMatch } from '../src/eval/matches/arena.ts';
 import { type Ask, asking, runTrials } from '../src/eval/trials.ts';
 import { championPlayer, perfectPlayer } from '../src/players/exact.ts';
 import { minimaxPlayer } from '../src/players/minimax.ts';

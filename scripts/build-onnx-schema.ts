@@ -22,4 +22,4 @@ ${output[0].code}
 return bundled.onnx;
 }
 `;
-writeFileSync(new URL('../src/model/onnx-schema.generated.ts', import.meta.url), module);
+writeFileSync(new URL('../src/model/formats/onnx-schema.generated.ts', import.meta.url), module);

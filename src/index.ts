@@ -3,6 +3,7 @@
 export { InputError } from './base/errors.ts';
 export { createRandom, type Random } from './base/random.ts';
 export type { ConfigInput } from './config/schema.ts';
+export { predict } from './device/evaluators.ts';
 export { encode } from './env/encoding.ts';
 export { actionName, describePiece, formatPosition, parseAction, parsePosition } from './env/notation.ts';
 export {
@@ -23,22 +24,21 @@ export { type Forfeit, formatRecord, type GameRecord, parseRecord } from './env/
 export type { Rules } from './env/rules.ts';
 export type { Value } from './env/suite.ts';
 export { canonical, type Symmetry } from './env/symmetry.ts';
-export type { Accuracy } from './eval/accuracy.ts';
-export { type Analysis, type AnalysisOptions, analyze } from './eval/analysis.ts';
-export type { MatchResult } from './eval/arena.ts';
-export { loadBot } from './eval/bot.ts';
+export type { Accuracy } from './eval/accuracy/accuracy.ts';
+export { type Analysis, type AnalysisOptions, analyze } from './eval/accuracy/analysis.ts';
 export { type AccuracyOptions, type ArenaOptions, accuracy, arena } from './eval/library.ts';
-export { type LibraryPlayer, loadPlayer, searchPlayer } from './eval/library-players.ts';
-export type { PlayerOptions } from './eval/player-spec.ts';
+export type { MatchResult } from './eval/matches/arena.ts';
+export { loadBot } from './eval/players/bot.ts';
+export { type LibraryPlayer, loadPlayer, searchPlayer } from './eval/players/library-players.ts';
+export type { PlayerOptions } from './eval/players/player-spec.ts';
 export { solve } from './eval/solving.ts';
 export type { Interval } from './eval/statistics.ts';
+export { train } from './library.ts';
 export type { Prediction } from './mcts/evaluator.ts';
-export { predict } from './model/evaluators.ts';
 export type { Model, ModelInfo } from './model/model.ts';
 export type { Bot, BotOptions, Hint, MoveOptions, ReviewedMistake } from './play/bot.ts';
 export type { Guide } from './players/guided.ts';
 export type { Player } from './players/player.ts';
-export { train } from './report/library.ts';
 export type { Solution, SolveOptions } from './solver/solver.ts';
 export { type ExportFormat, type ExportOptions, exportModel } from './store/export.ts';
 export { loadModel, shippedModel } from './store/models.ts';

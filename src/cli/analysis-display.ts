@@ -2,7 +2,13 @@ import { counted, formatTable } from '../base/format.ts';
 import { actionName, formatPosition } from '../env/notation.ts';
 import { isGive, type Position, play } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
-import { type ActionAnalysis, type Analysis, byRating, type Mistake, type Oversight } from '../eval/analysis.ts';
+import {
+  type ActionAnalysis,
+  type Analysis,
+  byRating,
+  type Mistake,
+  type Oversight,
+} from '../eval/accuracy/analysis.ts';
 import type { Chances } from '../players/search-report.ts';
 
 const VERBS: Readonly<Record<Value, string>> = { W: 'wins', D: 'draws', L: 'loses' };

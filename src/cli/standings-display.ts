@@ -1,6 +1,6 @@
 import { formatTable } from '../base/format.ts';
-import type { Entry } from '../eval/entries.ts';
-import type { Standing } from '../eval/standings.ts';
+import type { Standing } from '../eval/matches/standings.ts';
+import type { Entry } from '../eval/players/entries.ts';
 import type { CsvRow } from '../node/csv.ts';
 import { formatElo, formatInterval, formatScore, printable } from './output.ts';
 

@@ -2,12 +2,12 @@
 
 import { z } from 'zod';
 import { MAX_GAMES, MAX_ITERATIONS, MAX_MINUTES, MAX_SEED } from '../base/limits.ts';
+import { BACKENDS } from '../device/backend.ts';
 import { MAX_OPENING } from '../env/opening.ts';
 import { RULE_SETS } from '../env/rules.ts';
 import { MAX_DEPTH, MAX_WIDTH, type NetworkSettings, WIDTH_STEP } from '../model/network.ts';
 import { NETWORKS } from '../model/networks/index.ts';
 import { isModulePath, OWN_TYPE } from '../model/networks/own.ts';
-import { BACKENDS } from '../node/backend.ts';
 
 const NETWORK_NAMES = Object.keys(NETWORKS);
 

@@ -2,7 +2,7 @@ import { inOrder } from '../node/in-order.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Player } from '../players/player.ts';
-import { createPlayer, type PlayerSource } from './player-spec.ts';
+import { createPlayer, type PlayerSource } from './players/player-spec.ts';
 import { type Ask, asking, runTrials, type TrialInput, type TrialName, type TrialResult } from './trials.ts';
 
 export type Contestant = PlayerSource | Player;

@@ -1,10 +1,10 @@
 import { parseRules, type Rules } from '../env/rules.ts';
 import { withPool } from '../node/pool.ts';
 import type { Player } from '../players/player.ts';
-import { type Accuracy, loadSuite, measureAccuracy, type SuiteChoice } from './accuracy.ts';
-import { type MatchOptions, type MatchResult, playMatch } from './arena.ts';
+import { type Accuracy, loadSuite, measureAccuracy, type SuiteChoice } from './accuracy/accuracy.ts';
 import type { Contestant, OnProgress } from './distribute.ts';
-import { type PlayerOptions, resolvePlayers } from './player-spec.ts';
+import { type MatchOptions, type MatchResult, playMatch } from './matches/arena.ts';
+import { type PlayerOptions, resolvePlayers } from './players/player-spec.ts';
 
 export interface JudgingOptions extends PlayerOptions {
   readonly seed?: number;

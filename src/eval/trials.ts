@@ -6,7 +6,7 @@ import { isOver, type Position, play, type Seat, sideToAct } from '../env/positi
 import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
 import type { Rules } from '../env/rules.ts';
 import type { Player } from '../players/player.ts';
-import { ProgramFault } from './program-fault.ts';
+import { ProgramFault } from './players/program-fault.ts';
 
 /** The seed travels with the position, so that the answer does not depend on which thread is asked, or when. */
 export interface Question {

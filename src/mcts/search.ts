@@ -1,8 +1,8 @@
 // Joins a tree to an evaluator: the rules that suit it, and the loop that feeds it.
 import { EVALUATION_SIZE, type Evaluator } from './evaluator.ts';
 import { type PuctSettings, puctSearch } from './puct.ts';
+import { type TurnSettings, turnSearch } from './questions/search.ts';
 import type { SearchRules, Tree } from './tree.ts';
-import { type TurnSettings, turnSearch } from './turns/search.ts';
 
 export function rulesFor(evaluator: Evaluator, settings: PuctSettings & TurnSettings): SearchRules {
   return evaluator.scoreTurns ? turnSearch(settings) : puctSearch(settings);

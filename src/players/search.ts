@@ -7,9 +7,9 @@ import { fullGame } from '../env/rules.ts';
 import { mapPosition, randomSymmetry } from '../env/symmetry.ts';
 import { EVALUATION_SIZE, type Evaluator, predict } from '../mcts/evaluator.ts';
 import type { PuctSettings } from '../mcts/puct.ts';
+import type { TurnSettings } from '../mcts/questions/search.ts';
 import { rulesFor, runSearch } from '../mcts/search.ts';
 import { Tree } from '../mcts/tree.ts';
-import type { TurnSettings } from '../mcts/turns/search.ts';
 import { bestAction, EXPLAIN, type ExplainingPlayer, readSearch, type SearchReport } from './search-report.ts';
 
 export const PLAY_SETTINGS: PuctSettings & TurnSettings = {

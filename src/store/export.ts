@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, quote } from '../base/errors.ts';
+import { encodeModel } from '../model/formats/model-file.ts';
+import { encodeGraphModel } from '../model/formats/tfjs-graph.ts';
 import type { Model } from '../model/model.ts';
-import { encodeModel } from '../model/model-file.ts';
-import { encodeGraphModel } from '../model/tfjs-graph.ts';
 import { type Files, reasonOf, writeAtomically } from '../node/files.ts';
 import { holdsSite, siteFiles } from './site.ts';
 
@@ -26,7 +26,7 @@ async function filesOf(model: Model, format: ExportFormat, folder: string): Prom
     case 'web':
       return siteFiles([model]);
     case 'onnx':
-      return { 'model.onnx': (await import('../model/onnx.ts')).encodeOnnx(model) };
+      return { 'model.onnx': (await import('../model/formats/onnx.ts')).encodeOnnx(model) };
     default:
       throw new InputError(`unknown format ${quote(String(format))}; use "tfjs", "web" or "onnx"`);
   }

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError, located } from '../base/errors.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
+import { decodeExport } from '../model/formats/tfjs-file.ts';
 import type { Model } from '../model/model.ts';
-import { decodeExport } from '../model/tfjs-file.ts';
 import { packagePath } from '../node/package.ts';
 import {
   firstIntact,

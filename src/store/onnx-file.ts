@@ -6,7 +6,7 @@ import { InputError, located, quote } from '../base/errors.ts';
 import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
-import { loadOnnxSchema } from '../model/onnx-schema.generated.ts';
+import { loadOnnxSchema } from '../model/formats/onnx-schema.generated.ts';
 import { reasonOf } from '../node/files.ts';
 
 const MAX_MEGABYTES = 1024;

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { encodeModel } from '../model/formats/model-file.ts';
 import { requireWebNetwork } from '../model/kernels.ts';
 import type { Model } from '../model/model.ts';
-import { encodeModel } from '../model/model-file.ts';
 import type { Files } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 import { packagePath } from '../node/package.ts';

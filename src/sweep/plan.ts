@@ -5,7 +5,7 @@ import { InputError, located, quote } from '../base/errors.ts';
 import { MAX_ITERATIONS } from '../base/limits.ts';
 import { loadConfig, type Override, shippedConfigs } from '../config/load.ts';
 import { CONFIG_KEYS, type Config, namesFile } from '../config/schema.ts';
-import { resolvePlayer } from '../eval/player-spec.ts';
+import { resolvePlayer } from '../eval/players/player-spec.ts';
 import { isModulePath } from '../model/networks/own.ts';
 import { readText } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';

@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.ts';
-import type { Backend } from '../node/backend.ts';
+import type { Backend } from '../device/backend.ts';
 import type { Metrics } from '../store/run-log.ts';
 import type { RunFolders } from './run.ts';
 

@@ -2,9 +2,9 @@
 import { located } from '../base/errors.ts';
 import type { Config } from '../config/schema.ts';
 import { isMistake, PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts';
-import { measureAccuracy, shippedSuite } from '../eval/accuracy.ts';
-import { playMatch } from '../eval/arena.ts';
-import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/player-spec.ts';
+import { measureAccuracy, shippedSuite } from '../eval/accuracy/accuracy.ts';
+import { playMatch } from '../eval/matches/arena.ts';
+import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/players/player-spec.ts';
 import type { Model } from '../model/model.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';

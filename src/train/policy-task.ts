@@ -1,5 +1,5 @@
+import { createEvaluator } from '../device/evaluators.ts';
 import type { Position } from '../env/position.ts';
-import { createEvaluator } from '../model/evaluators.ts';
 import type { Model } from '../model/model.ts';
 import { defineTask } from '../node/task.ts';
 

@@ -1,12 +1,12 @@
 // Self-play is a pure function of the weights, the settings and the games' numbers, wherever it runs.
 
+import { evaluatorOf } from '../device/evaluators.ts';
 import { STATE_WORDS } from '../env/packed.ts';
 import type { WinCondition } from '../env/rules.ts';
 import { EvaluationCache, MISS } from '../mcts/cache.ts';
 import { EVALUATION_SIZE, type Evaluator } from '../mcts/evaluator.ts';
 import { evaluateLeaf, rulesFor } from '../mcts/search.ts';
 import { Tree } from '../mcts/tree.ts';
-import { evaluatorOf } from '../model/evaluators.ts';
 import { kernelOf, type Weighted } from '../model/network.ts';
 import { joinSamples } from '../model/sample.ts';
 import { defineTask } from '../node/task.ts';

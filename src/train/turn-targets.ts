@@ -4,8 +4,8 @@ import { bytesOf } from '../base/bytes.ts';
 import type { Random } from '../base/random.ts';
 import { lowestBit, STATE_WORDS } from '../env/packed.ts';
 import { EDGES, type Nodes } from '../mcts/nodes.ts';
+import { POLICY_SHARPNESS } from '../mcts/questions/evaluator.ts';
 import type { Tree } from '../mcts/tree.ts';
-import { POLICY_SHARPNESS } from '../mcts/turns/evaluator.ts';
 import { POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, writeValueTarget } from '../model/sample.ts';
 
 /** The network's own policy, but from the search's chances. Nothing trains on it; it measures `policy_loss`. */

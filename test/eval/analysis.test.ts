@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { formatAnalysis } from '../../src/cli/analysis-display.ts';
 import { bestValue } from '../../src/env/suite.ts';
-import { loadSuite } from '../../src/eval/accuracy.ts';
+import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { asking, nthQuestion } from '../../src/eval/trials.ts';
 import {
   analyze,

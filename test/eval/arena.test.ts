@@ -1,10 +1,10 @@
 import { afterAll, expect, test } from 'vitest';
 import { emptyPosition, legalActions, outcome } from '../../src/env/position.ts';
 import { positionsOf } from '../../src/env/record.ts';
-import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy.ts';
-import { playMatch, summarizeMatch } from '../../src/eval/arena.ts';
+import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { accuracy, arena } from '../../src/eval/library.ts';
-import { modelPlayer, resolvePlayer } from '../../src/eval/player-spec.ts';
+import { playMatch, summarizeMatch } from '../../src/eval/matches/arena.ts';
+import { modelPlayer, resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { Pool } from '../../src/node/pool.ts';
 import { safePlayer } from '../../src/players/simple.ts';
 import { untrainedModel } from '../support/models.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parsePosition } from '../../src/env/notation.ts';
 import { isOver, legalActions, play, sensibleActions } from '../../src/env/position.ts';
-import { commandPlayer } from '../../src/eval/command-player.ts';
+import { commandPlayer } from '../../src/eval/players/command-player.ts';
 import { CLI, ROOT, runCli, scratch, startCli } from '../support/cli.ts';
 import { findProgram, needs } from '../support/needs.ts';
 import { safePosition } from '../support/positions.ts';

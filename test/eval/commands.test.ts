@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { isOver } from '../../src/env/position.ts';
 import { parseRecord, positionsOf } from '../../src/env/record.ts';
 import { formatSuiteLine, isMistake } from '../../src/env/suite.ts';
-import { shippedSuite } from '../../src/eval/accuracy.ts';
+import { shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { readCsv } from '../../src/node/csv.ts';
 import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
 

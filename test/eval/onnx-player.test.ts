@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { resolvePlayer } from '../../src/eval/player-spec.ts';
+import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { createRandom, exportModel, InputError, loadModel, loadPlayer, parsePosition } from '../../src/index.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRandom } from '../../src/base/random.ts';
-import { fitRatings } from '../../src/eval/ratings.ts';
-import { SequentialTest } from '../../src/eval/sequential-test.ts';
+import { fitRatings } from '../../src/eval/matches/ratings.ts';
+import { SequentialTest } from '../../src/eval/matches/sequential-test.ts';
 import { eloOf, mean, scoreOf, sum } from '../../src/eval/statistics.ts';
 
 function roundRobin(players, scoresOf) {

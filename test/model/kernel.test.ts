@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { backendReady } from '../../src/device/tf/backend.ts';
+import { tensorEvaluator } from '../../src/device/tf/evaluator.ts';
+import { graphGradients } from '../../src/device/tf/gradients.ts';
 import { kernelEvaluator } from '../../src/model/kernels.ts';
 import { kernelOf, splitWeights } from '../../src/model/network.ts';
-import { backendReady } from '../../src/model/tf/backend.ts';
-import { tensorEvaluator } from '../../src/model/tf/evaluator.ts';
-import { graphGradients } from '../../src/model/tf/gradients.ts';
 import { untrainedModel } from '../support/models.ts';
 import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeModel, encodeModel } from '../../src/model/model-file.ts';
+import { decodeModel, encodeModel } from '../../src/model/formats/model-file.ts';
 import { untrainedModel } from '../support/models.ts';
 import { mutationsOf, unlessRefused } from '../support/mutations.ts';
 

@@ -2,6 +2,10 @@ import * as tf from '@tensorflow/tfjs';
 import * as ort from 'onnxruntime-web';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { createRandom } from '../../src/base/random.ts';
+import { createEvaluator } from '../../src/device/evaluators.ts';
+import { backendReady, useBackend } from '../../src/device/tf/backend.ts';
+import { tensorEvaluator } from '../../src/device/tf/evaluator.ts';
+import { graphGradients } from '../../src/device/tf/gradients.ts';
 import { encode } from '../../src/env/encoding.ts';
 import {
   isOver,
@@ -15,14 +19,10 @@ import {
 } from '../../src/env/position.ts';
 import { mapAction, mapPosition, randomSymmetry } from '../../src/env/symmetry.ts';
 import { predict } from '../../src/mcts/evaluator.ts';
-import { createEvaluator } from '../../src/model/evaluators.ts';
+import { encodeOnnx } from '../../src/model/formats/onnx.ts';
 import { weightedOf } from '../../src/model/model.ts';
 import { splitWeights } from '../../src/model/network.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
-import { encodeOnnx } from '../../src/model/onnx.ts';
-import { backendReady, useBackend } from '../../src/model/tf/backend.ts';
-import { tensorEvaluator } from '../../src/model/tf/evaluator.ts';
-import { graphGradients } from '../../src/model/tf/gradients.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';

@@ -1,11 +1,11 @@
-// The plain twin of src/model/tf/backward.ts: TF.js differentiates the forward pass by itself.
+// The plain twin of src/device/tf/backward.ts: TF.js differentiates the forward pass by itself.
 import * as tf from '@tensorflow/tfjs';
+import { runForward } from '../../src/device/tf/forward.ts';
+import { gradientTensors } from '../../src/device/tf/gradients.ts';
+import { standInLoss } from '../../src/device/tf/layers-runner.ts';
+import { headTerms } from '../../src/device/tf/runner.ts';
+import { View } from '../../src/device/tf/view.ts';
 import { graphOf } from '../../src/model/network.ts';
-import { runForward } from '../../src/model/tf/forward.ts';
-import { gradientTensors } from '../../src/model/tf/gradients.ts';
-import { standInLoss } from '../../src/model/tf/layers-runner.ts';
-import { headTerms } from '../../src/model/tf/runner.ts';
-import { View } from '../../src/model/tf/view.ts';
 
 // The stock gradient gives each tied element the whole gradient.
 tf.unregisterGradient(tf.Max);

@@ -3,7 +3,7 @@ import fs, { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import Module, { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startBackend } from '../../src/node/backend.ts';
+import { startBackend } from '../../src/device/backend.ts';
 import { writeAtomically } from '../../src/node/files.ts';
 import { lockFolder } from '../../src/node/lock.ts';
 import { readManifest, writeCheckpoint } from '../../src/store/checkpoint-files.ts';

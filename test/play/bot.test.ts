@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { actionName, parsePosition } from '../../src/env/notation.ts';
 import { parseRecord } from '../../src/env/record.ts';
-import { loadBot } from '../../src/eval/bot.ts';
+import { loadBot } from '../../src/eval/players/bot.ts';
 import { ROOT, scratch, startProgram } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 

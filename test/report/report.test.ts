@@ -1,8 +1,8 @@
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy.ts';
-import { resolvePlayer } from '../../src/eval/player-spec.ts';
+import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
+import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { groupCurve } from '../../src/report/page/curves.ts';
 import { groupSeeds } from '../../src/report/page/groups.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { unpack } from '../../src/env/packed.ts';
 import { piecesPlaced } from '../../src/env/position.ts';
-import { loadSuite } from '../../src/eval/accuracy.ts';
+import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { encode, formatPosition, legalMask, loadModel, predict, solve, train } from '../../src/index.ts';
 import { SAMPLE_WORDS } from '../../src/model/sample.ts';
 import { rowsOf } from '../../src/model/sample-rows.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom, randomNormal } from '../../src/base/random.ts';
 import { ENCODING } from '../../src/env/encoding.ts';
-import { encodeModel } from '../../src/model/model-file.ts';
+import { encodeModel } from '../../src/model/formats/model-file.ts';
 import { mapWeights } from '../../src/model/network.ts';
 
 /** Random weights, with biases and heads large enough that a fault in any of them shows. */

@@ -1,13 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
+import { startBackend } from '../../src/device/backend.ts';
+import { tensorEvaluator } from '../../src/device/tf/evaluator.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { freshState } from '../../src/model/adam.ts';
 import { kernelEvaluator } from '../../src/model/kernels.ts';
 import { weightedOf } from '../../src/model/model.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
-import { tensorEvaluator } from '../../src/model/tf/evaluator.ts';
-import { startBackend } from '../../src/node/backend.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { deviceDispatcher } from '../../src/train/device/dispatcher.ts';
 import { deviceEvaluator } from '../../src/train/device/evaluator.ts';

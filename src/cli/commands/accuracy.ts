@@ -1,11 +1,11 @@
 import { formatTable } from '../../base/format.ts';
 import { actionName, formatPosition } from '../../env/notation.ts';
 import { formatSuiteLine, PHASE_PIECES, PHASES } from '../../env/suite.ts';
-import { loadSuite, measureAccuracy, type Tally } from '../../eval/accuracy.ts';
-import { type Diagnosis, diagnose, MAX_DEPTH, type Miss } from '../../eval/diagnosis.ts';
+import { loadSuite, measureAccuracy, type Tally } from '../../eval/accuracy/accuracy.ts';
+import { type Diagnosis, diagnose, MAX_DEPTH, type Miss } from '../../eval/accuracy/diagnosis.ts';
+import { KIND_NAMES, KINDS } from '../../eval/accuracy/mistake-kinds.ts';
 import type { AccuracyOptions } from '../../eval/library.ts';
-import { KIND_NAMES, KINDS } from '../../eval/mistake-kinds.ts';
-import { resolvePlayer } from '../../eval/player-spec.ts';
+import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { withPool } from '../../node/pool.ts';
 import { describeAction, VALUE_NAMES } from '../../play/coach.ts';
 import type { Command } from '../options.ts';

@@ -1,6 +1,6 @@
 import { formatPosition } from '../../env/notation.ts';
-import { type AnalysisOptions, analyzeWith } from '../../eval/analysis.ts';
-import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/player-spec.ts';
+import { type AnalysisOptions, analyzeWith } from '../../eval/accuracy/analysis.ts';
+import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/players/player-spec.ts';
 import { formatAnalysis } from '../analysis-display.ts';
 import { type Command, workersOption } from '../options.ts';
 import { print, printable, warn } from '../output.ts';

@@ -1,9 +1,9 @@
 import { MAX_GAMES } from '../../base/limits.ts';
-import { summarizeMatch } from '../../eval/arena.ts';
 import { DEFAULT_GAMES, DEFAULT_SIMULATIONS } from '../../eval/defaults.ts';
-import { parseEntry } from '../../eval/entries.ts';
-import type { FinishedGame } from '../../eval/schedule.ts';
-import { SequentialTest, type TestState } from '../../eval/sequential-test.ts';
+import { summarizeMatch } from '../../eval/matches/arena.ts';
+import type { FinishedGame } from '../../eval/matches/schedule.ts';
+import { SequentialTest, type TestState } from '../../eval/matches/sequential-test.ts';
+import { parseEntry } from '../../eval/players/entries.ts';
 import { playerIn } from '../../eval/trials.ts';
 import { type ContestFlags, playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
 import { type Command, integerOption, positiveOption } from '../options.ts';

@@ -1,11 +1,11 @@
 import { formatTable } from '../../base/format.ts';
 import { MAX_GAMES } from '../../base/limits.ts';
-import { loadSuite } from '../../eval/accuracy.ts';
+import { loadSuite } from '../../eval/accuracy/accuracy.ts';
+import { cardAsCsv, compareCards, examine, type Measure, type Scorecard } from '../../eval/accuracy/scorecard.ts';
 import { DEFAULT_GAMES, DEFAULT_SIMULATIONS, LADDER } from '../../eval/defaults.ts';
-import { entriesOf, everyNth } from '../../eval/entries.ts';
 import type { AccuracyOptions, ArenaOptions } from '../../eval/library.ts';
-import { resolvePlayers } from '../../eval/player-spec.ts';
-import { cardAsCsv, compareCards, examine, type Measure, type Scorecard } from '../../eval/scorecard.ts';
+import { entriesOf, everyNth } from '../../eval/players/entries.ts';
+import { resolvePlayers } from '../../eval/players/player-spec.ts';
 import { formatCsv } from '../../node/csv.ts';
 import { withPool } from '../../node/pool.ts';
 import { type Command, integerOption, textOption } from '../options.ts';

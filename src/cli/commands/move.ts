@@ -1,6 +1,6 @@
 import { formatPosition } from '../../env/notation.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
-import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/player-spec.ts';
+import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/players/player-spec.ts';
 import { asking, nthQuestion } from '../../eval/trials.ts';
 import { type Command, textOption, workersOption } from '../options.ts';
 import { print, warn } from '../output.ts';

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { InputError } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
+import { createEvaluator } from '../../device/evaluators.ts';
 import type { Seat } from '../../env/position.ts';
 import { RULE_SETS, type Rules } from '../../env/rules.ts';
-import { createPlayer, type PlayerSource, resolvePlayer } from '../../eval/player-spec.ts';
+import { createPlayer, type PlayerSource, resolvePlayer } from '../../eval/players/player-spec.ts';
 import { sharedSolver } from '../../eval/solving.ts';
-import { createEvaluator } from '../../model/evaluators.ts';
 import type { Model } from '../../model/model.ts';
 import { serveFiles, USUAL_PORT } from '../../node/server.ts';
 import { LEVELS, NETWORK_LEVEL, type Opponent, PERSON } from '../../play/levels.ts';

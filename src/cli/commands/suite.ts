@@ -3,7 +3,7 @@ import { parseRecordLine } from '../../env/reading/rows.ts';
 import type { GameRecord } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
 import { formatSuiteLine, PHASE_PIECES } from '../../env/suite.ts';
-import { makeSuite, suiteOfGames } from '../../eval/make-suite.ts';
+import { makeSuite, suiteOfGames } from '../../eval/accuracy/make-suite.ts';
 import { readLines } from '../../node/files.ts';
 import { withPool } from '../../node/pool.ts';
 import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';

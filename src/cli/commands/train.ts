@@ -3,7 +3,7 @@ import { InputError, quote } from '../../base/errors.ts';
 import { counted } from '../../base/format.ts';
 import { MAX_ITERATIONS, MAX_MINUTES } from '../../base/limits.ts';
 import { type Override, parseOverride } from '../../config/load.ts';
-import { BACKENDS } from '../../node/backend.ts';
+import { BACKENDS } from '../../device/backend.ts';
 import type { QueueDispatcher } from '../../queue/dispatcher.ts';
 import type { Keepable } from '../../store/run-log.ts';
 import { loadRunConfig } from '../../train/run-config.ts';

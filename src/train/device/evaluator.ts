@@ -3,13 +3,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { maskedEvaluator, tensorEvaluator } from '../../device/tf/evaluator.ts';
+import { stateTensor } from '../../device/tf/forward.ts';
+import * as tf from '../../device/tf/tfjs.ts';
 import { STATE_WORDS } from '../../env/packed.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
 import { concat } from '../../model/graph.ts';
 import { definitionOf, graphOf, type Weighted } from '../../model/network.ts';
-import { maskedEvaluator, tensorEvaluator } from '../../model/tf/evaluator.ts';
-import { stateTensor } from '../../model/tf/forward.ts';
-import * as tf from '../../model/tf/tfjs.ts';
 import { encodeSavedModel, TAG } from './saved-model.ts';
 
 /** TensorFlow prepares its convolutions anew for each size of batch, so sizes are rounded up to a multiple of this. */

@@ -3,14 +3,14 @@ import { totalmem } from 'node:os';
 import { InputError } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Recipe } from '../../config/schema.ts';
+import type { Batching } from '../../device/tf/batches.ts';
+import { tensorEvaluator } from '../../device/tf/evaluator.ts';
+import { graphGradients } from '../../device/tf/gradients.ts';
+import * as tf from '../../device/tf/tfjs.ts';
 import { fullGame } from '../../env/rules.ts';
 import { EVALUATION_SIZE } from '../../mcts/evaluator.ts';
 import { definitionOf, initialWeights, kernelOf } from '../../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../../model/sample.ts';
-import type { Batching } from '../../model/tf/batches.ts';
-import { tensorEvaluator } from '../../model/tf/evaluator.ts';
-import { graphGradients } from '../../model/tf/gradients.ts';
-import * as tf from '../../model/tf/tfjs.ts';
 import { gamesAtOnce } from './dispatcher.ts';
 import { trialReplay } from './trial.ts';
 

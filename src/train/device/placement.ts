@@ -1,7 +1,7 @@
 // Starts a run's back end, and says which stages go to native TensorFlow. The others go to the pool, on wasm.
 import type { Config, Recipe } from '../../config/schema.ts';
+import { type Backend, startBackend } from '../../device/backend.ts';
 import { kernelOf, type NetworkSettings } from '../../model/network.ts';
-import { type Backend, startBackend } from '../../node/backend.ts';
 import type { Pool } from '../../node/pool.ts';
 import { learningFault } from '../own/network.ts';
 import { requireMemory } from './memory.ts';

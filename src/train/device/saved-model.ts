@@ -1,8 +1,8 @@
 // A network's graph, with its weights as constants, in TensorFlow's SavedModel format.
 import { bytesOf } from '../../base/bytes.ts';
+import { type Constant, type GraphNode, weightName, writeGraph } from '../../model/formats/tfjs-graph.ts';
 import type { Shape, Term } from '../../model/graph.ts';
 import { parametersOf, splitWeights, type Weighted } from '../../model/network.ts';
-import { type Constant, type GraphNode, weightName, writeGraph } from '../../model/tfjs-graph.ts';
 import { FIELD } from '../../node/protobuf.ts';
 
 export const TAG = 'serve';

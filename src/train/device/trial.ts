@@ -2,12 +2,12 @@
 // cores and the card, so no rule could tell.
 import { createRandom } from '../../base/random.ts';
 import type { Recipe } from '../../config/schema.ts';
+import { tensorEvaluator } from '../../device/tf/evaluator.ts';
 import { fullGame } from '../../env/rules.ts';
 import { EVALUATION_SIZE, type Evaluator, FLAT_EVALUATOR } from '../../mcts/evaluator.ts';
 import { freshState } from '../../model/adam.ts';
 import { initialWeights, type Weighted } from '../../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../../model/sample.ts';
-import { tensorEvaluator } from '../../model/tf/evaluator.ts';
 import type { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
 import { TensorSteps } from '../learning/tensor-steps.ts';

@@ -1,6 +1,6 @@
+import { graphGradients } from '../../device/tf/gradients.ts';
 import type { Gradients, LossWeights } from '../../model/loss.ts';
 import { kernelOf, type Weighted } from '../../model/network.ts';
-import { graphGradients } from '../../model/tf/gradients.ts';
 import { defineTask } from '../../node/task.ts';
 
 /** A part of a batch. */

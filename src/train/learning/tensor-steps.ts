@@ -3,14 +3,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { createRandom } from '../../base/random.ts';
 import type { Recipe } from '../../config/schema.ts';
+import { gradientTensors, lossesFrom } from '../../device/tf/gradients.ts';
+import { Optimizer } from '../../device/tf/optimizer.ts';
+import { runnerOf } from '../../device/tf/runner.ts';
+import * as tf from '../../device/tf/tfjs.ts';
 import type { OptimizerState } from '../../model/adam.ts';
 import { addLosses, type Losses, type LossWeights, NO_LOSSES, totalLoss } from '../../model/loss.ts';
 import { definitionOf } from '../../model/network.ts';
 import { SAMPLE_WORDS } from '../../model/sample.ts';
-import { gradientTensors, lossesFrom } from '../../model/tf/gradients.ts';
-import { Optimizer } from '../../model/tf/optimizer.ts';
-import { runnerOf } from '../../model/tf/runner.ts';
-import * as tf from '../../model/tf/tfjs.ts';
 import type { Pool } from '../../node/pool.ts';
 import { augment } from '../replay.ts';
 import { SHARD_GRADIENTS } from './shard.ts';

@@ -2,11 +2,11 @@
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
+import { requireOurShapes, requireSameOutputs, requireStockLayers } from '../../device/tf/layer-checks.ts';
+import { rebuiltModel } from '../../device/tf/layers-runner.ts';
+import * as tf from '../../device/tf/tfjs.ts';
 import type { NetworkSettings } from '../../model/network.ts';
 import { haveSameLayers, OWN_TYPE, type OwnLayers } from '../../model/networks/own.ts';
-import { requireOurShapes, requireSameOutputs, requireStockLayers } from '../../model/tf/layer-checks.ts';
-import { rebuiltModel } from '../../model/tf/layers-runner.ts';
-import * as tf from '../../model/tf/tfjs.ts';
 import { readText } from '../../node/files.ts';
 import { sha256 } from '../../node/hash.ts';
 

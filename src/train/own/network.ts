@@ -2,13 +2,13 @@
 import { join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
+import { startBackend } from '../../device/backend.ts';
+import { backendReady } from '../../device/tf/backend.ts';
+import { requireGradients } from '../../device/tf/layer-checks.ts';
+import { rebuiltModel } from '../../device/tf/layers-runner.ts';
 import type { Model } from '../../model/model.ts';
 import { initialWeights, type NetworkSettings } from '../../model/network.ts';
 import { haveSameLayers, isModulePath, OWN_TYPE, storedType } from '../../model/networks/own.ts';
-import { backendReady } from '../../model/tf/backend.ts';
-import { requireGradients } from '../../model/tf/layer-checks.ts';
-import { rebuiltModel } from '../../model/tf/layers-runner.ts';
-import { startBackend } from '../../node/backend.ts';
 import type { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
 import { type RunConfig, trainedNetwork } from '../run-config.ts';

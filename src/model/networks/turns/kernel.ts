@@ -3,7 +3,7 @@ import { compileWasm } from '../../../base/wasm.ts';
 import { STATE_WORDS } from '../../../env/packed.ts';
 import type { WinCondition } from '../../../env/rules.ts';
 import { type Evaluator, TURN_SCORES_SIZE } from '../../../mcts/evaluator.ts';
-import { turnEvaluator } from '../../../mcts/turns/evaluator.ts';
+import { turnEvaluator } from '../../../mcts/questions/evaluator.ts';
 import type { Weighted } from '../../network.ts';
 import { Allocator, type CommonExports, prepareInstance, writeRuleTables } from './memory.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';

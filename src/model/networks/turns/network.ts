@@ -1,9 +1,9 @@
 // The default network. It puts each unplaced piece on each empty cell and scores the position that results; the
-// policy and the value follow from those scores. mcts/turns/evaluator.ts does the same with the kernel's scores.
+// policy and the value follow from those scores. mcts/questions/evaluator.ts does the same with the kernel's scores.
 import { UNSOUND_LOGIT } from '../../../mcts/evaluator.ts';
-import { POLICY_SHARPNESS } from '../../../mcts/turns/evaluator.ts';
-import { LEAST_CHANCE } from '../../../mcts/turns/expansion.ts';
-import { LEAST_DOUBT } from '../../../mcts/turns/products.ts';
+import { POLICY_SHARPNESS } from '../../../mcts/questions/evaluator.ts';
+import { LEAST_CHANCE } from '../../../mcts/questions/expansion.ts';
+import { LEAST_DOUBT } from '../../../mcts/questions/products.ts';
 import { concat, type Term } from '../../graph.ts';
 import { sightOf, turnsOf } from '../boards.ts';
 import type { Heads, Network, NetworkContext } from '../definition.ts';
@@ -27,7 +27,7 @@ function bounded(chance: Term, least: number): Term {
     .atMost(1 - least);
 }
 
-/** The chance that all actions fail, from that of each along the last axis: its namesake in mcts/turns/products.ts. */
+/** The chance that all actions fail, from that of each along the last axis: its namesake in mcts/questions/products.ts. */
 function allFail(chances: Term, used: Term): Term {
   const each = chances.mul(used).add(used.equal(0));
   const least = each.mul(-1).max(2).mul(-1);

@@ -1,0 +1,158 @@
+// What a network of a user's own must be like. Each refusal names the layer at fault.
+
+import { InputError, messageOf, quote } from '../../base/errors.ts';
+import { STATE_SHAPE } from '../../env/encoding.ts';
+import { ACTIONS } from '../../env/position.ts';
+import type { Shape } from '../../model/graph.ts';
+import * as tf from './tfjs.ts';
+
+type Layer = tf.layers.Layer;
+
+const OUTPUTS = [
+  { name: 'first', meaning: 'policy logits', length: ACTIONS },
+  { name: 'second', meaning: 'value logits', length: 3 },
+];
+const TRIAL_BATCH = 8;
+const STOCK_LAYERS = new Set(Object.keys(tf.layers).map((name) => name.toLowerCase()));
+const NOISE_OR_STATISTICS = /Dropout|Noise|^Random|^BatchNormalization$/;
+
+function nameOf(layer: Layer): string {
+  return `the layer ${quote(layer.name)} (${layer.getClassName() ?? layer.constructor.name})`;
+}
+
+function layersOf(model: tf.LayersModel): Layer[] {
+  return model.layers.flatMap((layer) => (layer instanceof tf.LayersModel ? layersOf(layer) : [layer]));
+}
+
+function shown({ shape }: tf.SymbolicTensor): string {
+  return `[${shape.slice(1).map(String).join(', ')}]`;
+}
+
+export function requireOurShapes({ inputs, outputs }: tf.LayersModel): void {
+  const wanted = `[${STATE_SHAPE.join(', ')}]`;
+  if (inputs.length !== 1 || shown(inputs[0]) !== wanted)
+    throw new InputError(
+      `its model must have one input of shape ${wanted}, not ${inputs.map(shown).join(' and ') || 'none'}`,
+    );
+  if (inputs[0].shape[0] !== null)
+    throw new InputError(`${nameOf(inputs[0].sourceLayer)} must leave the batch size open`);
+  if (outputs.length !== OUTPUTS.length) {
+    const found = outputs.map(shown).join(' and ');
+    throw new InputError(`its model must have two outputs, 32 policy logits and then 3 value logits, not ${found}`);
+  }
+  for (const [index, { name, meaning, length }] of OUTPUTS.entries()) {
+    const { sourceLayer } = outputs[index];
+    if (shown(outputs[index]) !== `[${length}]`)
+      throw new InputError(
+        `its ${name} output must be [${length}] ${meaning}, but ${nameOf(sourceLayer)} gives ${shown(outputs[index])}`,
+      );
+    if (sourceLayer.getClassName() === 'Softmax' || sourceLayer.getConfig().activation === 'softmax')
+      throw new InputError(
+        `its ${name} output must be ${meaning}, but ${nameOf(sourceLayer)} ends in a softmax; leave that out`,
+      );
+  }
+}
+
+/** Of a layer, or of a layer or a cell that it wraps. */
+function faultInConfig(className: string, config: unknown): string | undefined {
+  if (NOISE_OR_STATISTICS.test(className))
+    return 'cannot train repeatably: in training, its output depends on chance or on the rest of the batch';
+  for (const [key, value] of Object.entries(typeof config === 'object' ? { ...config } : {})) {
+    if (!value) continue;
+    if (/^(stateful|dropout|recurrentDropout)$/.test(key)) return `cannot train repeatably with "${key}"`;
+    if (/(Regularizer|Constraint)$/.test(key))
+      return `has a ${key}, which training would ignore; see training.weightDecay`;
+    const inner = faultInConfig((value as { className?: string }).className?.replace(/^Random.*/, '') ?? '', value);
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+export function requireStockLayers(model: tf.LayersModel): void {
+  const { classNameMap } = tf.serialization.SerializationMap.getMap();
+  for (const layer of layersOf(model)) {
+    const className = layer.getClassName() ?? '';
+    const isStock = STOCK_LAYERS.has(className.toLowerCase()) && classNameMap[className]?.[0] === layer.constructor;
+    const fault = isStock
+      ? faultInConfig(className, layer.getConfig())
+      : 'is not one of tf.layers, so a checkpoint could not be opened without your code';
+    if (fault) throw new InputError(`${nameOf(layer)} ${fault}`);
+  }
+}
+
+/** From 0 to 1, which an embedding takes too. */
+function trialInput(shape: Shape): tf.Tensor {
+  return tf.randomUniform([TRIAL_BATCH, ...shape], 0, 1, 'float32', 1);
+}
+
+function outputsOf(layer: Layer, inputs: tf.Tensor[]): tf.Tensor[] {
+  return [layer.apply(inputs.length === 1 ? inputs[0] : inputs)].flat() as tf.Tensor[];
+}
+
+/** Tries each layer alone, to tell which is to blame for `error`. */
+function blame(
+  model: tf.LayersModel,
+  error: unknown,
+  attempt: (layer: Layer, inputs: tf.Tensor[]) => unknown,
+): [string, string] {
+  const causeOf = (thrown: unknown): string => messageOf(thrown).split('\n')[0];
+  for (const layer of layersOf(model)) {
+    if (layer.getClassName() === 'InputLayer') continue;
+    const shapes = layer.inboundNodes[0].inputTensors.map(({ shape }) => shape.slice(1) as Shape);
+    try {
+      tf.tidy(() => void attempt(layer, shapes.map(trialInput)));
+    } catch (thrown) {
+      if (causeOf(thrown) === causeOf(error)) return [nameOf(layer), causeOf(error)];
+    }
+  }
+  return ['its model', causeOf(error)];
+}
+
+function requireWorks(
+  model: tf.LayersModel,
+  what: string,
+  attempt: (layer: Layer, inputs: tf.Tensor[]) => unknown,
+): void {
+  try {
+    tf.tidy(() => void attempt(model, [trialInput(STATE_SHAPE)]));
+  } catch (error) {
+    const [culprit, cause] = blame(model, error, attempt);
+    throw new InputError(`${culprit} cannot ${what}: ${cause}`);
+  }
+}
+
+function differ(a: readonly tf.Tensor[], b: readonly tf.Tensor[]): boolean {
+  return a.some((each, index) => !(tf.max(tf.abs(tf.sub(each, b[index]))).dataSync()[0] < 1e-4));
+}
+
+function requireRowsApart(layer: Layer, inputs: tf.Tensor[]): void {
+  const firstRows = (tensors: tf.Tensor[]): tf.Tensor[] => tensors.map((tensor) => tf.slice(tensor, 0, 1));
+  if (differ(firstRows(outputsOf(layer, inputs)), outputsOf(layer, firstRows(inputs))))
+    throw new Error('its output depends on the rest of the batch, or is not a number');
+}
+
+/** On wasm, where every network is judged and played. */
+export function requireSameOutputs(model: tf.LayersModel, rebuilt: tf.LayersModel): void {
+  requireWorks(model, 'run on the wasm back end, which plays all matches', outputsOf);
+  requireWorks(model, 'train repeatably', requireRowsApart);
+  const changed = tf.tidy(() => {
+    const state = [trialInput(STATE_SHAPE)];
+    return differ(outputsOf(model, state), outputsOf(rebuilt, state));
+  });
+  if (changed) throw new InputError('its model gives other outputs once TF.js has saved and loaded it');
+}
+
+/** On this thread's back end. */
+export function requireGradients(model: tf.LayersModel, backend: string): void {
+  requireWorks(model, `train on the ${backend} back end`, (layer, inputs) => {
+    const weights = layer.trainableWeights.map((weight) => weight.read() as tf.Variable);
+    // Training takes no gradient of the state, but a layer alone may owe one to the layers before it.
+    const given = layer === model ? [] : inputs.map((input) => tf.variable(input));
+    try {
+      const total = (): tf.Scalar => tf.addN(outputsOf(layer, given.length > 0 ? given : inputs).map((y) => tf.sum(y)));
+      tf.variableGrads(total, [...weights, ...given]);
+    } finally {
+      tf.dispose(given);
+    }
+  });
+}

@@ -1,0 +1,73 @@
+// Runs a network of a user's own, rebuilt from its topology: none of their code is needed.
+
+import { InputError, messageOf } from '../../base/errors.ts';
+import type { NetworkSettings } from '../../model/network.ts';
+import type { OwnLayers } from '../../model/networks/own.ts';
+import { stateTensor } from './forward.ts';
+import type { Heads, RunInputs, Runner } from './runner.ts';
+import * as tf from './tfjs.ts';
+import { View } from './view.ts';
+
+const models = new Map<string, Promise<tf.LayersModel>>();
+
+/** One for each topology, back end and thread. It holds the weights that were run last. */
+export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
+  const json = JSON.stringify(topology);
+  const key = tf.getBackend() + json;
+  // Given nothing but a topology, TF.js fetches nothing.
+  const model =
+    models.get(key) ??
+    tf.models.modelFromJSON({ modelTopology: JSON.parse(json) }).catch((error) => {
+      throw new InputError(
+        `TF.js cannot rebuild the network from its topology: ${messageOf(error).split(/\. |\n/)[0]}`,
+      );
+    });
+  models.set(key, model);
+  return model;
+}
+
+/** For TF.js to differentiate: a number whose gradients are those that `ofHeads` gives. */
+export function standInLoss(heads: Heads, ofHeads: (heads: Heads) => Heads): tf.Scalar {
+  const names = Object.keys(heads) as (keyof Heads)[];
+  function gradFunc(_: tf.Tensor, saved: tf.Tensor[]): tf.Tensor[] {
+    const found = ofHeads(Object.fromEntries(names.map((name, index) => [name, saved[index]])));
+    return names.map((name, index) => found[name] ?? tf.zerosLike(saved[index]));
+  }
+  return tf.customGrad((...args) => {
+    (args[names.length] as tf.GradSaveFunc)(Object.values(heads));
+    return { value: tf.scalar(0), gradFunc };
+  })(...Object.values(heads));
+}
+
+export async function layersRunner(network: NetworkSettings, { topology, parameters }: OwnLayers): Promise<Runner> {
+  const model = await rebuiltModel(topology);
+  const { weights } = model;
+  if (JSON.stringify(weights.map(({ shape }) => shape)) !== JSON.stringify(parameters.map(({ shape }) => shape)))
+    throw new InputError('model.json is damaged: its weights do not fit its layers');
+  function load(inputs: RunInputs): tf.Tensor {
+    for (const [index, { name }] of parameters.entries())
+      weights[index].write((inputs.parameters.get(name) as View).tensor);
+    return stateTensor(inputs.states);
+  }
+  const headsOf = (state: tf.Tensor): tf.Tensor[] => model.apply(state) as tf.Tensor[];
+  return {
+    network,
+    evaluate: (inputs) => headsOf(load(inputs)),
+    gradients(inputs: RunInputs, ofHeads: (heads: Heads) => Heads): Map<string, View> {
+      const state = load(inputs);
+      const learned = parameters.flatMap(({ name, frozen }, index) =>
+        frozen ? [] : [{ name, variable: weights[index].read() as tf.Variable }],
+      );
+      const { grads } = tf.variableGrads(
+        () => {
+          const [policy, value] = headsOf(state);
+          return standInLoss({ policy, value }, ofHeads);
+        },
+        learned.map(({ variable }) => variable),
+      );
+      return new Map(
+        learned.flatMap(({ name, variable }) => (grads[variable.name] ? [[name, new View(grads[variable.name])]] : [])),
+      );
+    },
+  };
+}

@@ -1,0 +1,83 @@
+import {
+  BETA_1,
+  BETA_2,
+  decaysOf,
+  EPSILON,
+  type OptimizerSettings,
+  type OptimizerState,
+  stepFactors,
+} from '../../model/adam.ts';
+import type { NetworkSettings } from '../../model/network.ts';
+import * as tf from './tfjs.ts';
+
+function blend(old: tf.Tensor, recent: tf.Tensor, share: number): tf.Tensor {
+  return tf.add(tf.mul(old, 1 - share), tf.mul(recent, share));
+}
+
+/**
+ * AdamW on one flat vector.
+ * TF.js's own Adam has no weight decay, and cannot be restored to the bit.
+ */
+export class Optimizer {
+  readonly #settings: OptimizerSettings;
+  readonly #decays: tf.Tensor;
+  #steps: number;
+  #tensors: Record<Exclude<keyof OptimizerState, 'steps'>, tf.Tensor>;
+
+  constructor(network: NetworkSettings, settings: OptimizerSettings, state: OptimizerState) {
+    this.#settings = settings;
+    this.#decays = tf.tensor(decaysOf(network, settings));
+    this.#steps = state.steps;
+    const [weights, averaged, firstMoment, secondMoment] = [
+      state.weights,
+      state.averaged,
+      state.firstMoment,
+      state.secondMoment,
+    ].map((values) => tf.tensor(values.slice()));
+    this.#tensors = { weights, averaged, firstMoment, secondMoment };
+  }
+
+  get weights(): tf.Tensor {
+    return this.#tensors.weights;
+  }
+
+  /**
+   * `sum` is of the gradients of `samples` samples. A step waits once for the device, and gives the numbers of the
+   * vector `readAlong` from that same read.
+   */
+  step(sum: tf.Tensor, samples: number, learningRate: number, readAlong?: tf.Tensor): Float32Array {
+    const steps = ++this.#steps;
+    const old = this.#tensors;
+    return tf.tidy(() => {
+      const squares = tf.mul(sum, sum);
+      const read = tf.concat([tf.sum(squares, 0, true), ...(readAlong ? [readAlong] : [])]).dataSync<'float32'>();
+      const gradient = { samples, squares: read[0] };
+      const { scale, rate, unbiased, averagingShare } = stepFactors(this.#settings, steps, learningRate, gradient);
+      const firstMoment = tf.add(tf.mul(old.firstMoment, BETA_1), tf.mul(sum, (1 - BETA_1) * scale));
+      const secondMoment = tf.add(tf.mul(old.secondMoment, BETA_2), tf.mul(squares, (1 - BETA_2) * scale ** 2));
+      const direction = tf.mul(tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), EPSILON)), unbiased);
+      const weights = tf.sub(old.weights, tf.mul(tf.add(direction, tf.mul(old.weights, this.#decays)), rate));
+      const averaged = blend(old.averaged, weights, averagingShare);
+      this.#tensors = { weights, averaged, firstMoment, secondMoment };
+      Object.values(this.#tensors).forEach(tf.keep);
+      tf.dispose(old);
+      return read.subarray(1);
+    });
+  }
+
+  state(): OptimizerState {
+    const read = (tensor: tf.Tensor): Float32Array => tensor.dataSync<'float32'>().slice();
+    const { weights, averaged, firstMoment, secondMoment } = this.#tensors;
+    return {
+      steps: this.#steps,
+      weights: read(weights),
+      averaged: read(averaged),
+      firstMoment: read(firstMoment),
+      secondMoment: read(secondMoment),
+    };
+  }
+
+  dispose(): void {
+    tf.dispose([this.#tensors, this.#decays]);
+  }
+}

@@ -1,0 +1,137 @@
+import { statSync } from 'node:fs';
+import { InputError, requireInteger } from '../../base/errors.ts';
+import { formatPosition } from '../../env/notation.ts';
+import { type Position, piecesPlaced, sensibleActions } from '../../env/position.ts';
+import type { Rules } from '../../env/rules.ts';
+import { isMistake, PHASE_PIECES, type Phase, parseSuiteLine, phaseOf, type SolvedPosition } from '../../env/suite.ts';
+import { readLines } from '../../node/files.ts';
+import { packagePath } from '../../node/package.ts';
+import type { Pool } from '../../node/pool.ts';
+import { DEFAULT_SEED } from '../defaults.ts';
+import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
+import { sharedSolver } from '../solving.ts';
+import { type Interval, mean, meanInterval, sum } from '../statistics.ts';
+import { nthQuestion } from '../trials.ts';
+
+const LABELS_CHECKED = 30;
+
+export interface Tally {
+  readonly positions: number;
+  readonly mistakes: number;
+  /** The share of mistakes, from 0 to 1; 0 without positions. */
+  readonly rate: number;
+  readonly interval: Interval;
+  /** The rate to expect from `safe`, which takes a win at once or else a random safe action. */
+  readonly chance: number;
+}
+
+export interface Judged extends SolvedPosition {
+  readonly action: number;
+  readonly mistake: boolean;
+}
+
+export interface Accuracy extends Readonly<Record<Phase, Tally>> {
+  /** Before the early phase. */
+  readonly opening: Tally;
+  /** Positions outside the phases count here too. */
+  readonly all: Tally;
+  readonly millisecondsPerMove: number;
+  /** In the order of the suite. */
+  readonly answers: readonly Judged[];
+}
+
+function readSuite(path: string, rules: Rules): SolvedPosition[] {
+  const suite = readLines(path, (line) => parseSuiteLine(line, rules));
+  if (suite.length === 0) throw new InputError(`${path} holds no positions`);
+  return suite;
+}
+
+/**
+ * Training logs the validation suite and chooses `best` by it; the test suite is for final figures. The sharp one
+ * holds the positions that `champion` steers into.
+ */
+const SHIPPED_SUITES = ['test', 'sharp', 'validation'] as const;
+
+const shipped = new Map<string, readonly SolvedPosition[]>();
+
+export function shippedSuite(rules: Rules, name: (typeof SHIPPED_SUITES)[number]): readonly SolvedPosition[] {
+  const path = packagePath('data', `${name}-${rules}.tsv`);
+  const suite = shipped.get(path) ?? readSuite(path, rules);
+  shipped.set(path, suite);
+  return suite;
+}
+
+export interface SuiteChoice {
+  /** A file, or a shipped suite: "test" (the default), "sharp" or "validation". */
+  readonly suite?: string;
+  /** Use only this many positions, from the start. */
+  readonly positions?: number;
+  readonly warn?: (message: string) => void;
+}
+
+/** A suite does not name its rules, but under the wrong ones its quickly solved positions give it away. */
+function findWrongLabel(suite: readonly SolvedPosition[]): SolvedPosition | undefined {
+  return suite
+    .filter(({ position }) => piecesPlaced(position) >= PHASE_PIECES.late[0])
+    .slice(0, LABELS_CHECKED)
+    .find(({ position, marks }) => sharedSolver(position.rules).actionValues(position) !== marks);
+}
+
+export function loadSuite(rules: Rules, { suite: path, positions, warn }: SuiteChoice): SolvedPosition[] {
+  if (positions !== undefined) requireInteger('the number of positions', positions, 1, Number.MAX_SAFE_INTEGER);
+  if (path === undefined) return shippedSuite(rules, 'test').slice(0, positions);
+  const named = SHIPPED_SUITES.find((name) => name === path.toLowerCase());
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (named && (!found || found.isDirectory())) return shippedSuite(rules, named).slice(0, positions);
+  const suite = readSuite(path, rules).slice(0, positions);
+  const wrong = warn && findWrongLabel(suite);
+  if (wrong) {
+    const position = formatPosition(wrong.position);
+    warn(`${path}: the marks of "${position}" are wrong under the ${rules} rules; does the suite need other --rules?`);
+  }
+  return suite;
+}
+
+/** Training judges every checkpoint on the same positions. */
+const chances = new WeakMap<SolvedPosition, number>();
+
+function chanceOfMistake(solved: SolvedPosition): number {
+  const chance =
+    chances.get(solved) ?? mean(sensibleActions(solved.position).map((action) => Number(isMistake(solved, action))));
+  chances.set(solved, chance);
+  return chance;
+}
+
+export async function measureAccuracy(
+  pool: Pool,
+  player: Contestant,
+  suite: readonly SolvedPosition[],
+  { seed = DEFAULT_SEED, onProgress }: { readonly seed?: number; readonly onProgress?: OnProgress } = {},
+): Promise<Accuracy> {
+  const questions = suite.map(({ position }, index) => nthQuestion(position, seed, index));
+  const replies = await distribute(pool, 'answer', [player], questions, onProgress);
+  const answers = replies.map(({ action }, at) => ({ ...suite[at], action, mistake: isMistake(suite[at], action) }));
+
+  const inPhase = (phase: Phase): Tally => tally((position) => phaseOf(position) === phase);
+  function tally(belongs: (position: Position) => boolean): Tally {
+    const members = [...suite.keys()].filter((at) => belongs(suite[at].position));
+    const mistakes = members.map((at) => Number(answers[at].mistake));
+    return {
+      positions: members.length,
+      mistakes: sum(mistakes),
+      rate: mean(mistakes),
+      interval: meanInterval(mistakes),
+      chance: mean(members.map((at) => chanceOfMistake(suite[at]))),
+    };
+  }
+
+  return {
+    opening: tally((position) => piecesPlaced(position) < PHASE_PIECES.early[0]),
+    early: inPhase('early'),
+    middle: inPhase('middle'),
+    late: inPhase('late'),
+    all: tally(() => true),
+    millisecondsPerMove: mean(replies.map((reply) => reply.milliseconds)),
+    answers,
+  };
+}

@@ -1,0 +1,70 @@
+// What kind of mistakes a player makes on solved positions, and how far it would have had to look.
+import { legalActions, type Position } from '../../env/position.ts';
+import { bestValue, isMistake, type Value } from '../../env/suite.ts';
+import { inOrder } from '../../node/in-order.ts';
+import type { Pool } from '../../node/pool.ts';
+import { defineTask } from '../../node/task.ts';
+import { actionReaches, winWithin } from '../../solver/score.ts';
+import { sharedSolver } from '../solving.ts';
+import type { Judged } from './accuracy.ts';
+import { byKind, type Choice, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
+
+/** Looking further would take longer than most players do, and for ever in the first positions of a game. */
+export const MAX_DEPTH = 8;
+const BATCH = 50;
+
+export interface Miss extends Choice {
+  readonly position: Position;
+  readonly after: Value;
+  readonly right: readonly number[];
+  /** The placements, both players', to the win that was missed or allowed; `null` beyond `MAX_DEPTH`. */
+  readonly depth: number | null;
+}
+
+export interface Diagnosis {
+  /** The positions in which a mistake would be of this kind, and the mistakes in them. */
+  readonly kinds: Readonly<Record<MistakeKind, { readonly positions: number; readonly mistakes: number }>>;
+  /** Mistakes by depth, from "1" to `MAX_DEPTH`, and "deeper". */
+  readonly depths: Readonly<Record<string, number>>;
+  readonly misses: readonly Miss[];
+}
+
+function explain(answer: Judged): Miss {
+  const { position, marks, action } = answer;
+  const [before, after] = [bestValue(marks), marks[action] as Value];
+  const right = legalActions(position).filter((other) => !isMistake(answer, other));
+  const { reaches } = sharedSolver(position.rules);
+  const showsAt = (depth: number): boolean => {
+    const win = winWithin(position, depth);
+    return (
+      (before === 'W' && reaches(position, win)) ||
+      (after === 'L' && !actionReaches(reaches, position, action, 1 - win))
+    );
+  };
+  const depth = Array.from({ length: MAX_DEPTH }, (_, index) => index + 1).find(showsAt) ?? null;
+  return { position, action, before, after, right, depth };
+}
+
+const EXPLAIN = defineTask(import.meta.url, (answers: readonly Judged[]): Miss[] => answers.map(explain));
+
+export async function diagnose(pool: Pool, answers: readonly Judged[]): Promise<Diagnosis> {
+  const wrong = answers.filter(({ mistake }) => mistake);
+  const batches = Array.from({ length: Math.ceil(wrong.length / BATCH) }, (_, index) =>
+    wrong.slice(index * BATCH, (index + 1) * BATCH),
+  );
+  const misses: Miss[] = [];
+  for await (const batch of inOrder(batches, 2 * pool.workers, (each) => pool.run(EXPLAIN, each)))
+    misses.push(...batch);
+  const choices = answers.map(({ action, marks }) => ({ action, before: bestValue(marks) }));
+  const depths = [...Array.from({ length: MAX_DEPTH }, (_, index) => index + 1), null];
+  return {
+    kinds: byKind((kind) => ({
+      positions: choices.filter(MISTAKE_KINDS[kind]).length,
+      mistakes: misses.filter(MISTAKE_KINDS[kind]).length,
+    })),
+    depths: Object.fromEntries(
+      depths.map((depth) => [depth ?? 'deeper', misses.filter((miss) => miss.depth === depth).length]),
+    ),
+    misses,
+  };
+}

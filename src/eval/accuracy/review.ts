@@ -1,0 +1,66 @@
+// The mistakes in a file of games, and who made them.
+import type { Seat } from '../../env/position.ts';
+import { parseEntry } from '../../env/reading/entries.ts';
+import { parseRecordLine } from '../../env/reading/rows.ts';
+import { type GameRecord, resultOf } from '../../env/record.ts';
+import type { Rules } from '../../env/rules.ts';
+import { inOrder } from '../../node/in-order.ts';
+import type { Pool } from '../../node/pool.ts';
+import { defineTask } from '../../node/task.ts';
+import { findMistakes, type Mistake } from '../../play/coach.ts';
+import { recordLines } from '../../store/records.ts';
+import { sharedSolver } from '../solving.ts';
+import { byKind, KINDS, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
+
+const SEATS: readonly Seat[] = [0, 1];
+const UNNAMED = ['the first player', 'the second player'] as const;
+
+export interface Review {
+  readonly record: GameRecord;
+  /** From the first to the last. */
+  readonly mistakes: readonly Mistake[];
+}
+
+export function playersOf(record: GameRecord): readonly [string, string] {
+  return record.names ?? UNNAMED;
+}
+
+const FIND_MISTAKES = defineTask(import.meta.url, async (record: GameRecord): Promise<Mistake[]> => {
+  const solver = sharedSolver(record.start.rules);
+  const mistakes: Mistake[] = [];
+  for await (const mistake of findMistakes((position) => solver.value(position), record)) mistakes.unshift(mistake);
+  return mistakes;
+});
+
+/** Holds only a few games at a time. A bad line throws once the reviews before it are out. */
+export function reviewFile(pool: Pool, path: string, rules?: Rules): AsyncGenerator<Review> {
+  return inOrder(recordLines(path), 2 * pool.workers, async ({ place, text }) => {
+    const record = parseEntry(place, text, (line) => parseRecordLine(line, rules));
+    return { record, mistakes: await pool.run(FIND_MISTAKES, record) };
+  });
+}
+
+export type PlayerSummary = Record<
+  'games' | 'wins' | 'draws' | 'losses' | 'forfeits' | 'mistakes' | MistakeKind,
+  number
+>;
+
+function blankSummary(): PlayerSummary {
+  return { games: 0, wins: 0, draws: 0, losses: 0, forfeits: 0, mistakes: 0, ...byKind(() => 0) };
+}
+
+/** Adds a game to its players' summaries, by name. */
+export function countReview(summaries: Map<string, PlayerSummary>, { record, mistakes }: Review): void {
+  const result = resultOf(record);
+  for (const seat of SEATS) {
+    const name = playersOf(record)[seat];
+    const summary = summaries.get(name) ?? blankSummary();
+    summaries.set(name, summary);
+    const own = mistakes.filter((mistake) => mistake.seat === seat);
+    summary.games++;
+    if (result !== undefined) summary[result === 'draw' ? 'draws' : result === seat ? 'wins' : 'losses']++;
+    if (record.forfeit?.seat === seat) summary.forfeits++;
+    summary.mistakes += own.length;
+    for (const kind of KINDS) summary[kind] += own.filter(MISTAKE_KINDS[kind]).length;
+  }
+}

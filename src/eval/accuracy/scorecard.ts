@@ -1,0 +1,92 @@
+import { PHASES, phaseOf, type SolvedPosition } from '../../env/suite.ts';
+import type { CsvRow } from '../../node/csv.ts';
+import type { Pool } from '../../node/pool.ts';
+import { playMatch } from '../matches/arena.ts';
+import type { PlayerSource } from '../players/player-spec.ts';
+import { type Interval, pairedDifference } from '../statistics.ts';
+import { measureAccuracy } from './accuracy.ts';
+
+export interface Estimate {
+  readonly value: number;
+  readonly interval: Interval;
+}
+
+export interface Measure extends Estimate {
+  readonly kind: 'score' | 'mistakes';
+  /** The opponent, or the phase. */
+  readonly subject: string;
+  /** One for each opening or position; every player meets the same ones. */
+  readonly samples: readonly number[];
+}
+
+export interface Scorecard {
+  readonly measures: readonly Measure[];
+  readonly millisecondsPerMove: number;
+}
+
+export interface Examination {
+  readonly opponents: readonly PlayerSource[];
+  readonly suite: readonly SolvedPosition[];
+  readonly games: number;
+  readonly opening?: number;
+  readonly seed?: number;
+}
+
+export async function examine(
+  pool: Pool,
+  player: PlayerSource,
+  { opponents, suite, ...match }: Examination,
+  onProgress: (fraction: number, step: string) => void,
+): Promise<Scorecard> {
+  const stepProgress = (index: number, step: string) => (done: number, total: number) =>
+    onProgress((index + done / total) / (opponents.length + 1), step);
+  const measures: Measure[] = [];
+  for (const [index, opponent] of opponents.entries()) {
+    const options = { ...match, rules: player.rules, onProgress: stepProgress(index, `against ${opponent.name}`) };
+    const { score, interval, openingScores } = await playMatch(pool, player, opponent, options);
+    measures.push({ kind: 'score', subject: opponent.name, value: score, interval, samples: openingScores });
+  }
+  const accuracy = await measureAccuracy(pool, player, suite, {
+    seed: match.seed,
+    onProgress: stepProgress(opponents.length, 'on solved positions'),
+  });
+  for (const subject of [...PHASES, 'all'] as const) {
+    const { positions, rate, interval } = accuracy[subject];
+    const samples = accuracy.answers
+      .filter(({ position }) => subject === 'all' || phaseOf(position) === subject)
+      .map(({ mistake }) => Number(mistake));
+    if (positions > 0) measures.push({ kind: 'mistakes', subject, value: rate, interval, samples });
+  }
+  return { measures, millisecondsPerMove: accuracy.millisecondsPerMove };
+}
+
+/** Each of a card's measures minus the reference's, with a paired interval. */
+export function compareCards(card: Scorecard, reference: Scorecard): Measure[] {
+  return card.measures.map((measure, index) => {
+    const { difference, interval } = pairedDifference(measure.samples, reference.measures[index].samples);
+    return { ...measure, value: difference, interval };
+  });
+}
+
+function csvCells(measures: readonly Measure[], suffix: string): CsvRow {
+  return Object.fromEntries(
+    measures.flatMap(({ kind, subject, value, interval }) => {
+      const column = `${kind === 'score' ? 'score_vs' : kind}_${subject}${suffix}`;
+      const cell = (share: number): number => Number(kind === 'score' ? share.toFixed(4) : (100 * share).toFixed(2));
+      return [
+        [column, cell(value)],
+        [`${column}_low`, cell(interval[0])],
+        [`${column}_high`, cell(interval[1])],
+      ];
+    }),
+  );
+}
+
+/** Scores from 0 to 1 and mistakes in percent, as in a run's log; with a reference, the differences too. */
+export function cardAsCsv(card: Scorecard, reference?: Scorecard): CsvRow {
+  return {
+    ms_per_move: Number(card.millisecondsPerMove.toPrecision(3)),
+    ...csvCells(card.measures, ''),
+    ...(reference && csvCells(compareCards(card, reference), '_difference')),
+  };
+}

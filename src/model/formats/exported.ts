@@ -1,0 +1,24 @@
+// A network's outputs as other programs get them. `predict` in mcts/evaluator.ts is the plain twin.
+import type { WinCondition } from '../../env/rules.ts';
+import { ILLEGAL_LOGIT, UNSOUND_LOGIT } from '../../mcts/evaluator.ts';
+import { concat, type Term } from '../graph.ts';
+import { graphOf, type NetworkSettings, scoresTurns } from '../network.ts';
+import { sightOf, turnsOf } from '../networks/boards.ts';
+import { choose } from '../networks/layers.ts';
+
+/** Masked logits, and the chances of a win, a draw and a loss. */
+export function exportedOutputs(network: NetworkSettings, condition: WinCondition): Record<'policy' | 'value', Term> {
+  const { state, policy, value } = graphOf(network, condition);
+  if (scoresTurns(network)) return { policy, value: value.softmax() };
+  // The search settles these positions by the rules, so the other networks never learn them.
+  const turns = turnsOf(state, condition, 16);
+  const { sensible, won, lost } = sightOf(turns);
+  const drawn = turns.used.sum(2).reshape(1).equal(1).sub(won).sub(lost).relu();
+  const unsound = sensible.add(policy.equal(ILLEGAL_LOGIT)).equal(0);
+  const favouriteIsUnsound = policy.equal(policy.max(1)).mul(unsound).max(1);
+  const ruledOut = unsound.mul(favouriteIsUnsound.add(won).atMost(1));
+  return {
+    policy: policy.mul(ruledOut.equal(0)).add(ruledOut.mul(UNSOUND_LOGIT)),
+    value: choose(won.add(drawn).add(lost), concat(1, [won, drawn, lost]), value.softmax()),
+  };
+}

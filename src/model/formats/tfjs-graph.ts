@@ -1,0 +1,174 @@
+// Writes a network's graph as a TF.js graph model: stock operations only, the state tensor in, a free batch size.
+import { bytesOf } from '../../base/bytes.ts';
+import { STATE_SHAPE } from '../../env/encoding.ts';
+import { BATCH, inputsFirst, type Shape, type Term } from '../graph.ts';
+import { type Model, weightedOf } from '../model.ts';
+import { type NetworkSettings, parametersOf } from '../network.ts';
+import { exportedOutputs } from './exported.ts';
+import { encodeModel, type ModelFiles } from './model-file.ts';
+import { wrapInGraph } from './tfjs-file.ts';
+
+const SAME_IN_TF = {
+  add: 'AddV2',
+  sub: 'Sub',
+  mul: 'Mul',
+  div: 'RealDiv',
+  min: 'Minimum',
+  relu: 'Relu',
+  exp: 'Exp',
+  log: 'Log',
+  softmax: 'Softmax',
+};
+
+const FLOAT = { type: 'DT_FLOAT' };
+const KEEP_AXIS = { keep_dims: { b: true } };
+const SAME_SIZE = { strides: { list: { i: [1, 1, 1, 1] } }, padding: { s: btoa('SAME') } };
+
+export interface GraphNode {
+  readonly name: string;
+  readonly op: string;
+  readonly input?: readonly string[];
+  readonly attr?: object;
+}
+
+export interface Constant {
+  readonly name: string;
+  readonly shape: Shape;
+  readonly values: Float32Array | Int32Array;
+}
+
+function shapeOf(shape: Shape): object {
+  return { dim: shape.map((size) => ({ size })) };
+}
+
+export function weightName(parameter: string): string {
+  return `weights/${parameter}`;
+}
+
+class GraphWriter {
+  readonly nodes: GraphNode[] = [];
+  readonly constants: Constant[] = [];
+  /** Networks repeat many constants and steps, and each is written once. */
+  readonly #names = new Map<string, string>();
+
+  #once(key: string, write: (name: string) => void): string {
+    let name = this.#names.get(key);
+    if (name === undefined) {
+      name = `n${this.#names.size}`;
+      this.#names.set(key, name);
+      write(name);
+    }
+    return name;
+  }
+
+  #constant(values: Constant['values'], shape: Shape): string {
+    return this.#once(`${values.constructor.name} ${shape} ${values}`, (name) => {
+      this.nodes.push({ name, op: 'Const' });
+      this.constants.push({ name, shape, values });
+    });
+  }
+
+  #integers(values: number | readonly number[]): string {
+    return this.#constant(Int32Array.from([values].flat()), typeof values === 'number' ? [] : [values.length]);
+  }
+
+  #apply(op: string, input: readonly string[], attr?: object): string {
+    return this.#once(JSON.stringify([op, input, attr]), (name) => this.nodes.push({ name, op, input, attr }));
+  }
+
+  #reshape(x: string, shape: Shape): string {
+    return this.#apply('Reshape', [x, this.#integers(shape)]);
+  }
+
+  write(term: Term, inputs: string[]): string {
+    const { operation, shape } = term;
+    const [a, b] = inputs;
+    switch (operation.type) {
+      case 'state':
+        this.nodes.push({ name: 'state', op: 'Placeholder', attr: { dtype: FLOAT, shape: { shape: shapeOf(shape) } } });
+        return 'state';
+      case 'shortcut':
+        return a;
+      case 'constant':
+        return this.#constant(operation.values, shape);
+      case 'parameter':
+        return weightName(operation.parameter.name);
+      case 'equal':
+        return this.#apply('Cast', [this.#apply('Equal', inputs)], { DstT: FLOAT });
+      case 'matMul': {
+        const [left, right] = term.inputs;
+        if (right.shape.length > 2) return this.#apply('BatchMatMulV2', inputs);
+        if (shape.length === 2) return this.#apply('MatMul', inputs);
+        return this.#reshape(this.#apply('MatMul', [this.#reshape(a, [BATCH, left.width]), b]), shape);
+      }
+      case 'conv3x3':
+        return this.#apply('Conv2D', inputs, { ...SAME_SIZE, dilations: SAME_SIZE.strides });
+      case 'reshape':
+        return this.#reshape(a, shape);
+      case 'transpose':
+        return this.#apply('Transpose', [a, this.#integers(operation.order)]);
+      case 'slice': {
+        const starts = shape.map((_, axis) => (axis === operation.axis ? operation.start : 0));
+        return this.#apply('Slice', [a, this.#integers(starts), this.#integers(shape)]);
+      }
+      case 'sum':
+        return this.#apply('Sum', [a, this.#integers([operation.axis])], KEEP_AXIS);
+      case 'max':
+        return this.#apply('Max', [a, this.#integers([operation.axis])], KEEP_AXIS);
+      case 'gather': {
+        const indices = this.#apply('Cast', [b], { DstT: { type: 'DT_INT32' } });
+        return this.#apply('GatherV2', [a, indices, this.#integers(operation.axis)]);
+      }
+      case 'concat':
+        return this.#apply('ConcatV2', [...inputs, this.#integers(operation.axis)], { N: { i: inputs.length } });
+      default:
+        return this.#apply(SAME_IN_TF[operation.type], inputs);
+    }
+  }
+}
+
+function describeTensors(tensors: readonly (readonly [string, { readonly shape: Shape }])[]): object {
+  return Object.fromEntries(
+    tensors.map(([name, { shape }]) => [name, { name: `${name}:0`, dtype: FLOAT.type, tensorShape: shapeOf(shape) }]),
+  );
+}
+
+/** The nodes that give each output under its name. The network's weights are among them, but not among `constants`. */
+export function writeGraph(
+  network: NetworkSettings,
+  outputs: readonly (readonly [string, Term])[],
+): { nodes: GraphNode[]; constants: Constant[] } {
+  const writer = new GraphWriter();
+  const names = new Map<Term, string>();
+  const nameOf = (term: Term): string => names.get(term) as string;
+  for (const term of inputsFirst(outputs.map(([, output]) => output))) {
+    names.set(term, writer.write(term, term.inputs.map(nameOf)));
+  }
+  const nodes = [
+    ...parametersOf(network).map(({ name }) => ({ name: weightName(name), op: 'Const' })),
+    ...writer.nodes,
+    ...outputs.map(([name, term]) => ({ name, op: 'Identity', input: [nameOf(term)] })),
+  ];
+  return { nodes, constants: writer.constants };
+}
+
+export function encodeGraphModel(model: Model): ModelFiles {
+  const { network, condition } = weightedOf(model);
+  const outputs = Object.entries(exportedOutputs(network, condition));
+  const graph = writeGraph(network, outputs);
+  const weights = parametersOf(network).map(({ name, shape }) => ({ name: weightName(name), shape, dtype: 'float32' }));
+  const constants = graph.constants.map(({ name, shape, values }) => ({
+    name,
+    shape,
+    dtype: values instanceof Int32Array ? 'int32' : 'float32',
+  }));
+  return wrapInGraph(encodeModel(model), {
+    signature: {
+      inputs: describeTensors([['state', { shape: [BATCH, ...STATE_SHAPE] }]]),
+      outputs: describeTensors(outputs),
+    },
+    modelTopology: { node: graph.nodes, versions: { producer: 1 } },
+    specs: [...weights, ...constants],
+    constants: graph.constants.map(({ values }) => bytesOf(values)),
+  });
+}
