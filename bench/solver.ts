@@ -3,8 +3,9 @@ import { randomOpening } from '../src/env/opening.ts';
 import type { Position } from '../src/env/position.ts';
 import { positionsOf } from '../src/env/record.ts';
 import { RULE_SETS, type Rules } from '../src/env/rules.ts';
+import { runDuties } from '../src/eval/duties.ts';
 import { type MatchResult, summarizeMatch } from '../src/eval/matches/arena.ts';
-import { type Ask, asking, runTrials } from '../src/eval/trials.ts';
+import { type Ask, asking } from '../src/eval/players/asking.ts';
 import { championPlayer, perfectPlayer } from '../src/players/exact.ts';
 import { minimaxPlayer } from '../src/players/minimax.ts';
 import type { Player } from '../src/players/player.ts';
@@ -59,7 +60,7 @@ async function match(
     return answer;
   };
   const pairings = Array.from({ length: games }, (_, game) => ({ rules, opening, seed: 1, game }));
-  return summarizeMatch(await runTrials('game', [timed, asking(b)], pairings));
+  return summarizeMatch(await runDuties('game', [timed, asking(b)], pairings));
 }
 
 function describeMatch({ wins, draws, losses, score, interval: [low, high] }: MatchResult): string {

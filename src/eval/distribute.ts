@@ -2,8 +2,9 @@ import { inOrder } from '../node/in-order.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Player } from '../players/player.ts';
+import { type DutyInput, type DutyName, type DutyResult, runDuties } from './duties.ts';
+import { type Ask, asking } from './players/asking.ts';
 import { createPlayer, type PlayerSource } from './players/player-spec.ts';
-import { type Ask, asking, runTrials, type TrialInput, type TrialName, type TrialResult } from './trials.ts';
 
 export type Contestant = PlayerSource | Player;
 export type OnProgress = (done: number, total: number) => void;
@@ -13,13 +14,13 @@ const BATCHES_PER_WORKER = 16;
 /** A checkpoint's players and the baseline. Older ones are closed, so a long run's weights do not pile up. */
 const PLAYERS_KEPT = 4;
 
-/** Trials for the same players. */
-export interface Batch<Name extends TrialName> {
+/** Duties of the same players. */
+export interface Batch<Name extends DutyName> {
   readonly players: readonly Contestant[];
-  readonly inputs: readonly TrialInput<Name>[];
+  readonly inputs: readonly DutyInput<Name>[];
 }
 
-interface Order<Name extends TrialName> extends Batch<Name> {
+interface Order<Name extends DutyName> extends Batch<Name> {
   readonly name: Name;
   readonly players: readonly PlayerSource[];
   /** How many players take part in the whole work. */
@@ -40,16 +41,16 @@ async function keptPlayer(source: PlayerSource, field: number): Promise<Player> 
   return player;
 }
 
-async function runOrder<Name extends TrialName>(order: Order<Name>): Promise<TrialResult<Name>[]> {
+async function runOrder<Name extends DutyName>(order: Order<Name>): Promise<DutyResult<Name>[]> {
   const players: Ask[] = [];
   for (const source of order.players) players.push(asking(await keptPlayer(source, order.field)));
-  return runTrials(order.name, players, order.inputs);
+  return runDuties(order.name, players, order.inputs);
 }
 
-const RUN_ORDER = defineTask(import.meta.url, runOrder<TrialName>);
+const RUN_ORDER = defineTask(import.meta.url, runOrder<DutyName>);
 
-function runInPool<Name extends TrialName>(pool: Pool, order: Order<Name>): Promise<TrialResult<Name>[]> {
-  return pool.run(RUN_ORDER, order) as Promise<TrialResult<Name>[]>;
+function runInPool<Name extends DutyName>(pool: Pool, order: Order<Name>): Promise<DutyResult<Name>[]> {
+  return pool.run(RUN_ORDER, order) as Promise<DutyResult<Name>[]>;
 }
 
 function isObject(contestant: Contestant): contestant is Player {
@@ -62,12 +63,12 @@ export function goesToWorkers(contestant: Contestant): contestant is PlayerSourc
 }
 
 /** Runs batches of some of the `contestants` on all of the pool's workers, and gives the results in order. */
-export async function* runBatches<Name extends TrialName>(
+export async function* runBatches<Name extends DutyName>(
   pool: Pool,
   name: Name,
   contestants: readonly Contestant[],
   batches: Iterable<Batch<Name>>,
-): AsyncGenerator<TrialResult<Name>> {
+): AsyncGenerator<DutyResult<Name>> {
   const field = contestants.length;
   // A second lane keeps a batch waiting for each worker. An object is asked one position at a time.
   const lanes = contestants.some(isObject) ? 1 : pool.workers * (contestants.every(goesToWorkers) ? 2 : 1);
@@ -85,9 +86,9 @@ export async function* runBatches<Name extends TrialName>(
     return asking(player);
   }
 
-  async function run({ players, inputs }: Batch<Name>, lane: number): Promise<TrialResult<Name>[]> {
+  async function run({ players, inputs }: Batch<Name>, lane: number): Promise<DutyResult<Name>[]> {
     if (players.every(goesToWorkers)) return runInPool(pool, { name, players, inputs, field });
-    return runTrials(name, await Promise.all(players.map((each) => connect(each, lane))), inputs);
+    return runDuties(name, await Promise.all(players.map((each) => connect(each, lane))), inputs);
   }
 
   try {
@@ -97,21 +98,21 @@ export async function* runBatches<Name extends TrialName>(
   }
 }
 
-/** Runs a trial of the same players for each input. */
-export async function distribute<Name extends TrialName>(
+/** Sets the same players a duty for each input. */
+export async function distribute<Name extends DutyName>(
   pool: Pool,
   name: Name,
   players: readonly Contestant[],
-  inputs: readonly TrialInput<Name>[],
+  inputs: readonly DutyInput<Name>[],
   onProgress?: OnProgress,
-): Promise<TrialResult<Name>[]> {
+): Promise<DutyResult<Name>[]> {
   const even = Math.ceil(inputs.length / (pool.workers * BATCHES_PER_WORKER));
   const size = players.every(goesToWorkers) ? Math.min(MAX_BATCH, even) : 1;
   const batches: Batch<Name>[] = [];
   for (let first = 0; first < inputs.length; first += size) {
     batches.push({ players, inputs: inputs.slice(first, first + size) });
   }
-  const results: TrialResult<Name>[] = [];
+  const results: DutyResult<Name>[] = [];
   for await (const result of runBatches(pool, name, players, batches)) {
     results.push(result);
     onProgress?.(results.length, inputs.length);

@@ -40,8 +40,8 @@ function depthOf(solver: Solver, { position, marks }: SolvedPosition): number {
 
 function fits(solver: Solver, solved: SolvedPosition, request: PuzzleRequest): boolean {
   if ('topic' in request) {
-    const trial = tryRule(request.topic, solved);
-    return trial?.right === 1 && trial.chance <= 0.5 && depthOf(solver, solved) <= DEEPEST_EXAMPLE;
+    const shares = tryRule(request.topic, solved);
+    return shares?.right === 1 && shares.chance <= 0.5 && depthOf(solver, solved) <= DEEPEST_EXAMPLE;
   }
   const choices = (request.depth === 1 ? legalActions : sensibleActions)(solved.position);
   const right = choices.filter((action) => !isMistake(solved, action));

@@ -74,13 +74,13 @@ export function carefulPosition(rules: Rules, least: number, random: Random): Po
 }
 
 /** The share of right actions among those that the rule allows, and among all that it chooses from. */
-interface Trial {
+interface Shares {
   readonly right: number;
   readonly chance: number;
 }
 
 /** `undefined` where the rule makes no choice, or the choice does not matter. */
-export function tryRule(topic: Topic, solved: SolvedPosition): Trial | undefined {
+export function tryRule(topic: Topic, solved: SolvedPosition): Shares | undefined {
   const { among, allows } = RULES_OF_THUMB[topic];
   const choices = (among === 'legal' ? legalActions : sensibleActions)(solved.position);
   const allowed = choices.filter((action) => allows(solved.position, action));
@@ -91,7 +91,7 @@ export function tryRule(topic: Topic, solved: SolvedPosition): Trial | undefined
 }
 
 /** In percent, over the positions where the rule makes a choice that matters. */
-export interface Figures extends Trial {
+export interface Figures extends Shares {
   readonly positions: number;
 }
 
@@ -103,10 +103,10 @@ export function measureRules(solver: Solver, rules: Rules): Record<Topic, Figure
     return { position, marks: solver.actionValues(position) };
   });
   const figuresOf = (topic: Topic): Figures => {
-    const trials = sample.flatMap((solved) => tryRule(topic, solved) ?? []);
-    const percent = (key: keyof Trial): number =>
-      Math.round((100 * trials.reduce((sum, trial) => sum + trial[key], 0)) / trials.length);
-    return { right: percent('right'), chance: percent('chance'), positions: trials.length };
+    const tried = sample.flatMap((solved) => tryRule(topic, solved) ?? []);
+    const percent = (key: keyof Shares): number =>
+      Math.round((100 * tried.reduce((sum, shares) => sum + shares[key], 0)) / tried.length);
+    return { right: percent('right'), chance: percent('chance'), positions: tried.length };
   };
   return Object.fromEntries(TOPICS.map((topic) => [topic, figuresOf(topic)])) as Record<Topic, Figures>;
 }

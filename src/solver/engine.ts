@@ -7,7 +7,7 @@ import { boardSymmetries } from '../env/symmetry.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
 /** See assembly/index.ts. */
-interface Kernel {
+interface Exports {
   allocate(megabytes: number): number;
   clearLines(): void;
   addLine(cells: number): void;
@@ -19,15 +19,15 @@ let compiled: WebAssembly.Module | undefined;
 
 /** The WebAssembly search and its table. The table changes how long an answer takes, never the answer. */
 export class Engine {
-  readonly #kernel: Kernel;
+  readonly #search: Exports;
   readonly #state = new Int32Array(STATE_WORDS);
   #rules: Rules | undefined;
 
   constructor(memoryMb: number) {
     requireInteger('memoryMb', memoryMb, 1, 2 ** 20);
     compiled ??= compileWasm(WASM_BASE64);
-    this.#kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
-    if (!this.#kernel.allocate(memoryMb)) throw new Error(`cannot get ${memoryMb} MB of memory for the solver`);
+    this.#search = new WebAssembly.Instance(compiled).exports as unknown as Exports;
+    if (!this.#search.allocate(memoryMb)) throw new Error(`cannot get ${memoryMb} MB of memory for the solver`);
   }
 
   /**
@@ -37,14 +37,14 @@ export class Engine {
   reaches(position: Position, target: number, horizon = 0): boolean {
     if (position.rules !== this.#rules) this.#useRules(position.rules);
     const state = pack(position, this.#state);
-    return this.#kernel.reaches(state[0], state[1], state[2], target, horizon) !== 0;
+    return this.#search.reaches(state[0], state[1], state[2], target, horizon) !== 0;
   }
 
   #useRules(rules: Rules): void {
-    this.#kernel.clearLines();
-    for (const line of LINES[rules]) this.#kernel.addLine(maskOf(line));
+    this.#search.clearLines();
+    for (const line of LINES[rules]) this.#search.addLine(maskOf(line));
     for (const [symmetry, images] of boardSymmetries(rules).entries()) {
-      for (const [cell, image] of images.entries()) this.#kernel.setImage(symmetry, cell, image);
+      for (const [cell, image] of images.entries()) this.#search.setImage(symmetry, cell, image);
     }
     this.#rules = rules;
   }

@@ -1,4 +1,4 @@
-// Turns a sweep file into its variants and their trials, with every config checked.
+// Expands a sweep file into its variants and their trials, with every config checked.
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { InputError, located, quote } from '../base/errors.ts';

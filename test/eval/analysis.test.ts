@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { formatAnalysis } from '../../src/cli/analysis-display.ts';
 import { bestValue } from '../../src/env/suite.ts';
 import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
-import { asking, nthQuestion } from '../../src/eval/trials.ts';
+import { asking, nthQuestion } from '../../src/eval/players/asking.ts';
 import {
   analyze,
   createRandom,

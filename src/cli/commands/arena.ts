@@ -1,10 +1,10 @@
 import { MAX_GAMES } from '../../base/limits.ts';
 import { DEFAULT_GAMES, DEFAULT_SIMULATIONS } from '../../eval/defaults.ts';
 import { summarizeMatch } from '../../eval/matches/arena.ts';
+import { playerIn } from '../../eval/matches/game.ts';
 import type { FinishedGame } from '../../eval/matches/schedule.ts';
 import { SequentialTest, type TestState } from '../../eval/matches/sequential-test.ts';
 import { parseEntry } from '../../eval/players/entries.ts';
-import { playerIn } from '../../eval/trials.ts';
 import { type ContestFlags, playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
 import { type Command, integerOption, positiveOption } from '../options.ts';
 import { formatElo, formatInterval, formatScore, print, printable } from '../output.ts';

@@ -1,7 +1,7 @@
 import { formatPosition } from '../../env/notation.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
+import { asking, nthQuestion } from '../../eval/players/asking.ts';
 import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/players/player-spec.ts';
-import { asking, nthQuestion } from '../../eval/trials.ts';
 import { type Command, textOption, workersOption } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { inheritedRules, PLAYER, PLAYER_OPTIONS, POSITION } from '../player-options.ts';

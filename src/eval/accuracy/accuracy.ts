@@ -9,9 +9,9 @@ import { packagePath } from '../../node/package.ts';
 import type { Pool } from '../../node/pool.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
 import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
+import { nthQuestion } from '../players/asking.ts';
 import { sharedSolver } from '../solving.ts';
 import { type Interval, mean, meanInterval, sum } from '../statistics.ts';
-import { nthQuestion } from '../trials.ts';
 
 const LABELS_CHECKED = 30;
 

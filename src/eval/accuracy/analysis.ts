@@ -6,9 +6,9 @@ import { bestValue, type Value } from '../../env/suite.ts';
 import type { Player } from '../../players/player.ts';
 import { type Chances, EXPLAIN, explains, type Finding, type SearchReport } from '../../players/search-report.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
+import { asking, nthQuestion } from '../players/asking.ts';
 import { createPlayer, type PlayerOptions, resolvePlayer } from '../players/player-spec.ts';
 import { sharedSolver } from '../solving.ts';
-import { asking, nthQuestion } from '../trials.ts';
 
 /** Chances and values are for the side that takes the action. */
 export interface ActionAnalysis {

@@ -7,7 +7,7 @@ import type { Pool } from '../../node/pool.ts';
 import { DEFAULT_GAMES, DEFAULT_OPENING, DEFAULT_SEED } from '../defaults.ts';
 import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
 import { eloOf, type Interval, mean, meanInterval } from '../statistics.ts';
-import type { PlayedGame } from '../trials.ts';
+import type { PlayedGame } from './game.ts';
 import { type Results, resultsOf } from './standings.ts';
 
 export interface MatchOptions {

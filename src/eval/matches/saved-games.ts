@@ -8,7 +8,7 @@ import { formatRecord, type GameRecord, positionsOf, resultOf } from '../../env/
 import type { Pool } from '../../node/pool.ts';
 import { recordLines } from '../../store/records.ts';
 import { distribute, goesToWorkers } from '../distribute.ts';
-import { gameQuestion, openingOf, scored } from '../trials.ts';
+import { gameQuestion, openingOf, scored } from './game.ts';
 import type { FinishedGame, Schedule, ScheduledGame } from './schedule.ts';
 
 /** At each end of a built-in player's saved games, this many are asked of it again. */

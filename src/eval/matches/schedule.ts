@@ -4,7 +4,7 @@ import type { GameRecord } from '../../env/record.ts';
 import type { Pool } from '../../node/pool.ts';
 import { type Batch, runBatches } from '../distribute.ts';
 import type { PlayerSource } from '../players/player-spec.ts';
-import { type Pairing, type PlayedGame, playerIn } from '../trials.ts';
+import { type Pairing, type PlayedGame, playerIn } from './game.ts';
 
 /** The places of two players among the schedule's. */
 export type Pair = readonly [number, number];

@@ -1,5 +1,5 @@
 import { mean } from '../statistics.ts';
-import { playerIn } from '../trials.ts';
+import { playerIn } from './game.ts';
 import { fitRatings, type Rating } from './ratings.ts';
 import type { FinishedGame, Schedule } from './schedule.ts';
 

@@ -10,6 +10,7 @@ import { isUntouched, Memory } from './memory.ts';
 import { notify, showFailure } from './notice.ts';
 import { GameScene } from './scenes/game.ts';
 import { SetUpScene } from './scenes/setup.ts';
+import type { Stage } from './scenes/stage.ts';
 import { Table } from './table.ts';
 import { ToolRow } from './tools.ts';
 import { type Scene, SECTIONS, type Section, type View } from './view.ts';
@@ -22,7 +23,7 @@ export type Card = (view: View) => void;
 type Openers = Readonly<Record<Exclude<Section, 'play'>, (page: Page) => Scene>>;
 
 /** Holds the game and the scene. The screen, the address and the workers' work follow from them. */
-export class Page {
+export class Page implements Stage {
   readonly site: Site;
   readonly memory: Memory;
   readonly workers: Workers;

@@ -11,13 +11,7 @@ import {
   recordOf,
   showsTheEnd,
 } from '../../play/game.ts';
-import type { TableView } from './view.ts';
-
-export interface Status {
-  readonly previous: string;
-  readonly headline: string;
-  readonly detail: string;
-}
+import type { Status, TableView } from './view.ts';
 
 function capitalized(text: string): string {
   return text[0].toUpperCase() + text.slice(1);

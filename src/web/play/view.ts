@@ -1,10 +1,15 @@
 import type { Position } from '../../env/position.ts';
 import type { Threat } from '../../play/threats.ts';
-import type { Status } from './status.ts';
 import type { Hints, Review } from './workers.ts';
 
 export const SECTIONS = ['play', 'learn', 'puzzles'] as const;
 export type Section = (typeof SECTIONS)[number];
+
+export interface Status {
+  readonly previous: string;
+  readonly headline: string;
+  readonly detail: string;
+}
 
 export interface Tool {
   readonly label: string;

@@ -6,19 +6,19 @@ import { bestFirst, describeExplanation, type Explanation, threatsBehind } from 
 import { type Seats, sidesIn, YOU } from '../../../play/game.ts';
 import { describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
 import type { Aids } from '../memory.ts';
-import type { Page } from '../page.ts';
 import type { Advice, Tool, View } from '../view.ts';
 import { LineScene } from './line.ts';
+import type { Stage } from './stage.ts';
 
 export function keyOf(position: Position): string {
   return `${position.rules} ${formatPosition(position)}`;
 }
 
-export function aidTool(page: Page, aid: keyof Aids, label: string): Tool {
+export function aidTool(page: Stage, aid: keyof Aids, label: string): Tool {
   return { label, pressed: page.memory.aids[aid], use: () => page.memory.toggle(aid) };
 }
 
-export function stepThrough(page: Page, explanation: Explanation, seats: Seats, label = 'Step through'): Tool[] {
+export function stepThrough(page: Stage, explanation: Explanation, seats: Seats, label = 'Step through'): Tool[] {
   if (explanation.value === 'D') return [];
   return [{ label, use: () => page.show(new LineScene(page, explanation, seats.names)) }];
 }
@@ -34,7 +34,7 @@ function triedOn(position: Position, asked?: number): Position | undefined {
   return looksAhead ? play(position, asked) : undefined;
 }
 
-export function withThreats(page: Page, view: View): View {
+export function withThreats(page: Stage, view: View): View {
   const { position, asked } = view;
   if (!page.memory.aids.threats || isOver(position)) return view;
   const shown = triedOn(position, asked) ?? position;
@@ -42,7 +42,7 @@ export function withThreats(page: Page, view: View): View {
   return withAdvice({ ...view, threats: threatsIn(shown), safe: safePieces(shown) }, { sentences: [sentence] });
 }
 
-export function withHints(page: Page, view: View, seats: Seats): View {
+export function withHints(page: Stage, view: View, seats: Seats): View {
   const { position } = view;
   const job = page.jobs.want(`hints ${keyOf(position)}`, (signal) => page.workers.hints(position, signal));
   const hints = job.latest;

@@ -17,23 +17,23 @@ import type { ExplainedMistake } from '../../../play/mistakes.ts';
 import { withMistakes, withResult } from '../../../play/progress.ts';
 import { formatLink } from '../link.ts';
 import { isUntouched } from '../memory.ts';
-import type { Page } from '../page.ts';
 import { gameStatus, gameTable } from '../status.ts';
 import type { Scene, Tool, View } from '../view.ts';
 import type { Review } from '../workers.ts';
 import { aidTool, withHints, withThreats } from './aids.ts';
 import { type Retry, withVerdict } from './retry.ts';
+import type { Stage } from './stage.ts';
 
 /** One game, from its beginning or its opening to when another takes its place. */
 export class GameScene implements Scene {
-  readonly #page: Page;
+  readonly #page: Stage;
   #game: Game;
   #retry?: Retry;
   /** The record of an unfinished game whose review was asked for. */
   #reviewed?: string;
   #sawHints = false;
 
-  constructor(page: Page, game: Game) {
+  constructor(page: Stage, game: Game) {
     this.#page = page;
     this.#game = game;
   }

@@ -2,16 +2,16 @@ import { isGive, legalActions, play } from '../../../env/position.ts';
 import { describeSlip, LESSON } from '../../../play/lesson.ts';
 import { LEVELS } from '../../../play/levels.ts';
 import { threatsIn } from '../../../play/threats.ts';
-import type { Page } from '../page.ts';
 import type { Scene, Tool, View } from '../view.ts';
+import type { Stage } from './stage.ts';
 
 /** One step of the lesson. */
 export class LessonScene implements Scene {
-  readonly #page: Page;
+  readonly #page: Stage;
   readonly #index: number;
   #chosen?: number;
 
-  constructor(page: Page, index = 0) {
+  constructor(page: Stage, index = 0) {
     this.#page = page;
     this.#index = index;
   }

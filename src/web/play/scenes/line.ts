@@ -2,18 +2,18 @@ import { isOver } from '../../../env/position.ts';
 import { describeExplanation, type Explanation } from '../../../play/explanation.ts';
 import { type Game, type Seats, sidesIn } from '../../../play/game.ts';
 import { describeSafePieces, describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
-import type { Page } from '../page.ts';
 import { gameStatus, gameTable } from '../status.ts';
 import type { Scene, View } from '../view.ts';
+import type { Stage } from './stage.ts';
 
 /** Steps through an action and the best play after it. The scene that it came from waits underneath. */
 export class LineScene implements Scene {
-  readonly #page: Page;
+  readonly #page: Stage;
   readonly #beneath: Scene;
   readonly #explanation: Explanation;
   #game: Game;
 
-  constructor(page: Page, explanation: Explanation, names: Seats['names']) {
+  constructor(page: Stage, explanation: Explanation, names: Seats['names']) {
     this.#page = page;
     this.#beneath = page.scene instanceof LineScene ? page.scene.#beneath : page.scene;
     this.#explanation = explanation;

@@ -12,10 +12,10 @@ import { type Attempt, describeAttempt, isRight } from '../../../play/mistakes.t
 import { withMistakeTried, withPuzzleTried } from '../../../play/progress.ts';
 import { GOAL_NAMES, type Puzzle, type PuzzleRequest } from '../../../play/puzzles.ts';
 import { RULES_OF_THUMB } from '../../../play/rules-of-thumb.ts';
-import type { Page } from '../page.ts';
-import { gameStatus, gameTable, type Status } from '../status.ts';
-import type { Scene, Section, Tool, View } from '../view.ts';
+import { gameStatus, gameTable } from '../status.ts';
+import type { Scene, Section, Status, Tool, View } from '../view.ts';
 import { aidTool, keyOf, stepThrough, withAdvice, withHints, withThreats } from './aids.ts';
+import type { Stage } from './stage.ts';
 
 const DEFENCE = { id: 'champion', name: 'Champion', recipe: { kind: 'champion' } } as const;
 
@@ -24,7 +24,7 @@ export type Exercise = PuzzleRequest | Puzzle;
 
 /** One puzzle, played out against best defence. Every action of the person's is judged before play goes on. */
 export class PuzzleScene implements Scene {
-  readonly #page: Page;
+  readonly #page: Stage;
   readonly #exercise: Exercise;
   readonly #next: () => Exercise;
   #puzzle?: Puzzle;
@@ -36,7 +36,7 @@ export class PuzzleScene implements Scene {
   /** What the first try came to, once it is over. */
   #score?: string;
 
-  constructor(page: Page, next: () => Exercise) {
+  constructor(page: Stage, next: () => Exercise) {
     this.#page = page;
     this.#next = next;
     this.#exercise = next();

@@ -1,9 +1,9 @@
 import { isGive } from '../../../env/position.ts';
 import { currentPosition, type Game, showsTheEnd, sidesIn } from '../../../play/game.ts';
 import { describeAttempt, isRight } from '../../../play/mistakes.ts';
-import type { Page } from '../page.ts';
 import type { Tool, View } from '../view.ts';
 import { keyOf, stepThrough, withAdvice } from './aids.ts';
+import type { Stage } from './stage.ts';
 
 /** A second try at a mistake. */
 export interface Retry {
@@ -13,7 +13,7 @@ export interface Retry {
 }
 
 /** Judges the turn that was tried again: its first wrong action, or else its last. */
-export function withVerdict(page: Page, view: View, game: Game, { original, index }: Retry): View {
+export function withVerdict(page: Stage, view: View, game: Game, { original, index }: Retry): View {
   const openingOf = ({ actions }: Game): string => actions.slice(0, index).join();
   if (game.actions === original.actions || openingOf(game) !== openingOf(original)) return view;
   const turnEnd = index + (isGive(game.actions[index]) ? 1 : 2);

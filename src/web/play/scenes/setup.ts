@@ -3,8 +3,8 @@ import { ACTIONS, emptyPosition, isGive, NONE, PLACE, type Position } from '../.
 import type { Rules } from '../../../env/rules.ts';
 import { formatLink } from '../link.ts';
 import { guarded } from '../notice.ts';
-import type { Page } from '../page.ts';
 import type { Scene, View } from '../view.ts';
+import type { Stage } from './stage.ts';
 
 /**
  * Setting up goes through the hand. A piece that is chosen, from the tray or the board, is picked up. An empty cell
@@ -22,12 +22,12 @@ const EVERY_ACTION: readonly number[] = Array.from({ length: ACTIONS }, (_, acti
 
 /** A position that is being set up. It is kept with the games from its first piece on. */
 export class SetUpScene implements Scene {
-  readonly #page: Page;
+  readonly #page: Stage;
   #draft: Position;
   /** Whether the list's entry for the draft is this scene's to replace. */
   #isOwn = false;
 
-  constructor(page: Page, draft: Position) {
+  constructor(page: Stage, draft: Position) {
     this.#page = page;
     this.#draft = draft;
   }

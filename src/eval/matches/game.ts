@@ -1,0 +1,62 @@
+import { createRandom } from '../../base/random.ts';
+import { randomOpening } from '../../env/opening.ts';
+import { isOver, type Position, play, type Seat, sideToAct } from '../../env/position.ts';
+import { type GameRecord, positionsOf, resultOf } from '../../env/record.ts';
+import type { Rules } from '../../env/rules.ts';
+import type { Ask, Question } from '../players/asking.ts';
+import { ProgramFault } from '../players/program-fault.ts';
+
+export interface Pairing {
+  readonly rules: Rules;
+  readonly opening: number;
+  readonly seed: number;
+  /** Games 2n and 2n + 1 share an opening. The first player has seat 0 in even games. */
+  readonly game: number;
+  /** The pairs of a tournament share their openings, but not their luck. */
+  readonly pair?: number;
+  /** A program's fault loses it the game, instead of being thrown. */
+  readonly forfeits?: boolean;
+}
+
+export interface PlayedGame {
+  readonly record: GameRecord;
+  /** The first player's: 1, 0.5 or 0. */
+  readonly score: number;
+}
+
+export function openingOf({ rules, opening, seed, game }: Pairing): GameRecord {
+  return randomOpening(rules, opening, createRandom(seed, 'opening', game >> 1));
+}
+
+/** Which of the two players, 0 or 1, has the seat. */
+export function playerIn(seat: Seat, { game }: Pairing): number {
+  return (seat + game) % 2;
+}
+
+/** What a player is asked once `taken` actions of the game have been taken. */
+export function gameQuestion(position: Position, { seed, game, pair }: Pairing, taken: number): Question {
+  return { position, seed: `${seed}/game/${game}/${taken}${pair ? `/pair/${pair}` : ''}` };
+}
+
+/** Takes a game that has ended. */
+export function scored(record: GameRecord, pairing: Pairing): PlayedGame {
+  const winner = resultOf(record);
+  return { record, score: typeof winner === 'number' ? 1 - playerIn(winner, pairing) : 0.5 };
+}
+
+export async function playGame(players: readonly Ask[], pairing: Pairing): Promise<PlayedGame> {
+  const begun = openingOf(pairing);
+  const record = { start: begun.start, actions: [...begun.actions] };
+  for (let position = positionsOf(begun)[pairing.opening]; !isOver(position); ) {
+    const seat = sideToAct(position);
+    try {
+      const { action } = await players[playerIn(seat, pairing)](gameQuestion(position, pairing, record.actions.length));
+      record.actions.push(action);
+      position = play(position, action);
+    } catch (error) {
+      if (!(pairing.forfeits && error instanceof ProgramFault)) throw error;
+      return scored({ ...record, forfeit: { seat, cause: `${error.kind}: ${error.detail}` } }, pairing);
+    }
+  }
+  return scored(record, pairing);
+}

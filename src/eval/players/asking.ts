@@ -1,0 +1,39 @@
+import { messageOf } from '../../base/errors.ts';
+import { createRandom } from '../../base/random.ts';
+import { formatPosition } from '../../env/notation.ts';
+import { type Position, play } from '../../env/position.ts';
+import type { Player } from '../../players/player.ts';
+
+/** The seed travels with the position, so that the answer does not depend on which thread is asked, or when. */
+export interface Question {
+  readonly position: Position;
+  readonly seed: string;
+}
+
+export interface Answer {
+  readonly action: number;
+  readonly milliseconds: number;
+}
+
+export type Ask = (question: Question) => Promise<Answer>;
+
+/** `move` and `accuracy` both ask this way, so one repeats the answers of the other. */
+export function nthQuestion(position: Position, seed: number, index: number): Question {
+  return { position, seed: `${seed}/position/${index}` };
+}
+
+export function asking(player: Player): Ask {
+  return async ({ position, seed }) => {
+    const random = createRandom(seed);
+    const start = performance.now();
+    const action = await player.act(position, random);
+    const milliseconds = performance.now() - start;
+    try {
+      play(position, action);
+    } catch (error) {
+      const where = `in position "${formatPosition(position)}"`;
+      throw new Error(`a player took the illegal action ${action} (${messageOf(error)}) ${where}`);
+    }
+    return { action, milliseconds };
+  };
+}

@@ -1,0 +1,25 @@
+import type { Position } from '../../../env/position.ts';
+import type { Game } from '../../../play/game.ts';
+import type { Settings, Site } from '../../../play/site.ts';
+import type { Jobs } from '../jobs.ts';
+import type { Memory } from '../memory.ts';
+import type { Scene, Section } from '../view.ts';
+import type { Workers } from '../workers.ts';
+
+/** What a scene may ask of the page that shows it. */
+export interface Stage {
+  readonly site: Site;
+  readonly memory: Memory;
+  readonly workers: Workers;
+  readonly jobs: Jobs;
+  readonly playing: Scene & { goTo(shown: number): void };
+  readonly scene: Scene;
+  readonly asked?: number;
+  show(scene: Scene): void;
+  open(section: Section): void;
+  begin(game: Game): void;
+  beginNext(change?: Partial<Settings>): void;
+  beginFrom(position: Position): void;
+  setUp(draft: Position): void;
+  endSetUp(): void;
+}
