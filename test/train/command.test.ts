@@ -35,9 +35,12 @@ test('smoke trains from any folder, learns, and says so in plain text', async ()
   expect(readFileSync(join(cwd, 'logs/smoke/report.html'), 'utf8')).toContain('smoke');
   const rows = readCsv(join(cwd, 'logs/smoke/metrics.csv'));
   expect(Number(rows.at(-1).value_loss)).toBeLessThan(Number(rows[0].value_loss));
-  // A random safe action errs in over half of these positions.
-  const { policy_early, policy_middle, policy_late } = rows.at(-1);
-  expect((Number(policy_early) + Number(policy_middle) + Number(policy_late)) / 3).toBeLessThan(48);
+  // Over seeds 1 to 3, the network errs in 47 to 49% of positions untrained, and in 29 to 30% at the end.
+  const mistakesOf = (row) => (Number(row.policy_early) + Number(row.policy_middle) + Number(row.policy_late)) / 3;
+  const { start } = JSON.parse(readFileSync(join(cwd, 'logs/smoke/run.json'), 'utf8'));
+  const limit = 33;
+  expect(mistakesOf(start.mistakes)).toBeGreaterThan(limit);
+  expect(mistakesOf(rows.at(-1))).toBeLessThan(limit);
 });
 
 test('4 iterations equal 2, a resume in a fresh process with other workers, and 2 more', async () => {
