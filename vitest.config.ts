@@ -17,10 +17,16 @@ const builtForSource: Plugin = {
   },
 };
 
+/** The folders whose tests start no command, training run, server or browser. Any other folder is slow. */
+const QUICK = 'test/{config,env,mcts,model,node}/**/*.test.ts';
+
 export default defineConfig({
   plugins: process.env.QUARTO_FROM_SOURCE ? [] : [builtForSource],
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: [QUICK] } },
+      { extends: true, test: { name: 'slow', include: ['test/**/*.test.ts'], exclude: [QUICK] } },
+    ],
     setupFiles: ['test/support/setup.ts'],
     server: { deps: { external: [new RegExp(BUILT.replace(/\W/g, '.'))] } },
     testTimeout: 180_000,
