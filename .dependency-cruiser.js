@@ -16,9 +16,16 @@ const rules = [
   { name: 'no-node-in-browsers', from: { path: inBrowsers }, to: { dependencyTypes: ['core'] } },
   {
     name: 'learning-and-net-players-never-reach-the-solver',
-    from: { path: ['^src/(mcts|model)/', '^src/players/search', '^src/train/(self-play|round|learner|learning/)'] },
+    from: {
+      path: [
+        '^src/(mcts|model|methods|device)/',
+        '^src/players/(search|guide)',
+        '^src/train/(self-play|game|round|learner|replay)',
+      ],
+    },
     to: { path: ['^src/solver/', '^src/store/book'], reachable: true },
   },
+  { name: 'no-circles', from: {}, to: { circular: true } },
   { name: 'every-import-resolves', from: {}, to: { couldNotResolve: true, path: '^[.]' } },
 ];
 
@@ -27,6 +34,5 @@ export default {
   options: {
     parser: 'swc',
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '/assembly/' },
   },
 };

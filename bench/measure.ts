@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { loadConfig } from '../src/config/load.ts';
 import type { ConfigInput } from '../src/config/schema.ts';
 import { weightedOf } from '../src/model/model.ts';
-import type { Weighted } from '../src/model/network.ts';
+import type { Weighted } from '../src/model/settings.ts';
 import { loadModel } from '../src/store/models.ts';
 import { Round } from '../src/train/round.ts';
 import { train } from '../src/train/train.ts';

@@ -1,9 +1,10 @@
 import { loadConfig } from '../src/config/load.ts';
-import { backendReady } from '../src/device/tf/backend.ts';
+import { startBackend } from '../src/device/backend.ts';
+import { wasmDevice } from '../src/device/wasm.ts';
 import { countBits, STATE_WORDS } from '../src/env/packed.ts';
 import { Tactics } from '../src/mcts/tactics.ts';
-import { freshState } from '../src/model/adam.ts';
 import { kernelEvaluator } from '../src/model/kernels.ts';
+import { freshState } from '../src/model/optimizer.ts';
 import { SAMPLE_WORDS } from '../src/model/sample.ts';
 import { defaultWorkers, type Pool, withPool } from '../src/node/pool.ts';
 import { Learner } from '../src/train/learner.ts';
@@ -28,15 +29,19 @@ async function benchScoring(samples: Int32Array): Promise<void> {
   const turns = states.reduce((sum, state) => sum + turnsIn(tactics, state), 0);
   const evaluator = kernelEvaluator(weighted);
   const passes = callsPerSecond(() => {
-    for (const state of states) evaluator.scoreTurns?.(state);
+    for (const state of states) evaluator.evaluate(state);
   }, 3);
   console.log('The kernel on the positions of self-play, features included');
   row('Turns scored a second', whole(passes * turns));
   row('Turns in an evaluation', (turns / states.length).toFixed(1));
 }
 
-async function samplesPerSecond(replay: Replay, samples: number, pool?: Pool): Promise<number> {
-  const learner = new Learner(loadConfig('default').config, freshState((await benchWeights()).weights), pool);
+async function samplesPerSecond(replay: Replay, samples: number, pool: Pool): Promise<number> {
+  const learner = new Learner(
+    loadConfig('default').config,
+    freshState((await benchWeights()).weights),
+    wasmDevice(await startBackend('wasm'), pool),
+  );
   const learn = (): Promise<unknown> => learner.train(replay, samples, 1, () => {});
   await learn();
   const seconds = await secondsFor(learn);
@@ -54,8 +59,6 @@ async function benchLearning(samples: Int32Array): Promise<void> {
       whole(await withPool(workers, (pool) => samplesPerSecond(replay, 1e6, pool))),
     );
   }
-  await backendReady();
-  row('TF.js on wasm, one thread', whole(await samplesPerSecond(replay, 10_000)));
 }
 
 export async function benchNetwork(): Promise<void> {

@@ -3,7 +3,7 @@ import { createRandom } from '../src/base/random.ts';
 import { SAMPLE_WORDS } from '../src/model/sample.ts';
 import { withPool } from '../src/node/pool.ts';
 import { Replay } from '../src/train/replay.ts';
-import { threadDispatcher } from '../src/train/round.ts';
+import { localDispatcher } from '../src/train/round.ts';
 import { train } from '../src/train/train.ts';
 import { callsPerSecond, inScratch, roundOf, row, secondsFor, whole } from './measure.ts';
 
@@ -23,7 +23,7 @@ function timeRounds(workers: number, sizes: readonly number[]): Promise<number[]
     const seconds: number[] = [];
     for (const games of [200, ...sizes]) {
       const round = await roundOf({ selfPlay: { games } });
-      seconds.push(await secondsFor(() => threadDispatcher(pool).play(round)));
+      seconds.push(await secondsFor(() => localDispatcher(pool).play(round)));
     }
     return seconds.slice(1);
   });

@@ -23,3 +23,6 @@ training:
 arena:
   games: 200
   searchPositions: 600
+# Its sizes suit the default network. For a network of another method, these stand in.
+methods:
+  puct: pair/overnight.yaml

@@ -13,3 +13,6 @@ arena:
   games: 4
   simulations: 50
   searchPositions: 30
+# Its sizes suit the default network. For a network of another method, these stand in.
+methods:
+  puct: pair/smoke.yaml

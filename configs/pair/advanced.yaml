@@ -1,4 +1,4 @@
-# Stands in for `advanced` where the network is not `turns`.
+# Stands in for `advanced` where the network searches with PUCT.
 rules: advanced
 backend: wasm
 seed: 1

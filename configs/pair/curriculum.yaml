@@ -1,4 +1,4 @@
-# Stands in for `curriculum` where the network is not `turns`.
+# Stands in for `curriculum` where the network searches with PUCT.
 backend: wasm
 curriculum:
   stageIterations: 4

@@ -1,4 +1,4 @@
-# Stands in for `overnight` where the network is not `turns`.
+# Stands in for `overnight` where the network searches with PUCT.
 backend: wasm
 iterations: 400
 network:

@@ -1,4 +1,4 @@
-# Stands in for `smoke` where the network is not `turns`.
+# Stands in for `smoke` where the network searches with PUCT.
 backend: wasm
 iterations: 3
 search:

@@ -1,4 +1,4 @@
-# Stands in for `strong` where the network is not `turns`.
+# Stands in for `strong` where the network searches with PUCT.
 backend: wasm
 seed: 1
 iterations: 100

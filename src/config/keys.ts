@@ -12,7 +12,7 @@ export function unknownKey(path: string): string {
   const misplaced = KEY_PATHS.find(
     (known) => known.split('.').at(-1)?.toLowerCase() === path.split('.').at(-1)?.toLowerCase(),
   );
-  const nearest = closest(path.slice(0, 100), [...KEY_PATHS, ...SECTIONS]);
+  const nearest = closest(path.slice(0, 100), [...KEY_PATHS, ...SECTIONS, 'extends', 'methods']);
   const sameSection = nearest.split('.')[0] === path.split('.')[0] && Math.abs(nearest.length - path.length) <= 1;
   return `unknown key ${quote(path)}. Did you mean "${sameSection ? nearest : (misplaced ?? nearest)}"?`;
 }

@@ -5,9 +5,10 @@ import { MAX_GAMES, MAX_ITERATIONS, MAX_MINUTES, MAX_SEED } from '../base/limits
 import { BACKENDS } from '../device/backend.ts';
 import { MAX_OPENING } from '../env/opening.ts';
 import { RULE_SETS } from '../env/rules.ts';
-import { MAX_DEPTH, MAX_WIDTH, type NetworkSettings, WIDTH_STEP } from '../model/network.ts';
-import { NETWORKS } from '../model/networks/index.ts';
+import { DEFAULT_NETWORK, NETWORKS } from '../model/networks/index.ts';
 import { isModulePath, OWN_TYPE } from '../model/networks/own.ts';
+import type { NetworkSettings } from '../model/settings.ts';
+import { MAX_DEPTH, MAX_WIDTH, WIDTH_STEP } from '../model/settings.ts';
 
 const NETWORK_NAMES = Object.keys(NETWORKS);
 
@@ -54,7 +55,7 @@ export const CONFIG_SCHEMA = z.strictObject(
     backend: oneOf(['wasm', ...BACKENDS.filter((name) => name !== 'wasm')], 'Where TF.js runs'),
     network: section({
       type: text(
-        NETWORK_NAMES[0],
+        DEFAULT_NETWORK,
         `The architecture: ${NETWORK_NAMES.map((name) => `\`${name}\``).join(', ')}, or the path of [a module of your own](networks.md)`,
       ).refine((type) => [...NETWORK_NAMES, OWN_TYPE].includes(type) || isModulePath(type), {
         error: `must be one of ${NETWORK_NAMES.join(', ')}, or the path of a module, such as ./my-network.js`,
@@ -84,7 +85,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         1,
         1024,
         50,
-        'Games in one job for a worker; TF.js evaluates their positions as one batch, and a native back end those of at least 256 games',
+        'Games in one job for a worker; TF.js evaluates their positions as one batch, and a native back end those of all workers',
       ),
       emptyBoardShare: real(0, 1, 0.005, 'The share of games that start from the empty board'),
       minOpening: whole(0, MAX_OPENING, 8, 'The other games start after at least this many random safe actions'),
@@ -174,9 +175,9 @@ export const CONFIG_SCHEMA = z.strictObject(
 
 export type Config = z.output<typeof CONFIG_SCHEMA>;
 /** A config whose network is known in full: a custom one has its layers, and not the path of its module. */
-export type Recipe = Omit<Config, 'network'> & { readonly network: NetworkSettings };
+export type FullConfig = Omit<Config, 'network'> & { readonly network: NetworkSettings };
 /** A config as people write it: any key may be left out. */
-export type ConfigInput = z.input<typeof CONFIG_SCHEMA>;
+export type ConfigInput = z.input<typeof CONFIG_SCHEMA> & { extends?: string };
 
 export interface KeyInfo {
   readonly path: string;

@@ -11,7 +11,7 @@ export function prove(nodes: Nodes, node: number, value: number, distance: numbe
 /** A node's bounds are the best bounds of its children. */
 export function updateBounds(nodes: Nodes, node: number): void {
   // Placing is followed by the same player's give, so only a give turns the value around.
-  const turns = nodes.isGiving(node);
+  const flips = nodes.isGiving(node);
   let lower = -1;
   let upper = -1;
   let fastestWin = 255;
@@ -22,8 +22,8 @@ export function updateBounds(nodes: Nodes, node: number): void {
       upper = 1;
       continue;
     }
-    const least = turns ? 0 - nodes.upper[child] : nodes.lower[child];
-    const most = turns ? 0 - nodes.lower[child] : nodes.upper[child];
+    const least = flips ? 0 - nodes.upper[child] : nodes.lower[child];
+    const most = flips ? 0 - nodes.lower[child] : nodes.upper[child];
     if (least > lower) lower = least;
     if (most > upper) upper = most;
     if (least > 0) fastestWin = Math.min(fastestWin, nodes.distance[child]);
@@ -44,7 +44,7 @@ const OWN_WEIGHT: Readonly<Record<Backup, number>> = { best: 2, mean: 1 };
  * search's experiments as if they were played, and so makes a drawn game look sharp; "best" does not.
  */
 export function updateChances(nodes: Nodes, node: number, backup: Backup, proofs: boolean): void {
-  const turns = nodes.isGiving(node);
+  const flips = nodes.isGiving(node);
   const lower = nodes.lower[node];
   const choices = nodes.choices[node];
   let visits = 0;
@@ -59,9 +59,9 @@ export function updateChances(nodes: Nodes, node: number, backup: Backup, proofs
     const child = nodes.children[edge];
     if (child === NO_NODE) continue;
     // Nobody would take an action that is proven to be no better than another.
-    if (proofs && (turns ? -nodes.lower[child] : nodes.upper[child]) <= lower) continue;
-    const win = turns ? nodes.loss[child] : nodes.win[child];
-    const loss = turns ? nodes.win[child] : nodes.loss[child];
+    if (proofs && (flips ? -nodes.lower[child] : nodes.upper[child]) <= lower) continue;
+    const win = flips ? nodes.loss[child] : nodes.win[child];
+    const loss = flips ? nodes.win[child] : nodes.loss[child];
     visits += nodes.edgeVisits[edge];
     winSum += nodes.edgeVisits[edge] * win;
     lossSum += nodes.edgeVisits[edge] * loss;

@@ -16,26 +16,26 @@ export interface PuctSettings {
   readonly backup: Backup;
 }
 
-function setPriors(nodes: Nodes, node: number, evaluations: Float32Array, at: number): void {
-  const logits = nodes.isGiving(node) ? at : at + PLACE;
+function setPriors(nodes: Nodes, node: number, row: Float32Array): void {
+  const logits = nodes.isGiving(node) ? 0 : PLACE;
   const choices = nodes.choices[node];
   let top = Number.NEGATIVE_INFINITY;
-  for (let left = choices; left !== 0; left &= left - 1) top = Math.max(top, evaluations[logits + lowestBit(left)]);
+  for (let left = choices; left !== 0; left &= left - 1) top = Math.max(top, row[logits + lowestBit(left)]);
   let sum = 0;
   for (let left = choices; left !== 0; left &= left - 1) {
     const edge = node * EDGES + lowestBit(left);
-    nodes.priors[edge] = Math.exp(evaluations[logits + lowestBit(left)] - top);
+    nodes.priors[edge] = Math.exp(row[logits + lowestBit(left)] - top);
     sum += nodes.priors[edge];
   }
   for (let left = choices; left !== 0; left &= left - 1) nodes.priors[node * EDGES + lowestBit(left)] /= sum;
-  nodes.win[node] = nodes.ownWin[node] = evaluations[at + ACTIONS];
-  nodes.loss[node] = nodes.ownLoss[node] = evaluations[at + ACTIONS + 2];
+  nodes.win[node] = nodes.ownWin[node] = row[ACTIONS];
+  nodes.loss[node] = nodes.ownLoss[node] = row[ACTIONS + 2];
 }
 
 function selectByPuct(tree: Tree, node: number, { exploration, proofs }: PuctSettings): number {
   const { nodes } = tree;
   const { children, edgeVisits, priors, win, loss, lower, upper } = nodes;
-  const turns = nodes.isGiving(node);
+  const flips = nodes.isGiving(node);
   // A side that is sure of a draw has nothing to lose.
   const lossWeight = lower[node] < 0 ? 1 : 0;
   const noiseShare = node === tree.root ? tree.noiseShare : 0;
@@ -49,8 +49,8 @@ function selectByPuct(tree: Tree, node: number, { exploration, proofs }: PuctSet
     const child = children[edge];
     let value = untried;
     if (child !== NO_NODE) {
-      if (proofs && (turns ? -lower[child] : upper[child]) <= lower[node]) continue;
-      value = turns ? loss[child] - lossWeight * win[child] : win[child] - lossWeight * loss[child];
+      if (proofs && (flips ? -lower[child] : upper[child]) <= lower[node]) continue;
+      value = flips ? loss[child] - lossWeight * win[child] : win[child] - lossWeight * loss[child];
     }
     const prior = priors[edge] + noiseShare * (tree.noise[choice] - priors[edge]);
     const score = value + (urge * prior) / (1 + edgeVisits[edge]);
@@ -66,10 +66,11 @@ export function puctSearch(settings: PuctSettings): SearchRules {
   return {
     pruneUnsafe: settings.pruneUnsafe,
     transpositions: settings.transpositions,
+    chancesOnEdges: false,
     prepare({ nodes }: Tree, node: number): boolean {
       return (nodes.choices[node] & (nodes.choices[node] - 1)) === 0;
     },
-    expand: ({ nodes }, node, evaluations, at) => setPriors(nodes, node, evaluations, at),
+    expand: ({ nodes }, node, row) => setPriors(nodes, node, row),
     select: (tree, node) => selectByPuct(tree, node, settings),
     backUp(nodes: Nodes, node: number): void {
       if (nodes.visits[node] === 0) return;

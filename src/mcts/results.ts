@@ -27,7 +27,7 @@ export function provenMerit(value: number, distance: number): number {
 }
 
 export function optionsByVisits(nodes: Nodes, node: number): Option[] {
-  const turns = nodes.isGiving(node);
+  const flips = nodes.isGiving(node);
   const options: Option[] = [];
   for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {
     const choice = lowestBit(left);
@@ -36,10 +36,10 @@ export function optionsByVisits(nodes: Nodes, node: number): Option[] {
     const tried = child !== NO_NODE;
     const [prior, visits] = [nodes.priors[edge], nodes.edgeVisits[edge]];
     const value = tried
-      ? (turns ? -1 : 1) * (nodes.win[child] - nodes.loss[child])
+      ? (flips ? -1 : 1) * (nodes.win[child] - nodes.loss[child])
       : nodes.win[node] - nodes.loss[node];
-    const lower = tried ? (turns ? 0 - nodes.upper[child] : nodes.lower[child]) : -1;
-    const upper = tried ? (turns ? 0 - nodes.lower[child] : nodes.upper[child]) : 1;
+    const lower = tried ? (flips ? 0 - nodes.upper[child] : nodes.lower[child]) : -1;
+    const upper = tried ? (flips ? 0 - nodes.lower[child] : nodes.upper[child]) : 1;
     const doubt = lower === 0 ? 0 : DOUBT / Math.sqrt(visits + 0.01);
     const merit = (lower === upper ? provenMerit(lower, nodes.distance[child]) : value - doubt) + prior / 1000;
     options.push({ choice, prior, visits, value, lower, upper, merit });

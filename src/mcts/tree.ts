@@ -1,6 +1,7 @@
 import { playPacked, STATE_WORDS } from '../env/packed.ts';
 import { PLACE } from '../env/position.ts';
 import type { WinCondition } from '../env/rules.ts';
+import type { Asking } from './asking.ts';
 import { prove } from './backup.ts';
 import { EDGES, NO_NODE, Nodes } from './nodes.ts';
 import type { Option } from './results.ts';
@@ -12,12 +13,14 @@ export interface SearchRules {
   readonly pruneUnsafe: boolean;
   /** Let move orders that reach the same future share a node. */
   readonly transpositions: boolean;
+  /** Whether every edge has chances of its own, also before it is tried. */
+  readonly chancesOnEdges: boolean;
   /** Whether there is still something to find out at a root that is proven. */
   goesOn?(tree: Tree): boolean;
   /** Sees each new, unproven node while `tactics` describes it. True if the node needs no evaluation. */
   prepare(tree: Tree, node: number, parent: number): boolean;
-  /** Takes in a node's evaluation, which starts at `at`. */
-  expand(tree: Tree, node: number, evaluations: Float32Array, at: number): void;
+  /** Takes in a node's evaluation. */
+  expand(tree: Tree, node: number, row: Float32Array): void;
   /** The choice that a descent follows, or NO_CHOICE if other paths have left it nothing to learn here. */
   select(tree: Tree, node: number): number;
   /** Brings an expanded, unproven node up to date with its children. */
@@ -28,34 +31,30 @@ export interface SearchRules {
 export const NO_CHOICE = -1;
 const LONGEST_GAME = 33;
 
-/**
- * A search that leaves evaluating to its caller, so that many trees can share a batch:
- * while `nextLeaf()`, evaluate the state `leaf` and pass the result to `expand`.
- */
+/** A search that leaves evaluating to its caller, so that many trees can share a batch. */
 export class Tree {
   readonly nodes = new Nodes();
   root = NO_NODE;
-  /** How many more simulations `nextLeaf` may start. */
-  simulationsLeft = 0;
-  readonly leaf = new Int32Array(STATE_WORDS);
   /** A distribution over the root's choices, and how much it sways the selection there. */
   readonly noise = new Float32Array(EDGES);
   noiseShare = 0;
 
   readonly tactics: Tactics;
-  readonly #rules: SearchRules;
+  readonly #leaf = new Int32Array(STATE_WORDS);
   readonly #path = new Int32Array(LONGEST_GAME);
   #depth = 0;
 
-  constructor(condition: WinCondition, rules: SearchRules) {
-    this.#rules = rules;
+  constructor(
+    condition: WinCondition,
+    readonly rules: SearchRules,
+  ) {
     this.tactics = new Tactics(condition);
   }
 
   /** Forgets every node, and starts again at a packed state. */
   start(state: Int32Array): void {
     this.nodes.clear();
-    this.leaf.set(state);
+    this.#leaf.set(state);
     this.root = this.#nodeForLeaf(NO_NODE);
   }
 
@@ -68,32 +67,23 @@ export class Tree {
     return this.nodes.isGiving(this.root) ? choice : PLACE + choice;
   }
 
-  /** Runs simulations until one needs an evaluation. False once they are used up, or the root is proven. */
-  nextLeaf(): boolean {
-    const { nodes } = this;
-    while (this.simulationsLeft > 0 && (!nodes.isProven(this.root) || this.#rules.goesOn?.(this))) {
-      this.simulationsLeft--;
+  /** Runs simulations until they are used up, or the root is proven. */
+  *search(simulations: number): Asking<void> {
+    const { nodes, rules } = this;
+    for (let left = simulations; left > 0 && (!nodes.isProven(this.root) || rules.goesOn?.(this)); left--) {
       const node = this.#descend();
       if (!nodes.expanded[node] && !nodes.isProven(node)) {
         this.#copyToLeaf(node);
-        return true;
+        rules.expand(this, node, yield this.#leaf);
+        nodes.expanded[node] = 1;
       }
       this.#backUp();
     }
-    return false;
-  }
-
-  /** Ends the simulation that `nextLeaf` left waiting, with the evaluation that starts at `at`. */
-  expand(evaluations: Float32Array, at: number): void {
-    const node = this.#path[this.#depth];
-    this.#rules.expand(this, node, evaluations, at);
-    this.nodes.expanded[node] = 1;
-    this.#backUp();
   }
 
   /** What the search has found for each choice at a node. */
   options(node: number = this.root): Option[] {
-    return this.#rules.options(this.nodes, node);
+    return this.rules.options(this.nodes, node);
   }
 
   #descend(): number {
@@ -102,7 +92,7 @@ export class Tree {
     for (this.#depth = 0; ; this.#depth++) {
       this.#path[this.#depth] = node;
       if (!nodes.expanded[node] || (this.#depth > 0 && nodes.isProven(node))) return node;
-      const choice = this.#rules.select(this, node);
+      const choice = this.rules.select(this, node);
       if (choice === NO_CHOICE) return node;
       nodes.visits[node]++;
       nodes.edgeVisits[node * EDGES + choice]++;
@@ -117,18 +107,18 @@ export class Tree {
   /** Brings a node up to date with what is known of its children. */
   update(node: number): void {
     const { nodes } = this;
-    if (nodes.expanded[node] && !nodes.isProven(node)) this.#rules.backUp(nodes, node);
+    if (nodes.expanded[node] && !nodes.isProven(node)) this.rules.backUp(nodes, node);
   }
 
   #copyToLeaf(node: number): void {
-    for (let word = 0; word < STATE_WORDS; word++) this.leaf[word] = this.nodes.states[node * STATE_WORDS + word];
+    for (let word = 0; word < STATE_WORDS; word++) this.#leaf[word] = this.nodes.states[node * STATE_WORDS + word];
   }
 
   #childOf(node: number, choice: number): number {
     const edge = node * EDGES + choice;
     if (this.nodes.children[edge] === NO_NODE) {
       this.#copyToLeaf(node);
-      playPacked(this.leaf, 0, this.nodes.isGiving(node) ? choice : PLACE + choice);
+      playPacked(this.#leaf, 0, this.nodes.isGiving(node) ? choice : PLACE + choice);
       // Adding a node may replace the columns, so this comes before `children` is read again.
       const child = this.#nodeForLeaf(node);
       this.nodes.children[edge] = child;
@@ -139,19 +129,19 @@ export class Tree {
 
   #nodeForLeaf(parent: number): number {
     const { nodes, tactics } = this;
-    tactics.inspect(this.leaf, 0);
-    const known = this.#rules.transpositions ? nodes.find(tactics.keyLow, tactics.keyHigh) : NO_NODE;
+    tactics.inspect(this.#leaf, 0);
+    const known = this.rules.transpositions ? nodes.find(tactics.keyLow, tactics.keyHigh) : NO_NODE;
     if (known !== NO_NODE) return known;
-    const node = nodes.add(this.leaf, tactics.keyLow, tactics.keyHigh);
+    const node = nodes.add(this.#leaf, tactics.keyLow, tactics.keyHigh);
     let choices = tactics.won ? 0 : tactics.legal;
     if (choices === 0) prove(nodes, node, tactics.won ? 1 : 0, 0);
-    else if (this.#rules.pruneUnsafe) {
+    else if (this.rules.pruneUnsafe) {
       if (tactics.wins !== 0) prove(nodes, node, 1, 1);
       else if (tactics.safe === 0) prove(nodes, node, -1, nodes.isGiving(node) ? 2 : 3);
       choices = tactics.wins || tactics.safe || choices;
     }
     nodes.choices[node] = choices;
-    if (!nodes.isProven(node) && this.#rules.prepare(this, node, parent)) nodes.expanded[node] = 1;
+    if (!nodes.isProven(node) && this.rules.prepare(this, node, parent)) nodes.expanded[node] = 1;
     return node;
   }
 }

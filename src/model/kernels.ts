@@ -3,8 +3,9 @@
 import { InputError, quote } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import { type Model, weightedOf } from './model.ts';
-import { kernelOf, type NetworkSettings, type Weighted } from './network.ts';
+import { kernelOf } from './network.ts';
 import type { Kernel } from './networks/definition.ts';
+import type { NetworkSettings, Weighted } from './settings.ts';
 
 function requireKernel(network: NetworkSettings): Kernel {
   const kernel = kernelOf(network);
@@ -20,10 +21,10 @@ export function requireWebNetwork(model: Model): Model {
   return model;
 }
 
-export function kernelEvaluator(weighted: Weighted): Evaluator {
+export function kernelEvaluator(weighted: Weighted): Evaluator<Float32Array> {
   return requireKernel(weighted.network).evaluator(weighted);
 }
 
-export function fusedEvaluator(model: Model): Evaluator {
+export function fusedEvaluator(model: Model): Evaluator<Float32Array> {
   return kernelEvaluator(weightedOf(model));
 }

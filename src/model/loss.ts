@@ -9,6 +9,23 @@ export interface Losses {
   readonly actionValues: number;
 }
 
+export type HeadName = keyof Losses;
+
+/** What one head should have said of each sample. The loss is a sum over the rows, and counts `weight` times. */
+export type Target = { readonly weight: number } & (
+  | {
+      /** Cross-entropy. The shares along the last axis sum to that row's count: 1, or less where it counts for less. */
+      readonly shares: Float32Array;
+      readonly counts: Float32Array;
+      /** 0 for the logits that take no part. */
+      readonly mask?: Float32Array;
+    }
+  /** Squared error, where the mask is 1. */
+  | { readonly values: Float32Array; readonly mask: Float32Array }
+);
+
+export type Targets = Partial<Record<HeadName, Target>>;
+
 /** Sums over some samples, not means. */
 export interface Gradients {
   readonly gradients: Float32Array;
@@ -19,8 +36,4 @@ export const NO_LOSSES: Losses = { policy: 0, value: 0, actionValues: 0 };
 
 export function addLosses(a: Losses, b: Losses): Losses {
   return { policy: a.policy + b.policy, value: a.value + b.value, actionValues: a.actionValues + b.actionValues };
-}
-
-export function totalLoss(losses: Losses, weights: LossWeights): number {
-  return losses.policy + weights.value * losses.value + weights.actionValues * losses.actionValues;
 }

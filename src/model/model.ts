@@ -1,5 +1,6 @@
 import { fullGame, type Rules } from '../env/rules.ts';
-import type { NetworkSettings, Weighted } from './network.ts';
+import { definitionOf, splitWeights } from './network.ts';
+import type { NetworkSettings, Weighted } from './settings.ts';
 
 export interface ModelInfo {
   readonly rules: Rules;
@@ -21,4 +22,12 @@ export interface Model {
 
 export function weightedOf({ info, weights }: Model): Weighted {
   return { network: info.network, condition: fullGame(info.rules), weights };
+}
+
+/** Weights that say under `rules` what the model says under its own. */
+export function weightsUnder(rules: Rules, { info, weights }: Model): Float32Array {
+  if (info.rules === rules) return weights;
+  const moved = weights.slice();
+  definitionOf(info.network).changeRules?.(rules, info.rules, splitWeights(info.network, moved));
+  return moved;
 }

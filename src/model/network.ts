@@ -6,29 +6,7 @@ import { BATCH, concat, type Parameter, sizeOf, Term } from './graph.ts';
 import type { Heads, Kernel, Network } from './networks/definition.ts';
 import { NETWORKS, type NetworkType } from './networks/index.ts';
 import { Layers, placingFlag } from './networks/layers.ts';
-import type { OwnLayers } from './networks/own.ts';
-
-export interface NetworkSettings {
-  /** A built-in network's name, or `custom`. */
-  readonly type: string;
-  /** Both are 0 for a custom network, which has `layers` instead. */
-  readonly width: number;
-  readonly depth: number;
-  readonly layers?: OwnLayers;
-}
-
-/** The fused kernel works on this many floats at a time. */
-export const WIDTH_STEP = 32;
-export const MAX_WIDTH = 256;
-export const MAX_DEPTH = 12;
-
-/** A network with its weights, and the game that it plays. */
-export interface Weighted {
-  readonly network: NetworkSettings;
-  readonly condition: WinCondition;
-  /** Never changed in place: kernels tell weights apart by identity. */
-  readonly weights: Float32Array;
-}
+import type { NetworkSettings } from './settings.ts';
 
 /** Its policy is masked: -1e9 where an action is illegal. */
 export interface NetworkGraph extends Heads {
@@ -40,6 +18,7 @@ export interface NetworkGraph extends Heads {
 }
 
 const OWN_NETWORK: Network = {
+  method: 'puct',
   symmetric: false,
   usesSlots: false,
   build(): never {
@@ -82,11 +61,6 @@ export function graphOf({ type, width, depth }: NetworkSettings, condition: WinC
 
 export function parametersOf(network: NetworkSettings): readonly Parameter[] {
   return (network.layers ?? graphOf(network, fullGame('standard'))).parameters;
-}
-
-/** Such a network has a search, samples and a learner of its own. */
-export function scoresTurns(network: Pick<NetworkSettings, 'type'>): boolean {
-  return definitionOf(network).scoresTurns === true;
 }
 
 export function weightCount(network: NetworkSettings): number {

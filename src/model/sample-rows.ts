@@ -1,9 +1,10 @@
 // Samples as the rows of plain arrays that other tools train on, and back.
+
 import { bytesOf } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
 import { encodeStates } from '../env/encoding.ts';
 import { actionName, formatPosition } from '../env/notation.ts';
-import { pack, packedHand, packedPiece } from '../env/packed.ts';
+import { pack, packedHand, packedPiece, STATE_WORDS } from '../env/packed.ts';
 import { ACTIONS, isOver, NONE, PLACE, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
 import { POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, statesOf, VALUE_TARGET } from './sample.ts';
@@ -18,7 +19,7 @@ export interface Rows {
 }
 
 /** By the state's own cells and pieces, which is many times faster than `legalMask`. */
-export function writeMask(mask: Uint8Array, samples: Int32Array, at: number): void {
+function writeMask(mask: Uint8Array, samples: Int32Array, at: number): void {
   const giving = packedHand(samples, at) === NONE;
   if (giving) mask.fill(1, 0, PLACE);
   for (let cell = 0; cell < 16; cell++) {
@@ -99,4 +100,12 @@ export function readRow({ state, policy, value }: Omit<Rows, 'mask'>, rules: Rul
   const half = position.hand === NONE ? 0 : PLACE;
   writeTarget(bytesOf(sample), POLICY_TARGET, 'policy', policy.subarray(half, half + 16));
   writeTarget(bytesOf(sample), VALUE_TARGET, 'value', value);
+}
+
+/** [count, 32]: 1 for the legal actions of packed states. */
+export function legalMasks(states: Int32Array): Uint8Array {
+  const count = states.length / STATE_WORDS;
+  const masks = new Uint8Array(count * ACTIONS);
+  for (let row = 0; row < count; row++) writeMask(masks.subarray(row * ACTIONS), states, row * STATE_WORDS);
+  return masks;
 }

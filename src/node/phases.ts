@@ -1,4 +1,4 @@
-// Lets any number of threads work through one list of pieces, in phases: a piece starts once every piece of the
+// Lets any number of threads work through one list of items, in phases: an item starts once every item of the
 // earlier phases has ended. No thread has a share of its own, so one that comes late, or never, holds up nobody.
 
 const NEXT = 0;
@@ -9,43 +9,43 @@ const FAILED = 33;
 const SPINS = 20_000;
 const NAP_MS = 100;
 
-export type Tally = Int32Array<SharedArrayBuffer>;
+export type Counters = Int32Array<SharedArrayBuffer>;
 
-export function createTally(): Tally {
+export function createCounters(): Counters {
   return new Int32Array(new SharedArrayBuffer(4 * (FAILED + 1)));
 }
 
-export function piecesDone(tally: Tally): number {
-  return Atomics.load(tally, DONE);
+export function itemsDone(counters: Counters): number {
+  return Atomics.load(counters, DONE);
 }
 
 /** False if another thread has failed. */
-function awaitPieces(tally: Tally, count: number): boolean {
-  for (let spins = 0, done = piecesDone(tally); done < count; done = piecesDone(tally)) {
-    if (Atomics.load(tally, FAILED)) return false;
-    if (++spins > SPINS) Atomics.wait(tally, DONE, done, NAP_MS);
+function awaitItems(counters: Counters, count: number): boolean {
+  for (let spins = 0, done = itemsDone(counters); done < count; done = itemsDone(counters)) {
+    if (Atomics.load(counters, FAILED)) return false;
+    if (++spins > SPINS) Atomics.wait(counters, DONE, done, NAP_MS);
   }
   return true;
 }
 
 export interface Phase {
-  readonly pieces: number;
-  work(piece: number, round: number): void;
+  readonly items: number;
+  work(item: number, round: number): void;
 }
 
-/** Works until no piece of `rounds` passes through the phases is left to start. */
-export function shareWork(tally: Tally, rounds: number, phases: readonly Phase[]): void {
-  const perRound = phases.reduce((sum, { pieces }) => sum + pieces, 0);
+/** Works until no item of `rounds` passes through the phases is left to start. */
+export function shareWork(counters: Counters, rounds: number, phases: readonly Phase[]): void {
+  const perRound = phases.reduce((sum, { items }) => sum + items, 0);
   try {
-    for (let next = Atomics.add(tally, NEXT, 1); next < rounds * perRound; next = Atomics.add(tally, NEXT, 1)) {
-      let [phase, piece] = [0, next % perRound];
-      for (; piece >= phases[phase].pieces; phase++) piece -= phases[phase].pieces;
-      if (!awaitPieces(tally, next - piece)) return;
-      phases[phase].work(piece, Math.floor(next / perRound));
-      if (Atomics.add(tally, DONE, 1) + 1 === next - piece + phases[phase].pieces) Atomics.notify(tally, DONE);
+    for (let next = Atomics.add(counters, NEXT, 1); next < rounds * perRound; next = Atomics.add(counters, NEXT, 1)) {
+      let [phase, item] = [0, next % perRound];
+      for (; item >= phases[phase].items; phase++) item -= phases[phase].items;
+      if (!awaitItems(counters, next - item)) return;
+      phases[phase].work(item, Math.floor(next / perRound));
+      if (Atomics.add(counters, DONE, 1) + 1 === next - item + phases[phase].items) Atomics.notify(counters, DONE);
     }
   } catch (error) {
-    Atomics.store(tally, FAILED, 1);
+    Atomics.store(counters, FAILED, 1);
     throw error;
   }
 }

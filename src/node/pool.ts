@@ -1,3 +1,4 @@
+import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { InputError, requireInteger } from '../base/errors.ts';
 import { MAX_WORKERS } from '../base/limits.ts';
@@ -37,8 +38,8 @@ export class Pool {
     });
   }
 
-  async run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> {
-    const reply = await this.#threads.run({ address: task.address, input });
+  async run<Input, Output>(task: Task<Input, Output>, input: Input, transferList: MessagePort[] = []): Promise<Output> {
+    const reply = await this.#threads.run({ address: task.address, input }, { transferList });
     if ('badInput' in reply) throw new InputError(reply.badInput);
     return reply.output as Output;
   }

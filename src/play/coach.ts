@@ -2,7 +2,7 @@ import { actionName, describePiece } from '../env/notation.ts';
 import { isGive, legalActions, outcome, type Position, play, type Seat, sideToAct } from '../env/position.ts';
 import { type GameRecord, positionsOf } from '../env/record.ts';
 import type { Value } from '../env/suite.ts';
-import type { Prediction } from '../mcts/evaluator.ts';
+import type { Prediction } from '../mcts/prediction.ts';
 
 /** Gives the exact value of an unfinished position: a solver, in this thread or another. */
 export type Oracle = (position: Position) => Value | Promise<Value>;

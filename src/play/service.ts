@@ -1,8 +1,8 @@
 import { createRandom } from '../base/random.ts';
 import type { Position } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
-import { predict } from '../mcts/evaluator.ts';
 import { builtInPlayer, type Equipment, type Recipe } from '../players/built-in.ts';
+import { predict } from '../players/search.ts';
 import { favouriteOf } from './coach.ts';
 import { type Explanation, explain } from './explanation.ts';
 import { makePuzzle, type Puzzle, type PuzzleRequest } from './puzzles.ts';
@@ -31,7 +31,7 @@ export async function answer(errand: Errand, equipment: Equipment): Promise<Find
     case 'value':
       return (await equipment.solver()).value(errand.position);
     case 'favourite':
-      return favouriteOf(predict(await equipment.evaluator(), errand.position));
+      return favouriteOf(await predict(await equipment.evaluator(), errand.position));
     case 'explain':
       return explain(await equipment.solver(), errand.position, errand.action);
     case 'puzzle':

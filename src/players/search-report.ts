@@ -2,8 +2,8 @@
 import type { Random } from '../base/random.ts';
 import { PLACE, type Position } from '../env/position.ts';
 import type { Symmetry } from '../env/symmetry.ts';
-import type { Prediction } from '../mcts/evaluator.ts';
 import { EDGES, NO_NODE } from '../mcts/nodes.ts';
+import type { Prediction } from '../mcts/prediction.ts';
 import { bestOption } from '../mcts/results.ts';
 import type { Tree } from '../mcts/tree.ts';
 import type { Player } from './player.ts';
@@ -52,11 +52,11 @@ export function bestAction(tree: Tree, symmetry: Symmetry): number {
   return actionBefore(symmetry, tree.actionOf(bestOption(tree.options()).choice));
 }
 
-function chancesAlong({ nodes, root }: Tree, choice: number, onEdges: boolean): Chances | undefined {
+function chancesAlong({ nodes, root, rules }: Tree, choice: number): Chances | undefined {
   const chances = (win: number, loss: number): Chances => ({ win, draw: Math.max(0, 1 - win - loss), loss });
   const edge = root * EDGES + choice;
   const child = nodes.children[edge];
-  if (onEdges) return chances(nodes.edgeWin[edge], nodes.edgeLoss[edge]);
+  if (rules.chancesOnEdges) return chances(nodes.edgeWin[edge], nodes.edgeLoss[edge]);
   if (child === NO_NODE) return undefined;
   const [win, loss] = [nodes.win[child], nodes.loss[child]];
   return nodes.isGiving(root) ? chances(loss, win) : chances(win, loss);
@@ -75,15 +75,14 @@ function lineAlong(tree: Tree, first: number): number[] {
   return line;
 }
 
-/** The search for networks that score turns has chances `onEdges`, also on those that it never tried. */
-export function readSearch(tree: Tree, symmetry: Symmetry, onEdges: boolean): Finding[] {
+export function readSearch(tree: Tree, symmetry: Symmetry): Finding[] {
   const { nodes, root } = tree;
   // A root that was proven on sight was never evaluated, and all its choices are alike.
   const onSight = nodes.expanded[root] ? undefined : { lower: nodes.lower[root], upper: nodes.upper[root] };
   const read = tree.options().map((option) => ({
     ...option,
     ...onSight,
-    chances: onSight ? undefined : chancesAlong(tree, option.choice, onEdges),
+    chances: onSight ? undefined : chancesAlong(tree, option.choice),
   }));
   // Lines come last, since following one adds nodes to the tree.
   return read.map(({ choice, visits, chances, lower, upper }) => {

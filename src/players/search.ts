@@ -1,18 +1,27 @@
+// The players that a network guides. Their work is written as `Asking`, so that the judge can batch it.
+
 import { requireInteger } from '../base/errors.ts';
 import { MAX_SIMULATIONS } from '../base/limits.ts';
 import type { Random } from '../base/random.ts';
-import { pack, STATE_WORDS } from '../env/packed.ts';
-import { type Position, sensibleActions } from '../env/position.ts';
+import { pack } from '../env/packed.ts';
+import type { Position } from '../env/position.ts';
+import { sensibleActions } from '../env/position.ts';
+import type { Rules } from '../env/rules.ts';
 import { fullGame } from '../env/rules.ts';
+import type { Symmetry } from '../env/symmetry.ts';
 import { mapPosition, randomSymmetry } from '../env/symmetry.ts';
-import { EVALUATION_SIZE, type Evaluator, predict } from '../mcts/evaluator.ts';
-import type { PuctSettings } from '../mcts/puct.ts';
-import type { TurnSettings } from '../mcts/questions/search.ts';
-import { rulesFor, runSearch } from '../mcts/search.ts';
-import { Tree } from '../mcts/tree.ts';
+import type { Asking } from '../mcts/asking.ts';
+import { answered } from '../mcts/asking.ts';
+import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
+import type { Prediction } from '../mcts/prediction.ts';
+import { predictionOf } from '../mcts/prediction.ts';
+import { withTree } from '../mcts/spare-trees.ts';
+import type { Tree } from '../mcts/tree.ts';
+import { METHODS } from '../methods/index.ts';
+import type { SearchSettings } from '../methods/method.ts';
 import { bestAction, EXPLAIN, type ExplainingPlayer, readSearch, type SearchReport } from './search-report.ts';
 
-export const PLAY_SETTINGS: PuctSettings & TurnSettings = {
+const PLAY_SETTINGS: SearchSettings = {
   exploration: 1.5,
   pruneUnsafe: true,
   proofs: true,
@@ -21,49 +30,71 @@ export const PLAY_SETTINGS: PuctSettings & TurnSettings = {
   competes: true,
 };
 
-// A move is searched from start to end without yielding, so all players can share these.
-const trees = new Map<string, Tree>();
+function opinionOf(method: MethodName, position: Position): Asking<Float32Array> {
+  return METHODS[method].opinion(fullGame(position.rules), pack(position));
+}
 
-/** The policy's favourite safe action in each position, from one batch. */
-export function favouriteActions(evaluator: Evaluator, positions: readonly Position[]): number[] {
-  const states = new Int32Array(positions.length * STATE_WORDS);
-  for (const [index, position] of positions.entries()) pack(position, states, index * STATE_WORDS);
-  const out = new Float32Array(positions.length * EVALUATION_SIZE);
-  evaluator.evaluate(states, positions.length, out);
-  return positions.map((position, index) => {
-    const logits = out.subarray(index * EVALUATION_SIZE);
-    return sensibleActions(position).reduce((best, action) => (logits[action] > logits[best] ? action : best));
+function favouriteOf(logits: Float32Array, position: Position): number {
+  return sensibleActions(position).reduce((best, action) => (logits[action] > logits[best] ? action : best));
+}
+
+function search<Result>(
+  method: MethodName,
+  position: Position,
+  simulations: number,
+  random: Random,
+  read: (tree: Tree, symmetry: Symmetry) => Result,
+): Asking<Result> {
+  // The search breaks ties by order, so a random symmetry is what makes its games differ.
+  const symmetry = randomSymmetry(position.rules, random);
+  const kind = { name: method, condition: fullGame(position.rules), rules: () => METHODS[method].rules(PLAY_SETTINGS) };
+  return withTree(kind, pack(mapPosition(symmetry, position)), function* (tree) {
+    yield* tree.search(simulations);
+    return read(tree, symmetry);
   });
 }
 
-function search(evaluator: Evaluator, position: Position, simulations: number): Tree {
-  const key = `${position.rules} ${'scoreTurns' in evaluator}`;
-  const tree = trees.get(key) ?? new Tree(fullGame(position.rules), rulesFor(evaluator, PLAY_SETTINGS));
-  trees.set(key, tree);
-  tree.start(pack(position));
-  runSearch(tree, evaluator, simulations);
-  return tree;
+/** By tree search; with 0 simulations, the policy's favourite safe action. */
+export function* chooseAction(
+  method: MethodName,
+  position: Position,
+  simulations: number,
+  random: Random,
+): Asking<number> {
+  const actions = sensibleActions(position);
+  if (actions.length === 1) return actions[0];
+  if (simulations === 0) return favouriteOf(yield* opinionOf(method, position), position);
+  return yield* search(method, position, simulations, random, bestAction);
 }
 
-/** Tree search guided by `evaluator`; with 0 simulations, its policy's favourite safe action. */
-export function searchPlayer(evaluator: Evaluator, simulations: number): ExplainingPlayer {
+function* explain(method: MethodName, position: Position, simulations: number, random: Random): Asking<SearchReport> {
+  // The first simulation is the evaluator's own opinion.
+  const { best, findings } = yield* search(method, position, Math.max(1, simulations), random, (tree, symmetry) => ({
+    best: bestAction(tree, symmetry),
+    findings: readSearch(tree, symmetry),
+  }));
+  const opinion = yield* opinionOf(method, position);
+  const choice = simulations === 0 ? favouriteOf(opinion, position) : best;
+  return { choice, prediction: predictionOf(opinion, position), findings };
+}
+
+export async function predict(evaluator: Evaluator, position: Position): Promise<Prediction> {
+  return predictionOf(await answered(opinionOf(evaluator.method, position), evaluator), position);
+}
+
+/** `evaluatorFor` lets a player that belongs to no rule set learn it from each position. */
+export function searchPlayer(
+  evaluatorFor: Evaluator | ((rules: Rules) => Evaluator),
+  simulations: number,
+): ExplainingPlayer {
   requireInteger('the number of simulations', simulations, 0, MAX_SIMULATIONS);
-  return {
-    act(position: Position, random: Random): number {
-      const actions = sensibleActions(position);
-      if (actions.length === 1) return actions[0];
-      if (simulations === 0) return favouriteActions(evaluator, [position])[0];
-      // The search breaks ties by order, so a random symmetry is what makes its games differ.
-      const symmetry = randomSymmetry(position.rules, random);
-      return bestAction(search(evaluator, mapPosition(symmetry, position), simulations), symmetry);
-    },
-    [EXPLAIN](position: Position, random: Random): SearchReport {
-      const symmetry = randomSymmetry(position.rules, random);
-      // The first simulation is the evaluator's own opinion.
-      const tree = search(evaluator, mapPosition(symmetry, position), Math.max(1, simulations));
-      const choice = simulations === 0 ? favouriteActions(evaluator, [position])[0] : bestAction(tree, symmetry);
-      const findings = readSearch(tree, symmetry, 'scoreTurns' in evaluator);
-      return { choice, prediction: predict(evaluator, position), findings };
-    },
-  };
+  function answering<Result>(
+    work: (...question: Parameters<typeof chooseAction>) => Asking<Result>,
+  ): (position: Position, random: Random) => Result | Promise<Result> {
+    return (position, random) => {
+      const evaluator = typeof evaluatorFor === 'function' ? evaluatorFor(position.rules) : evaluatorFor;
+      return answered(work(evaluator.method, position, simulations, random), evaluator);
+    };
+  }
+  return { act: answering(chooseAction), [EXPLAIN]: answering(explain) };
 }

@@ -1,5 +1,5 @@
 import { requireInteger } from '../base/errors.ts';
-import { compileWasm } from '../base/wasm.ts';
+import { compileWasm } from '../base/webassembly.ts';
 import { maskOf, pack, STATE_WORDS } from '../env/packed.ts';
 import type { Position } from '../env/position.ts';
 import { LINES, type Rules } from '../env/rules.ts';

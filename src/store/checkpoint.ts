@@ -3,9 +3,9 @@ import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bytesOf } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
-import type { OptimizerState } from '../model/adam.ts';
 import { encodeModel } from '../model/formats/model-file.ts';
 import type { Model } from '../model/model.ts';
+import type { OptimizerState } from '../model/optimizer.ts';
 import { reasonOf, setAside } from '../node/files.ts';
 import { VERSION } from '../node/package.ts';
 import {

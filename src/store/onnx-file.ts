@@ -1,4 +1,5 @@
 // Reads anyone's ONNX model, and checks that it has our input and outputs before anything runs it.
+
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { onnx } from 'onnx-proto';
@@ -7,6 +8,7 @@ import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
 import { loadOnnxSchema } from '../model/formats/onnx-schema.generated.ts';
+import { definitionOf } from '../model/network.ts';
 import { reasonOf } from '../node/files.ts';
 
 const MAX_MEGABYTES = 1024;
@@ -24,7 +26,7 @@ export interface OnnxFile {
   /** If its metadata names them. */
   readonly rules?: Rules;
   /** Whether it is our export of a network that has a search of its own. */
-  readonly scoresTurns: boolean;
+  readonly hasOwnSearch: boolean;
 }
 
 export function isOnnxPath(path: string): boolean {
@@ -107,7 +109,7 @@ export function readOnnx(path: string): OnnxFile {
       batch: checkGraph(graph),
       externalData: readExternalData(graph, dirname(path)),
       rules: rules === undefined ? undefined : parseRules(rules),
-      scoresTurns: isOurs && graph.name === 'turns',
+      hasOwnSearch: isOurs && definitionOf({ type: graph.name ?? '' }).method !== 'puct',
     };
   });
 }

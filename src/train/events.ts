@@ -1,3 +1,4 @@
+import type { MethodChoice } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { Backend } from '../device/backend.ts';
 import type { Metrics } from '../store/run-log.ts';
@@ -11,6 +12,7 @@ export type TrainEvent =
       readonly type: 'start';
       readonly folders: RunFolders;
       readonly config: Config;
+      readonly method: MethodChoice;
       readonly backend: Backend;
       readonly workers: number;
       /** The iterations that were done before. */

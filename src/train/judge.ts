@@ -1,22 +1,28 @@
 // Measures a checkpoint. Solver labels are read here, and they never reach the learner.
+
 import { located } from '../base/errors.ts';
 import type { Config } from '../config/schema.ts';
+import type { Device } from '../device/device.ts';
 import { isMistake, PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts';
-import { measureAccuracy, shippedSuite } from '../eval/accuracy/accuracy.ts';
+import { shippedSuite } from '../eval/accuracy/accuracy.ts';
+import { DEFAULT_SEED } from '../eval/defaults.ts';
 import { playMatch } from '../eval/matches/arena.ts';
+import { nthQuestion } from '../eval/players/asking.ts';
 import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/players/player-spec.ts';
 import type { Model } from '../model/model.ts';
+import { weightedOf } from '../model/model.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
-import { POLICY_ACTIONS } from './policy-task.ts';
+import { EXAMINE } from './examination.ts';
 
 export type Assessment = Pick<
   Metrics,
   Extract<keyof Metrics, `${'arena' | 'search'}_${string}`> | `policy_${(typeof PHASES)[number]}`
 >;
 
-/** Positions in one batch of the policy's examination. */
-const BATCH = 250;
+/** One task takes at most this many positions, and about this many simulations in all. */
+const TASK_POSITIONS = 250;
+const TASK_SIMULATIONS = 5000;
 
 interface Played extends SolvedPosition {
   readonly action: number;
@@ -32,12 +38,20 @@ function percentMistakes(prefix: string, answers: readonly Played[]): Record<str
   return columns;
 }
 
-/** What `net:0` plays. The player itself takes one position at a time, which is slow on TF.js. */
-async function policyAnswers(pool: Pool, model: Model, suite: readonly SolvedPosition[]): Promise<Played[]> {
-  const batches = Array.from({ length: Math.ceil(suite.length / BATCH) }, (_, index) =>
-    suite.slice(index * BATCH, (index + 1) * BATCH).map(({ position }) => position),
+async function answersOf(
+  device: Device,
+  model: Model,
+  simulations: number,
+  suite: readonly SolvedPosition[],
+): Promise<Played[]> {
+  const questions = suite.map(({ position }, index) => nthQuestion(position, DEFAULT_SEED, index));
+  const size = Math.min(TASK_POSITIONS, Math.ceil(TASK_SIMULATIONS / simulations));
+  const weighted = weightedOf(model);
+  const actions = await Promise.all(
+    Array.from({ length: Math.ceil(suite.length / size) }, (_, task) =>
+      device.run(EXAMINE, { weighted, simulations, questions: questions.slice(task * size, (task + 1) * size) }),
+    ),
   );
-  const actions = await Promise.all(batches.map((positions) => pool.run(POLICY_ACTIONS, { model, positions })));
   return actions.flat().map((action, index) => ({ ...suite[index], action }));
 }
 
@@ -51,21 +65,21 @@ export class Judge {
   }
 
   /** Percent mistakes by phase, of the network alone and with search. */
-  async mistakes(pool: Pool, model: Model): Promise<Record<string, number>> {
+  async mistakes(device: Device, model: Model): Promise<Record<string, number>> {
     const { simulations, searchPositions } = this.config.arena;
     const [search, policy] = await Promise.all([
-      measureAccuracy(pool, modelPlayer(model, simulations), this.#suite.slice(0, searchPositions)),
-      policyAnswers(pool, model, this.#suite),
+      answersOf(device, model, simulations, this.#suite.slice(0, searchPositions)),
+      answersOf(device, model, 0, this.#suite),
     ]);
-    return { ...percentMistakes('policy', policy), ...percentMistakes('search', search.answers) };
+    return { ...percentMistakes('policy', policy), ...percentMistakes('search', search) };
   }
 
-  async assess(pool: Pool, model: Model): Promise<Assessment> {
+  async assess(pool: Pool, device: Device, model: Model): Promise<Assessment> {
     const { rules, seed, arena } = this.config;
     const searcher = modelPlayer(model, arena.simulations);
     const [match, mistakes] = await Promise.all([
       playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
-      this.mistakes(pool, model),
+      this.mistakes(device, model),
     ]);
     const [arena_low, arena_high] = match.interval;
     return { arena_score: match.score, arena_low, arena_high, ...mistakes } as Assessment;

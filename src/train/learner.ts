@@ -1,14 +1,11 @@
 import { createRandom } from '../base/random.ts';
-import type { Recipe } from '../config/schema.ts';
-import type { OptimizerState } from '../model/adam.ts';
-import { kernelEvaluator } from '../model/kernels.ts';
+import type { FullConfig } from '../config/schema.ts';
+import type { Device, Stepper } from '../device/device.ts';
+import { evaluatorOf } from '../device/evaluators.ts';
+import { answered } from '../mcts/asking.ts';
+import { methodOf } from '../methods/index.ts';
 import type { Losses } from '../model/loss.ts';
-import { scoresTurns } from '../model/network.ts';
-import type { Pool } from '../node/pool.ts';
-import { policyLoss } from './learning/policy-loss.ts';
-import { SharedSteps } from './learning/shared-steps.ts';
-import type { Stepper } from './learning/stepper.ts';
-import { TensorSteps } from './learning/tensor-steps.ts';
+import type { OptimizerState } from '../model/optimizer.ts';
 import type { Replay } from './replay.ts';
 import { conditionAt, learningRateAt } from './schedule.ts';
 
@@ -18,14 +15,13 @@ const POLICY_SAMPLES = 512;
 export class Learner {
   readonly #stepper: Stepper;
 
-  /** With a pool, its threads do the work on wasm; without, this thread's TF.js back end does. */
   constructor(
-    private readonly config: Recipe,
-    state: OptimizerState,
-    pool: Pool | undefined,
+    private readonly config: FullConfig,
+    /** As the last lesson left it. */
+    public state: OptimizerState,
+    device: Device,
   ) {
-    this.#stepper =
-      pool && scoresTurns(config.network) ? new SharedSteps(config, state, pool) : new TensorSteps(config, state, pool);
+    this.#stepper = device.stepper(config, state);
   }
 
   /** Trains on about `samples` samples from the buffer, and gives their mean losses. */
@@ -37,25 +33,23 @@ export class Learner {
   ): Promise<Losses> {
     const { config } = this;
     const { network, training } = config;
-    const lesson = {
-      replay,
-      steps: replay.size === 0 ? 0 : Math.ceil(samples / training.batchSize),
-      learningRate: learningRateAt(config, iteration),
-      condition: conditionAt(config, iteration),
-      seed: [config.seed, 'batches', iteration, replay.size].join('/'),
-    };
+    const condition = conditionAt(config, iteration);
+    const steps = replay.size === 0 ? 0 : Math.ceil(samples / training.batchSize);
+    const seed = [config.seed, 'batches', iteration, replay.size].join('/');
+    const lesson = { replay: replay.view(), steps, learningRate: learningRateAt(config, iteration), condition, seed };
     const sums = await this.#stepper.learn(lesson, onProgress);
-    const { weights, averaged } = this.state();
+    this.state = await this.#stepper.state();
+    const { weights, averaged } = this.state;
     if (!Object.values(sums).every(Number.isFinite) || !weights.every(Number.isFinite)) throw diverged(iteration);
-    const count = Math.max(1, lesson.steps * training.batchSize);
+    const count = Math.max(1, steps * training.batchSize);
     const losses = { policy: sums.policy / count, value: sums.value / count, actionValues: sums.actionValues / count };
-    if (!scoresTurns(network) || replay.size === 0) return losses;
-    const evaluator = kernelEvaluator({ network, condition: lesson.condition, weights: averaged });
-    return { ...losses, policy: policyLoss(evaluator, replay.draw(POLICY_SAMPLES, createRandom(lesson.seed))) };
-  }
-
-  state(): OptimizerState {
-    return this.#stepper.state();
+    const { policyLoss } = methodOf(network);
+    if (!policyLoss || replay.size === 0) return losses;
+    const measuring = policyLoss(condition, replay.draw(POLICY_SAMPLES, createRandom(seed)));
+    return {
+      ...losses,
+      policy: await answered(measuring, await evaluatorOf({ network, condition, weights: averaged })),
+    };
   }
 
   dispose(): void {

@@ -1,19 +1,18 @@
 // One iteration's self-play: its jobs, who plays them, and the collecting of their results.
+
 import type { Config } from '../config/schema.ts';
-import type { Weighted } from '../model/network.ts';
+import type { Device } from '../device/device.ts';
 import { joinSamples, SAMPLE_WORDS } from '../model/sample.ts';
-import type { Pool } from '../node/pool.ts';
+import type { Weighted } from '../model/settings.ts';
 import type { GameSettings } from './game.ts';
 import { noiseShareAt } from './schedule.ts';
 import { type Job, type JobInput, type JobResult, PLAY_JOB } from './self-play.ts';
 
 export class Round {
   readonly settings: GameSettings;
-  /** Their size comes from the config, never from the number of workers. */
   readonly jobs: readonly Job[];
   readonly #results = new Map<number, JobResult>();
   #gamesDone = 0;
-  #gamesReported = 0;
 
   constructor(
     config: Config,
@@ -49,15 +48,8 @@ export class Round {
     if (!Array.isArray(records) || records.length !== (this.settings.selfPlay.saveRecords ? games : 0)) return false;
     this.#results.set(firstGame, message as JobResult);
     this.#gamesDone += games;
-    this.report(this.#gamesDone);
+    this.onProgress(this.#gamesDone);
     return true;
-  }
-
-  /** For a dispatcher whose games end long before their jobs do. */
-  report(gamesDone: number): void {
-    if (gamesDone <= this.#gamesReported) return;
-    this.#gamesReported = gamesDone;
-    this.onProgress(gamesDone);
   }
 
   /** The samples in the order of their games, however the results arrived. */
@@ -78,10 +70,11 @@ export interface Dispatcher {
   play(round: Round): Promise<void>;
 }
 
-export function threadDispatcher(pool: Pool): Dispatcher {
+/** On this machine's threads. */
+export function localDispatcher(runner: Pick<Device, 'run'>): Dispatcher {
   return {
     async play(round: Round): Promise<void> {
-      await Promise.all(round.jobs.map(async (job) => round.accept(await pool.run(PLAY_JOB, round.inputFor(job)))));
+      await Promise.all(round.jobs.map(async (job) => round.accept(await runner.run(PLAY_JOB, round.inputFor(job)))));
     },
   };
 }

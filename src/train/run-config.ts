@@ -3,10 +3,11 @@
 import { join, resolve } from 'node:path';
 import { InputError, quote } from '../base/errors.ts';
 import { isFreeOnResume } from '../config/differences.ts';
+import type { MethodChoice } from '../config/load.ts';
 import { loadConfig, type Override } from '../config/load.ts';
 import type { Config, ConfigInput } from '../config/schema.ts';
 import type { Rules } from '../env/rules.ts';
-import type { NetworkSettings } from '../model/network.ts';
+import type { NetworkSettings } from '../model/settings.ts';
 import { runIterations } from '../store/checkpoint-files.ts';
 import { loadModel } from '../store/models.ts';
 import { type Provenance, provenanceOf, readDescription } from '../store/run-log.ts';
@@ -23,6 +24,7 @@ export interface RunChoice extends StartChoice {
 export interface RunConfig extends StartChoice {
   readonly folders: RunFolders;
   readonly config: Config;
+  readonly method: MethodChoice;
   /** Its `network.type` comes from the run and not from the user, so a module that it names is not run. */
   readonly hasStoredNetwork?: boolean;
 }
@@ -64,13 +66,20 @@ function storedConfig(folders: RunFolders, overrides: readonly Override[], choic
   // The log has the stopping point of the last start, even if that reached no checkpoint.
   const stored = attempt(() => readDescription(folders.logs)) ?? saved;
   if (!stored) return undefined;
-  const { config } = loadConfig(
+  const { config, method } = loadConfig(
     withModule(stored.config, (module) => resolve(folders.logs, module)),
     overrides,
   );
   requireNoProgram(folders, config, overrides);
   const { from, keep } = saved ? choice : { from: stored.from ?? undefined, keep: stored.start?.kept };
-  return { folders, config, from, keep, hasStoredNetwork: overrides.every(({ path }) => path !== 'network.type') };
+  return {
+    folders,
+    config,
+    method,
+    from,
+    keep,
+    hasStoredNetwork: overrides.every(({ path }) => path !== 'network.type'),
+  };
 }
 
 export function loadRunConfig(
@@ -89,5 +98,5 @@ export function loadRunConfig(
   }
   const earlierNetwork = (configName: string): unknown => trainedNetwork(foldersFor(configName))?.type;
   const loaded = loadConfig(source ?? 'default', overrides, earlierNetwork, startingNetwork);
-  return { folders: foldersFor(loaded.name), config: loaded.config, from, keep };
+  return { folders: foldersFor(loaded.name), config: loaded.config, method: loaded.method, from, keep };
 }

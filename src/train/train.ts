@@ -2,20 +2,18 @@
 
 import { idleKeys, type Override } from '../config/load.ts';
 import type { ConfigInput } from '../config/schema.ts';
-import { freshState } from '../model/adam.ts';
-import { scoresTurns } from '../model/network.ts';
+import { freshState } from '../model/optimizer.ts';
 import { Pool } from '../node/pool.ts';
 import { runIterations } from '../store/checkpoint-files.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { readDemonstrations } from './demonstrations.ts';
-import { deviceDispatcher } from './device/dispatcher.ts';
-import { placeStages } from './device/placement.ts';
 import type { Emit } from './events.ts';
 import { Judge } from './judge.ts';
 import { Learner } from './learner.ts';
 import { chooseNetwork } from './own/network.ts';
+import { chooseDevice } from './placement.ts';
 import { Replay } from './replay.ts';
-import { type Dispatcher, threadDispatcher } from './round.ts';
+import { type Dispatcher, localDispatcher } from './round.ts';
 import { Run, type RunFolders } from './run.ts';
 import { loadRunConfig, type RunChoice } from './run-config.ts';
 import { firstFullIteration } from './schedule.ts';
@@ -47,7 +45,7 @@ export async function trainThrough(
   overrides: readonly Override[] = [],
 ): Promise<TrainResult> {
   const runConfig = loadRunConfig(source, overrides, options);
-  const { folders, config, ...choice } = runConfig;
+  const { folders, config, method, ...choice } = runConfig;
   const kept = keptParts(choice);
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
@@ -66,28 +64,36 @@ export async function trainThrough(
     const pool = new Pool(options.workers);
     cleanUps.push(() => pool.close());
     const { network, firstWeights } = await chooseNetwork(runConfig, checked?.inherited?.model, pool);
-    const { backend, playsNatively, learnsNatively } = await placeStages(config, network, pool);
+    const device = await chooseDevice(config, network, pool);
     const { run, saved } = await Run.open(folders, config, choice, warn);
     cleanUps.push(run.close);
     const resumed = (): ReturnType<typeof readStart> =>
       run.history.length < firstFullIteration(config) ? { demonstrations: readExamples() } : {};
     const { inherited, demonstrations } = saved ? resumed() : (checked ?? readStart());
     if (inherited) run.recordStart(inherited.record);
-    const dispatcher = remote ?? (playsNatively ? deviceDispatcher(pool) : threadDispatcher(pool));
+    const dispatcher = remote ?? localDispatcher(device);
     const state = saved?.optimizer ?? inherited?.state ?? freshState(firstWeights());
-    const learner = new Learner({ ...config, network }, state, learnsNatively ? undefined : pool);
+    const learner = new Learner({ ...config, network }, state, device);
     cleanUps.push(() => learner.dispose());
     const replay = new Replay(config.replay.capacity);
     replay.add((saved ?? inherited)?.replay ?? new Int32Array());
     const selfPlayOnly = !demonstrations && ((saved ?? inherited)?.model.info.selfPlayOnly ?? true);
 
-    emit({ type: 'start', folders, config, backend, workers: pool.workers, history: run.history });
-    const users = scoresTurns(network) ? 'network.type=pair and the others' : 'the built-in ones';
-    for (const key of idleKeys(config)) warn(`${key} has no effect on the ${network.type} network; it is for ${users}`);
+    emit({
+      type: 'start',
+      folders,
+      config,
+      method,
+      backend: device.backend,
+      workers: pool.workers,
+      history: run.history,
+    });
+    for (const key of idleKeys(config)) warn(`${key} has no effect on the ${network.type} network`);
     await new Trainer({
       run,
       network,
       pool,
+      device,
       dispatcher,
       replay,
       learner,

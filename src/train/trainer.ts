@@ -1,9 +1,11 @@
 // The training loop: self-play, replay buffer, learner, judge, checkpoint.
+
+import type { Device } from '../device/device.ts';
 import { ENCODING } from '../env/encoding.ts';
 import type { Losses } from '../model/loss.ts';
 import type { Model } from '../model/model.ts';
-import type { NetworkSettings } from '../model/network.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
+import type { NetworkSettings } from '../model/settings.ts';
 import { VERSION } from '../node/package.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
@@ -11,6 +13,7 @@ import type { Emit, Stage } from './events.ts';
 import type { Assessment, Judge } from './judge.ts';
 import type { Learner } from './learner.ts';
 import { bestIteration, rounded } from './metrics.ts';
+import { withJobsFor } from './placement.ts';
 import { Replay } from './replay.ts';
 import { type Dispatcher, Round } from './round.ts';
 import type { Run } from './run.ts';
@@ -20,6 +23,7 @@ export interface TrainerParts {
   readonly run: Run;
   readonly network: NetworkSettings;
   readonly pool: Pool;
+  readonly device: Device;
   readonly dispatcher: Dispatcher;
   readonly replay: Replay;
   readonly learner: Learner;
@@ -38,7 +42,7 @@ export class Trainer {
   constructor(private readonly parts: TrainerParts) {}
 
   async runToEnd(signal?: AbortSignal): Promise<void> {
-    const { run, replay, learner, judge, pool, demonstrations, emit } = this.parts;
+    const { run, replay, learner, judge, pool, device, demonstrations, emit } = this.parts;
     if (run.history.length === 0 && !signal?.aborted) await this.#measureStart();
     this.#origin = performance.now() - 1000 * (run.history.at(-1)?.seconds ?? 0);
     for (let iteration = run.history.length + 1; !run.finished && !signal?.aborted; iteration++) {
@@ -49,9 +53,9 @@ export class Trainer {
       run.saveRecords(iteration, records);
       this.#remember(samples, iteration);
       const losses = await this.#learn(replay, run.config.training.reuse * (samples.length / SAMPLE_WORDS), iteration);
-      const optimizer = learner.state();
+      const optimizer = learner.state;
       const model = this.#model(optimizer.averaged, iteration);
-      const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, model));
+      const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, device, model));
       const metrics = this.#metrics(iteration, evaluations, losses, assessment);
       run.commit(metrics, { model, optimizer, replay: replay.contents() });
       emit({ type: 'iteration', metrics });
@@ -59,8 +63,8 @@ export class Trainer {
   }
 
   async #measureStart(): Promise<void> {
-    const { run, learner, judge, pool, emit } = this.parts;
-    const mistakes = rounded(await judge.mistakes(pool, this.#model(learner.state().averaged, 0)));
+    const { run, learner, judge, device, emit } = this.parts;
+    const mistakes = rounded(await judge.mistakes(device, this.#model(learner.state.averaged, 0)));
     run.recordStart({ mistakes });
     emit({ type: 'start-measured', mistakes });
   }
@@ -75,12 +79,12 @@ export class Trainer {
   }
 
   #selfPlay(iteration: number): Promise<ReturnType<Round['collect']>> {
-    const { run, network, learner, dispatcher } = this.parts;
-    const { config } = run;
+    const { run, network, learner, dispatcher, device, pool } = this.parts;
+    const config = withJobsFor(device, pool.workers, run.config);
     const weighted = {
       network,
       condition: conditionAt(config, iteration),
-      weights: learner.state().averaged,
+      weights: learner.state.averaged,
     };
     return this.#timed(iteration, 'self-play', async (report) => {
       const round = new Round(config, iteration, weighted, (games) => report(games / config.selfPlay.games));

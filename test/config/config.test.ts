@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { learningDifferences } from '../../src/config/differences.ts';
-import { loadConfig, parseOverride, shippedConfigs } from '../../src/config/load.ts';
+import { shippedConfigs } from '../../src/config/files.ts';
+import { loadConfig, parseOverride } from '../../src/config/load.ts';
 import { ROOT, scratch } from '../support/cli.ts';
 
 function file(contents, name = 'my-run.yaml') {
@@ -37,7 +38,7 @@ test.each([
   ['search:\nsearch.simulations: 7\nrules: advanced', 'a.yaml'],
   ['{\n\t"rules": "advanced",\n\t"search": { "simulations": 7 }\n}', 'a.json'],
 ])('a config reads the same however it was saved (%#)', (contents, name) => {
-  expect(loadConfig(file(contents, name))).toEqual({
+  expect(loadConfig(file(contents, name))).toMatchObject({
     name: 'a',
     config: loadConfig({ rules: 'advanced', search: { simulations: 7 } }).config,
   });
@@ -92,4 +93,41 @@ test.each([
   [Array.from({ length: 30_000 }, (_, index) => `k${index}: 1`).join('\n'), /more than 20000 lines and items/],
 ])('a key that is repeated, dotted or one of too many is refused with the cause (%#)', (contents, cause) => {
   expect(() => loadConfig(file(contents))).toThrow(cause);
+});
+
+function folderOf(files) {
+  const folder = scratch();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return (name, ...sets) => loadConfig(join(folder, name), sets.map(parseOverride));
+}
+
+test('a config holds only what differs from the one that it extends', () => {
+  const load = folderOf({
+    'base.yaml': 'extends: smoke\nseed: 7\nsearch: { simulations: 9 }\n',
+    'mine.yaml': 'extends: base.yaml\nsearch.transpositions: true\nseed: 8\n',
+  });
+  const { config: smoke } = loadConfig('smoke');
+  expect(load('mine.yaml')).toMatchObject({
+    name: 'mine',
+    config: { ...smoke, seed: 8, search: { ...smoke.search, simulations: 9, transpositions: true } },
+  });
+  expect(loadConfig({ extends: 'smoke' }).config).toEqual(smoke);
+});
+
+test('a config that hands over to another for a method says so, and so do the defaults of the method', () => {
+  const { config, method } = folderOf({ 'mine.yaml': 'extends: smoke\nseed: 8\n' })('mine.yaml', 'network.type=pair');
+  expect(config).toMatchObject({ seed: 8, search: { simulations: 50 }, training: { reuse: 2.5 } });
+  expect(method).toMatchObject({ name: 'puct', standIns: [{ file: 'smoke.yaml', standIn: 'pair/smoke.yaml' }] });
+  expect([method.defaults['training.reuse'], method.defaults['search.simulations']]).toEqual([2.5, undefined]);
+});
+
+test.each([
+  ['extends: mine.yaml', /base.yaml:1: "mine.yaml" leads back/],
+  ['extends: nowhere', /base.yaml:1: no config "nowhere"/],
+  ['extends: [smoke]', /base.yaml:1: "extends" must be a config's name or path/],
+  ['methods: { pair: smoke }', /base.yaml:1: "methods" must name a config for any of puct/],
+  ['seed: 1\nsearch: { simulatons: 3 }', /base.yaml:2: unknown key "search.simulatons"/],
+  ['seed: -1', /base.yaml:1: "seed" must be/],
+])('a fault in an extended config is put down to its own line: %s', (text, message) => {
+  expect(() => folderOf({ 'base.yaml': text, 'mine.yaml': 'extends: base.yaml' })('mine.yaml')).toThrow(message);
 });

@@ -5,11 +5,11 @@ import { pack, unpack } from '../../src/env/packed.ts';
 import { legalActions, play, safeActions, sensibleActions, winningActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { isMistake } from '../../src/env/suite.ts';
-import { FLAT_EVALUATOR } from '../../src/mcts/evaluator.ts';
+import { answered } from '../../src/mcts/asking.ts';
+import { FLAT_EVALUATOR, singleEvaluator } from '../../src/mcts/evaluator.ts';
 import { sampleDirichlet } from '../../src/mcts/noise.ts';
 import { puctSearch } from '../../src/mcts/puct.ts';
 import { bestOption } from '../../src/mcts/results.ts';
-import { runSearch } from '../../src/mcts/search.ts';
 import { Tactics } from '../../src/mcts/tactics.ts';
 import { Tree } from '../../src/mcts/tree.ts';
 import { searchPlayer } from '../../src/players/search.ts';
@@ -22,7 +22,7 @@ const solver = new Solver({ memoryMb: 16 });
 const maskOf = (actions) => actions.reduce((mask, action) => mask | (1 << (action % 16)), 0);
 
 function run(tree, simulations, evaluator = FLAT_EVALUATOR) {
-  runSearch(tree, evaluator, simulations);
+  answered(tree.search(simulations), evaluator);
   return tree;
 }
 
@@ -98,12 +98,10 @@ test('N simulations evaluate at most N positions', () => {
   fc.assert(
     fc.property(safePositions(), fc.integer({ min: 1, max: 300 }), (position, simulations) => {
       let evaluations = 0;
-      const counting = {
-        evaluate(states, count, out) {
-          evaluations += count;
-          FLAT_EVALUATOR.evaluate(states, count, out);
-        },
-      };
+      const counting = singleEvaluator('puct', (state) => {
+        evaluations++;
+        return FLAT_EVALUATOR.evaluate(state);
+      });
       expect(legalActions(position)).toContain(searchPlayer(counting, simulations).act(position, createRandom(1)));
       expect(evaluations).toBeLessThanOrEqual(simulations);
     }),
@@ -113,12 +111,9 @@ test('N simulations evaluate at most N positions', () => {
 test('extreme logits on illegal actions leave legal priors that sum to 1', () => {
   fc.assert(
     fc.property(safePositions(2, 12), (position) => {
-      const extreme = {
-        evaluate(_states, _count, out) {
-          out.fill(3e38, 0, 32);
-          for (const action of legalActions(position)) out[action] = -3e38;
-        },
-      };
+      const row = new Float32Array(35).fill(3e38, 0, 32);
+      for (const action of legalActions(position)) row[action] = -3e38;
+      const extreme = singleEvaluator('puct', () => row);
       fc.pre(safeActions(position).length > 1);
       const tree = searched(position, FULL, 1, extreme);
       expect(tree.options().reduce((sum, { prior }) => sum + prior, 0)).toBeCloseTo(1, 5);

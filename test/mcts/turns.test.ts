@@ -6,11 +6,11 @@ import { pack, unpack } from '../../src/env/packed.ts';
 import { legalActions, play, sensibleActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { isMistake } from '../../src/env/suite.ts';
-import { FLAT_TURNS, TURN_SCORES_SIZE, turnScoreAt } from '../../src/mcts/evaluator.ts';
-import { turnSearch } from '../../src/mcts/questions/search.ts';
+import { answered } from '../../src/mcts/asking.ts';
+import { FLAT_TURNS, singleEvaluator, TURN_SCORES_SIZE, turnScoreAt } from '../../src/mcts/evaluator.ts';
 import { bestOption } from '../../src/mcts/results.ts';
-import { runSearch } from '../../src/mcts/search.ts';
 import { Tree } from '../../src/mcts/tree.ts';
+import { METHODS } from '../../src/methods/index.ts';
 import { searchPlayer } from '../../src/players/search.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { anyPositions, safePosition, safePositions } from '../support/positions.ts';
@@ -19,13 +19,13 @@ const solver = new Solver({ memoryMb: 16 });
 
 function scoring(score) {
   const scores = new Float32Array(TURN_SCORES_SIZE);
-  return { scoreTurns: (state) => scores.map((_, at) => score(state, at)) };
+  return singleEvaluator('turns', (state) => scores.map((_, at) => score(state, at)));
 }
 
 function searched(position, evaluator, simulations, transpositions = true) {
-  const tree = new Tree(fullGame(position.rules), turnSearch({ transpositions }));
+  const tree = new Tree(fullGame(position.rules), METHODS.turns.rules({ transpositions }));
   tree.start(pack(position));
-  runSearch(tree, evaluator, simulations);
+  answered(tree.search(simulations), evaluator);
   return tree;
 }
 
@@ -71,12 +71,10 @@ test('N simulations evaluate at most N positions, and only the root is ever one 
   fc.assert(
     fc.property(safePositions(), fc.integer({ min: 1, max: 200 }), (position, simulations) => {
       const hands = [];
-      const counting = {
-        scoreTurns(state) {
-          hands.push(unpack(position.rules, state).hand);
-          return FLAT_TURNS.scoreTurns(state);
-        },
-      };
+      const counting = singleEvaluator('turns', (state) => {
+        hands.push(unpack(position.rules, state).hand);
+        return FLAT_TURNS.evaluate(state);
+      });
       expect(legalActions(position)).toContain(searchPlayer(counting, simulations).act(position, createRandom(1)));
       expect(hands.length).toBeLessThanOrEqual(simulations);
       expect(hands.slice(1).filter((hand) => hand >= 0)).toEqual([]);
@@ -118,26 +116,24 @@ test('noise at the root draws visits to its choice', () => {
     const tree = searched(safePosition('standard', 8, 1), FLAT_TURNS, 1);
     tree.noise[tree.options().at(-1).choice] = 1;
     tree.noiseShare = noiseShare;
-    runSearch(tree, FLAT_TURNS, 60);
+    answered(tree.search(60), FLAT_TURNS);
     return tree.options().at(-1).visits;
   };
   expect(visitsOfLast(0.25)).toBeGreaterThan(visitsOfLast(0));
 });
 
 /** What a network that has learned everything would give. */
-const KNOWING = {
-  scoreTurns(state) {
-    const position = unpack('standard', state);
-    const scores = new Float32Array(TURN_SCORES_SIZE);
-    const inHand = position.hand >= 0 ? [position] : legalActions(position).map((give) => play(position, give));
-    for (const given of inHand) {
-      const marks = solver.actionValues(given);
-      for (const place of legalActions(given))
-        scores.set([Number(marks[place] === 'W'), Number(marks[place] === 'L')], turnScoreAt(given.hand, place - 16));
-    }
-    return scores;
-  },
-};
+const KNOWING = singleEvaluator('turns', (state) => {
+  const position = unpack('standard', state);
+  const scores = new Float32Array(TURN_SCORES_SIZE);
+  const inHand = position.hand >= 0 ? [position] : legalActions(position).map((give) => play(position, give));
+  for (const given of inHand) {
+    const marks = solver.actionValues(given);
+    for (const place of legalActions(given))
+      scores.set([Number(marks[place] === 'W'), Number(marks[place] === 'L')], turnScoreAt(given.hand, place - 16));
+  }
+  return scores;
+});
 
 test('in a proven draw, a player leaves the opponent more ways to lose than the first drawing action would', () => {
   const losingShare = (position) => {
@@ -163,12 +159,11 @@ test('in the opening alone, a player prefers a quiet placement to a sharp one wi
     const [quiet, sharp] = sensibleActions(position);
     // The other cells are bad, and a score is a chance of a win and then one of a loss.
     const chances = { [quiet - 16]: [0.01, 0.01], [sharp - 16]: [0.4, 0.2] };
-    const tree = new Tree(fullGame('standard'), turnSearch({ transpositions: true, competes: true }));
+    const tree = new Tree(fullGame('standard'), METHODS.turns.rules({ transpositions: true, competes: true }));
     tree.start(pack(position));
-    runSearch(
-      tree,
+    answered(
+      tree.search(1),
       scoring((_, at) => (chances[(at >> 1) % 16] ?? [0.01, 0.9])[at % 2]),
-      1,
     );
     return tree.actionOf(bestOption(tree.options()).choice) === quiet ? 'quiet' : 'sharp';
   };

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { createRandom } from '../../src/base/random.ts';
 import { createEvaluator } from '../../src/device/evaluators.ts';
 import { backendReady, useBackend } from '../../src/device/tf/backend.ts';
-import { tensorEvaluator } from '../../src/device/tf/evaluator.ts';
+import { evaluateWhole, tensorEvaluator } from '../../src/device/tf/evaluator.ts';
 import { graphGradients } from '../../src/device/tf/gradients.ts';
 import { encode } from '../../src/env/encoding.ts';
 import {
@@ -18,15 +18,22 @@ import {
   winningActions,
 } from '../../src/env/position.ts';
 import { mapAction, mapPosition, randomSymmetry } from '../../src/env/symmetry.ts';
-import { predict } from '../../src/mcts/evaluator.ts';
 import { encodeOnnx } from '../../src/model/formats/onnx.ts';
 import { weightedOf } from '../../src/model/model.ts';
 import { splitWeights } from '../../src/model/network.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
+import { predict } from '../../src/players/search.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
-import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
+import {
+  evaluateAll,
+  largestDifference,
+  mixedPositions,
+  packAll,
+  randomSamples,
+  relativeDistance,
+} from '../support/samples.ts';
 import { stockGradients } from './stock-gradients.ts';
 
 const LOSS_WEIGHTS = { value: 1, actionValues: 0.5 };
@@ -64,7 +71,7 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
     const solver = new Solver({ memoryMb: 1 });
     const values = new Set();
     for (const position of [...positions, ...decided]) {
-      const { policy, win, draw, loss } = predict(evaluator, position);
+      const { policy, win, draw, loss } = await predict(evaluator, position);
       expect(sensibleActions(position)).toContain(policy.indexOf(Math.max(...policy)));
       if (!isDecided(position)) continue;
       values.add(solver.value(position));
@@ -112,7 +119,10 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
     const [whole, split] = await Promise.all(
       ['whole', 'split'].map(async (batching) => ({
         ...(await graphGradients(weighted, samples, LOSS_WEIGHTS, batching)),
-        out: evaluateAll(await tensorEvaluator(weighted, batching), mixed),
+        out:
+          batching === 'whole'
+            ? await evaluateWhole(weighted, packAll(mixed))
+            : (await tensorEvaluator(weighted)).evaluate(packAll(mixed)),
       })),
     );
     expect(relativeDistance(whole.gradients, split.gradients)).toBeLessThan(1e-4);
@@ -134,7 +144,7 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
           ...odds.map((each) => each / odds.reduce((a, b) => a + b)),
           ...value.data.subarray(3 * at, 3 * at + 3),
         ];
-        const { policy: expected, win, draw, loss } = predict(evaluator, position);
+        const { policy: expected, win, draw, loss } = await predict(evaluator, position);
         expect(largestDifference(chances, [...expected, win, draw, loss])).toBeLessThan(1e-4);
         expect(logits.map((logit) => Number(logit !== -1e9))).toEqual([...legalMask(position)]);
       }

@@ -2,8 +2,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { runForward } from '../../src/device/tf/forward.ts';
 import { gradientTensors } from '../../src/device/tf/gradients.ts';
+import { headTerms } from '../../src/device/tf/graph-runner.ts';
 import { standInLoss } from '../../src/device/tf/layers-runner.ts';
-import { headTerms } from '../../src/device/tf/runner.ts';
 import { View } from '../../src/device/tf/view.ts';
 import { graphOf } from '../../src/model/network.ts';
 

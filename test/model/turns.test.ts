@@ -10,7 +10,6 @@ import { Optimizer } from '../../src/device/tf/optimizer.ts';
 import { parsePosition } from '../../src/env/notation.ts';
 import { pack } from '../../src/env/packed.ts';
 import { fullGame, RULE_SETS } from '../../src/env/rules.ts';
-import { freshState, stepFactors } from '../../src/model/adam.ts';
 import { decodeModel, encodeModel } from '../../src/model/formats/model-file.ts';
 import { kernelEvaluator } from '../../src/model/kernels.ts';
 import { splitWeights } from '../../src/model/network.ts';
@@ -18,7 +17,8 @@ import { firstCodes } from '../../src/model/networks/turns/features/counting.ts'
 import { featuresOf } from '../../src/model/networks/turns/features/definitions.ts';
 import { ROWS, rowsByCode } from '../../src/model/networks/turns/features/vocabulary.ts';
 import { codeFinder } from '../../src/model/networks/turns/kernel.ts';
-import { CHUNK, createWorkspace, Pieces, SLICES, vectorOf } from '../../src/model/networks/turns/learning/shared.ts';
+import { CHUNK, createWorkspace, Hands, SLICES, vectorOf } from '../../src/model/networks/turns/learning/shared.ts';
+import { freshState, stepFactors } from '../../src/model/optimizer.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition, safePositions } from '../support/positions.ts';
 import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
@@ -95,7 +95,9 @@ describe.each([
   test('evaluate as TF.js does', async () => {
     const positions = mixedPositions(rules, 16);
     const reference = evaluateAll(await tensorEvaluator(weighted), positions);
-    expect(largestDifference(evaluateAll(kernelEvaluator(weighted), positions), reference)).toBeLessThan(1e-4);
+    expect(
+      largestDifference(evaluateAll(kernelEvaluator(weighted), positions, weighted.condition), reference),
+    ).toBeLessThan(1e-4);
   });
 
   test('find the loss, the gradients and the step that TF.js does', async () => {
@@ -104,25 +106,25 @@ describe.each([
     const training = { batchSize: count, gradientClip: 0.05, weightDecay: 0.05, averagingSteps: 100 };
     const settings = loadConfig({ training }).config.training;
     const workspace = createWorkspace(info.network, weighted.condition, settings, freshState(weights), 1);
-    const pieces = new Pieces(workspace, weighted.condition, 0);
+    const hands = new Hands(workspace, weighted.condition, 0);
     for (const [chunk, length] of [CHUNK, 13].entries()) {
-      pieces.samples.set(samples.subarray(12 * CHUNK * chunk, 12 * CHUNK * (chunk + 1)));
-      pieces.learnChunk(chunk, length, 0.7);
+      hands.samples.set(samples.subarray(12 * CHUNK * chunk, 12 * CHUNK * (chunk + 1)));
+      hands.learnChunk(chunk, length, 0.7);
     }
-    for (let slice = 0; slice < SLICES; slice++) pieces.sumSlice(slice);
+    for (let slice = 0; slice < SLICES; slice++) hands.sumSlice(slice);
     const gradients = vectorOf(workspace, 'gradients').slice();
     const graph = await graphGradients(weighted, samples, { value: 0.7, actionValues: 1 });
-    expect(pieces.loss()).toBeCloseTo(graph.losses.value, 2);
+    expect(hands.loss()).toBeCloseTo(graph.losses.value, 2);
     const parts = splitWeights(info.network, gradients);
     for (const [name, part] of splitWeights(info.network, graph.gradients)) {
       expect(relativeDistance(parts.get(name), part), name).toBeLessThan(1e-3);
     }
 
-    const factors = stepFactors(settings, 1, 0.3, { samples: count, squares: pieces.squares() });
-    for (let part = 0; part < SLICES; part++) pieces.stepPart(part, factors);
+    const factors = stepFactors(settings, 1, 0.3, { samples: count, squares: hands.squares() });
+    for (let part = 0; part < SLICES; part++) hands.stepPart(part, factors);
     const optimizer = new Optimizer(info.network, settings, freshState(weights));
-    optimizer.step(tf.tensor(gradients), count, 0.3);
-    const { steps: _, ...vectors } = optimizer.state();
+    await optimizer.step(tf.tensor(gradients), count, 0.3);
+    const { steps: _, ...vectors } = await optimizer.state();
     optimizer.dispose();
     for (const [name, vector] of Object.entries(vectors)) {
       expect(relativeDistance(vectorOf(workspace, name), vector), name).toBeLessThan(1e-4);

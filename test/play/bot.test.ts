@@ -52,7 +52,7 @@ test('a long search leaves the main thread free, can be cancelled, and the bot p
 
 test('a bot that is left open does not keep its program alive', async () => {
   const url = (name) => JSON.stringify(pathToFileURL(join(ROOT, 'dist', name)).href);
-  const script = `Promise.all([import(${url('eval/bot.js')}), import(${url('env/position.js')})]).then(
+  const script = `Promise.all([import(${url('eval/players/bot.js')}), import(${url('env/position.js')})]).then(
     async ([{ loadBot }, { emptyPosition }]) => console.log(await (await loadBot()).move(emptyPosition(), { level: 'careful' })))`;
   const result = await startProgram([process.execPath, '-e', script], { input: '' }).done;
   expect(result).toMatchObject({ code: 0, stdout: expect.stringMatching(/\d/) });

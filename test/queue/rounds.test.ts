@@ -12,7 +12,7 @@ import { Connection } from '../../src/queue/connection.ts';
 import { QueueDispatcher } from '../../src/queue/dispatcher.ts';
 import { encodeReply, QUEUE_NAME, resultsKey } from '../../src/queue/protocol.ts';
 import { QueueWorker } from '../../src/queue/worker.ts';
-import { Round, threadDispatcher } from '../../src/train/round.ts';
+import { localDispatcher, Round } from '../../src/train/round.ts';
 import { PLAY_JOB } from '../../src/train/self-play.ts';
 import { RedisServer } from '../support/redis.ts';
 import { hasRedis, until } from './parts.ts';
@@ -36,7 +36,7 @@ function roundOf(weightsSeed, iteration = 1) {
 
 async function expectLocalGames(round) {
   const local = new Round(config, round.iteration, round.weighted);
-  await threadDispatcher(pool).play(local);
+  await localDispatcher(pool).play(local);
   expect(round.collect()).toEqual(local.collect());
 }
 

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shippedConfigs } from '../../src/config/load.ts';
+import { shippedConfigs } from '../../src/config/files.ts';
 import { CONFIG_KEYS } from '../../src/config/schema.ts';
 import { ROOT, runCli, startProgram } from '../support/cli.ts';
 import { installPacked } from '../support/packed.ts';

@@ -3,7 +3,9 @@ import { bytesOf } from '../../src/base/bytes.ts';
 import { createRandom, randomBelow } from '../../src/base/random.ts';
 import { pack, STATE_WORDS } from '../../src/env/packed.ts';
 import { legalActions } from '../../src/env/position.ts';
-import { EVALUATION_SIZE } from '../../src/mcts/evaluator.ts';
+import { fullGame } from '../../src/env/rules.ts';
+import { answered } from '../../src/mcts/asking.ts';
+import { METHODS } from '../../src/methods/index.ts';
 import {
   ACTION_VALUE_TARGET,
   POLICY_TARGET,
@@ -19,16 +21,21 @@ export function mixedPositions(rules, count) {
   return fc.sample(either, { numRuns: count, seed: 1 });
 }
 
-function packAll(positions, words = STATE_WORDS) {
+export function packAll(positions, words = STATE_WORDS) {
   const states = new Int32Array(positions.length * words);
   for (const [index, position] of positions.entries()) pack(position, states, index * words);
   return states;
 }
 
-export function evaluateAll(evaluator, positions) {
-  const out = new Float32Array(positions.length * EVALUATION_SIZE);
-  evaluator.evaluate(packAll(positions), positions.length, out);
-  return out;
+/** The policy and the value of each position. */
+export function evaluateAll(evaluator, positions, condition) {
+  if (evaluator.method === 'puct') return evaluator.evaluate(packAll(positions)).slice();
+  const { opinion } = METHODS[evaluator.method];
+  return Float32Array.from(
+    positions.flatMap((position) => [
+      ...answered(opinion(condition ?? fullGame(position.rules), pack(position)), evaluator),
+    ]),
+  );
 }
 
 /** Samples with random targets on the legal actions; every fifth has no policy target. */

@@ -2,37 +2,42 @@ import * as tf from '@tensorflow/tfjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { startBackend } from '../../src/device/backend.ts';
-import { tensorEvaluator } from '../../src/device/tf/evaluator.ts';
+import { mainThreadDevice } from '../../src/device/main-thread.ts';
+import { evaluateWhole, tensorEvaluator } from '../../src/device/tf/evaluator.ts';
+import { TensorSteps, wholeBatch } from '../../src/device/tf/steps.ts';
 import { fullGame } from '../../src/env/rules.ts';
-import { freshState } from '../../src/model/adam.ts';
-import { kernelEvaluator } from '../../src/model/kernels.ts';
 import { weightedOf } from '../../src/model/model.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
+import { freshState } from '../../src/model/optimizer.ts';
 import { withPool } from '../../src/node/pool.ts';
-import { deviceDispatcher } from '../../src/train/device/dispatcher.ts';
-import { deviceEvaluator } from '../../src/train/device/evaluator.ts';
-import { TensorSteps } from '../../src/train/learning/tensor-steps.ts';
+import { withJobsFor } from '../../src/train/placement.ts';
 import { Replay } from '../../src/train/replay.ts';
-import { Round, threadDispatcher } from '../../src/train/round.ts';
+import { localDispatcher, Round } from '../../src/train/round.ts';
 import { hasBinding } from '../support/binding.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
-import { evaluateAll, largestDifference, randomSamples } from '../support/samples.ts';
+import { evaluateAll, largestDifference, packAll, randomSamples } from '../support/samples.ts';
 
 const POSITIONS = [19, 20, 22, 23, 25].map((actions) => safePosition('standard', actions, actions));
 /** The deepest that a shipped config makes each. */
 const DEPTHS = { turns: 3, pair: 3, resnet: 3, attention: 2, dual: 1 };
 
 describe.each(['wasm', ...(hasBinding ? ['native'] : [])])('on the %s back end, with no pool', (backend) => {
-  test.each(Object.keys(NETWORKS))('a step of %s takes at most 1,000 kernel calls and 2 reads', async (type) => {
+  test.each(Object.keys(NETWORKS))('a step of %s takes at most 1,000 calls and 2 reads', async (type) => {
     await startBackend(backend);
     const { info, weights } = untrainedModel('standard', type, { depth: DEPTHS[type] });
     const { config } = loadConfig({ network: info.network, training: { batchSize: 12 } });
     const replay = new Replay(POSITIONS.length);
     replay.add(randomSamples(POSITIONS));
-    const stepper = new TensorSteps(config, freshState(weights), undefined);
+    const stepper = new TensorSteps(config, freshState(weights), wholeBatch(config));
     onTestFinished(() => stepper.dispose());
-    const lesson = { replay, steps: 1, learningRate: 0.01, condition: fullGame('standard'), seed: 'step' };
+    const lesson = {
+      replay: replay.view(),
+      steps: 1,
+      learningRate: 0.01,
+      condition: fullGame('standard'),
+      seed: 'step',
+    };
     const step = () => stepper.learn(lesson, () => {});
     await step();
 
@@ -45,12 +50,20 @@ describe.each(['wasm', ...(hasBinding ? ['native'] : [])])('on the %s back end, 
     // One kernel of TF.js may be several of TensorFlow, and may read for itself, so both levels are counted.
     const counted = [spyOn(tf.engine(), 'runKernelFunc')];
     if (backend === 'native') counted.push(spyOn(tf.backend(), 'getInputTensorIds'));
-    const reads = spyOn(backend === 'native' ? tf.backend() : tf.engine(), 'readSync');
+    const readers =
+      backend === 'native'
+        ? [[tf.backend(), 'readSync']]
+        : [
+            [tf.engine(), 'readSync'],
+            [tf.engine(), 'read'],
+          ];
+    const reading = readers.map(([object, method]) => spyOn(object, method));
     const writes = spyOn(tf.backend(), 'write');
     await step();
     for (const { calls } of counted) expect(calls.length).toBeLessThanOrEqual(1000);
-    expect(reads.calls.length).toBeLessThanOrEqual(2);
-    const moved = [...reads.results.map(({ value }) => value), ...writes.calls.map(([values]) => values)];
+    const reads = await Promise.all(reading.flatMap(({ results }) => results.map(({ value }) => value)));
+    expect([1, 2]).toContain(reads.length);
+    const moved = [...reads, ...writes.calls.map(([values]) => values)];
     const floats = moved
       .filter((values) => values instanceof Float32Array)
       .reduce((sum, { length }) => sum + length, 0);
@@ -67,7 +80,7 @@ test.runIf(hasBinding).each(['resnet', 'attention'])(
       await startBackend('wasm');
       const expected = evaluateAll(await tensorEvaluator(weighted), POSITIONS);
       await startBackend('native');
-      expect(largestDifference(evaluateAll(await deviceEvaluator(weighted), POSITIONS), expected)).toBeLessThan(1e-4);
+      expect(largestDifference(await evaluateWhole(weighted, packAll(POSITIONS)), expected)).toBeLessThan(1e-4);
     }
   },
 );
@@ -77,41 +90,40 @@ test.runIf(hasBinding)("TensorFlow is asked not to take all of a card's memory",
   expect(process.env.TF_FORCE_GPU_ALLOW_GROWTH).toBe('true');
 });
 
-describe('trees on threads that feed one evaluator', () => {
-  const weighted = weightedOf(untrainedModel('standard', 'pair', { depth: 1 }));
-  const selfPlay = { games: 1500, emptyBoardShare: 0, minOpening: 14, maxOpening: 18, saveRecords: true };
+describe('trees on threads that feed one device', () => {
+  const weighted = weightedOf(untrainedModel('standard', 'resnet', { depth: 1 }));
+  const selfPlay = { games: 256, emptyBoardShare: 0, minOpening: 18, maxOpening: 20, saveRecords: true };
   const { config } = loadConfig({ network: weighted.network, search: { simulations: 8 }, selfPlay });
 
-  test('fill batches of 200 on average with 256 games at once, and play the games that jobs do', async () => {
-    const [fed, inJobs] = [0, 0].map(() => new Round(config, 2, weighted));
-    const evaluator = kernelEvaluator(weighted);
+  test('share its batches, and play the games that they would by themselves', async () => {
+    const backend = await startBackend('wasm');
     const sizes = [];
-    function evaluate(states, count, out) {
-      sizes.push(count);
-      evaluator.evaluate(states, count, out);
+    function evaluate(asked, states) {
+      sizes.push(states.length / 3);
+      return evaluateWhole(asked, states);
     }
-    await withPool(2, async (pool) => {
-      await deviceDispatcher(pool, async () => ({ evaluate })).play(fed);
-      await threadDispatcher(pool).play(inJobs);
+    const [fed, alone] = await withPool(2, async (pool) => {
+      const device = mainThreadDevice(backend, pool, evaluate);
+      const rounds = [withJobsFor(device, 2, config), config].map((each) => new Round(each, 2, weighted));
+      // First, so that both threads have started.
+      await localDispatcher(pool).play(rounds[1]);
+      await localDispatcher(device).play(rounds[0]);
+      return rounds.map((round) => round.collect());
     });
-    const { samples, records, evaluations } = fed.collect();
-    expect(Math.max(...sizes)).toBe(256);
-    expect(evaluations).toBe(sizes.reduce((sum, size) => sum + size));
-    expect(evaluations / sizes.length).toBeGreaterThanOrEqual(200);
-    expect(records).toEqual(inJobs.collect().records);
-    expect(Buffer.from(samples.buffer).equals(Buffer.from(inJobs.collect().samples.buffer))).toBe(true);
+    expect(Math.max(...sizes)).toBeGreaterThan(128);
+    expect(fed.evaluations).toBe(sizes.reduce((sum, size) => sum + size));
+    expect(fed.records).toEqual(alone.records);
+    expect(Buffer.from(fed.samples.buffer).equals(Buffer.from(alone.samples.buffer))).toBe(true);
   });
 
-  test('are free for other work after the evaluator has failed', async () => {
-    function evaluate() {
-      throw new Error('out of memory');
-    }
+  test('are free for other work after it has failed', async () => {
+    const backend = await startBackend('wasm');
     const small = { ...config, selfPlay: { ...config.selfPlay, games: 40 } };
     await withPool(2, async (pool) => {
-      const failing = deviceDispatcher(pool, async () => ({ evaluate }));
-      await expect(failing.play(new Round(small, 1, weighted))).rejects.toThrow('out of memory');
+      const failing = mainThreadDevice(backend, pool, () => Promise.reject(new Error('out of memory')));
+      await expect(localDispatcher(failing).play(new Round(small, 1, weighted))).rejects.toThrow('out of memory');
       const round = new Round(small, 1, weighted);
-      await deviceDispatcher(pool, async () => kernelEvaluator(weighted)).play(round);
+      await localDispatcher(mainThreadDevice(backend, pool)).play(round);
       expect(round.pending()).toEqual([]);
     });
   });

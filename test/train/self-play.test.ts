@@ -8,14 +8,15 @@ import { unpack } from '../../src/env/packed.ts';
 import { legalActions, piecesPlaced, sideToAct } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { FLAT_EVALUATOR } from '../../src/mcts/evaluator.ts';
+import { augment } from '../../src/model/drawing.ts';
 import { fusedEvaluator } from '../../src/model/kernels.ts';
 import { weightedOf } from '../../src/model/model.ts';
 import { ACTION_VALUE_TARGET, joinSamples, POLICY_TARGET, VALUE_TARGET } from '../../src/model/sample.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { bestIteration } from '../../src/train/metrics.ts';
-import { augment, Replay } from '../../src/train/replay.ts';
-import { Round, threadDispatcher } from '../../src/train/round.ts';
+import { Replay } from '../../src/train/replay.ts';
+import { localDispatcher, Round } from '../../src/train/round.ts';
 import { conditionAt, learningRateAt, noiseShareAt } from '../../src/train/schedule.ts';
 import { playGames, playJob } from '../../src/train/self-play.ts';
 import { untrainedModel } from '../support/models.ts';
@@ -41,13 +42,13 @@ function decode(samples) {
 }
 
 /** From late starts, with enough search to prove them. */
-function provenSamples() {
+async function provenSamples() {
   const { settings } = roundOf({
     search: { simulations: 10_000 },
     selfPlay: { emptyBoardShare: 0, minOpening: 21, maxOpening: 22 },
     targets: { innerVisits: 0 },
   });
-  return playGames(FLAT_EVALUATOR, GAME, settings, { firstGame: 0, games: 60 }, 1).samples;
+  return (await playGames(FLAT_EVALUATOR, GAME, settings, { firstGame: 0, games: 60 })).samples;
 }
 
 function expectExactTargets(samples) {
@@ -62,18 +63,18 @@ function expectExactTargets(samples) {
   }
 }
 
-test('a proven position has its exact value as the target, and a policy on best actions only', () => {
-  expectExactTargets(provenSamples());
+test('a proven position has its exact value as the target, and a policy on best actions only', async () => {
+  expectExactTargets(await provenSamples());
 });
 
-test('augmentation moves the targets with the board', () => {
-  const samples = provenSamples();
+test('augmentation moves the targets with the board', async () => {
+  const samples = await provenSamples();
   augment(samples, GAME, createRandom(1));
-  expect(samples).not.toEqual(provenSamples());
+  expect(samples).not.toEqual(await provenSamples());
   expectExactTargets(samples);
 });
 
-test("with outcomes as targets, a turn's place and give get the same one, and a draw is a draw for both", () => {
+test("with outcomes as targets, a turn's place and give get the same one, and a draw is a draw for both", async () => {
   const { settings } = roundOf({
     search: { simulations: 60, pruneUnsafe: false, proofs: false, transpositions: false },
     selfPlay: { emptyBoardShare: 0, minOpening: 22, maxOpening: 24, temperature: 0 },
@@ -81,7 +82,7 @@ test("with outcomes as targets, a turn's place and give get the same one, and a 
   });
   const endings = new Set();
   for (let firstGame = 0; firstGame < 40; firstGame++) {
-    const samples = decode(playGames(FLAT_EVALUATOR, GAME, settings, { firstGame, games: 1 }, 1).samples);
+    const samples = decode((await playGames(FLAT_EVALUATOR, GAME, settings, { firstGame, games: 1 })).samples);
     const forFirstSeat = new Set(
       samples.map(({ position, value }) => String(sideToAct(position) === 0 ? value : value.toReversed())),
     );
@@ -91,19 +92,19 @@ test("with outcomes as targets, a turn's place and give get the same one, and a 
   expect(endings).toEqual(new Set(['255,0,0', '0,255,0', '0,0,255']));
 });
 
-test('games are the same however they are batched or cut into jobs', () => {
+test('games are the same however they are batched or cut into jobs', async () => {
   const { settings } = roundOf({ selfPlay: { emptyBoardShare: 0.5 } });
-  const play = (firstGame, games, atOnce) =>
-    playGames(fusedEvaluator(model), GAME, settings, { firstGame, games }, atOnce).samples;
-  expect(play(0, 9, 4)).toEqual(play(0, 9, 1));
-  expect(joinSamples([play(0, 2, 2), play(2, 7, 7)])).toEqual(play(0, 9, 1));
+  const play = async (firstGame, games, batch) =>
+    (await playGames({ ...fusedEvaluator(model), batch }, GAME, settings, { firstGame, games })).samples;
+  expect(await play(0, 9, 4)).toEqual(await play(0, 9, 1));
+  expect(joinSamples([await play(0, 2, 2), await play(2, 7, 7)])).toEqual(await play(0, 9, 1));
 });
 
 test('1 worker and 4 play the same games, which differ from each other', async () => {
   const changes = { selfPlay: { emptyBoardShare: 1, games: 20 }, targets: { innerVisits: 0 } };
   const rounds = [roundOf(changes), roundOf(changes)];
-  await withPool(1, (pool) => threadDispatcher(pool).play(rounds[0]));
-  await withPool(4, (pool) => threadDispatcher(pool).play(rounds[1]));
+  await withPool(1, (pool) => localDispatcher(pool).play(rounds[0]));
+  await withPool(4, (pool) => localDispatcher(pool).play(rounds[1]));
   const { samples } = rounds[0].collect();
   expect(rounds[1].collect().samples).toEqual(samples);
   const afterFour = decode(samples).filter(({ position }) => piecesPlaced(position) === 4 && position.hand < 0);

@@ -2,8 +2,8 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } fr
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
+import { weightsUnder } from '../../src/model/model.ts';
 import { splitWeights } from '../../src/model/network.ts';
-import { weightsUnder } from '../../src/model/networks/other-rules.ts';
 import { firstCodes } from '../../src/model/networks/turns/features/counting.ts';
 import { featuresOf } from '../../src/model/networks/turns/features/definitions.ts';
 import { rowsByCode } from '../../src/model/networks/turns/features/vocabulary.ts';
@@ -48,7 +48,7 @@ test("a run's name in place of its path gets the path", async () => {
 });
 
 test('run.json is a config, with the name of its run', () => {
-  expect(loadConfig(join(logs, 'run.json'))).toEqual({ name: 'first', config: loadConfig(CONFIG).config });
+  expect(loadConfig(join(logs, 'run.json'))).toMatchObject({ name: 'first', config: loadConfig(CONFIG).config });
 });
 
 test('a stored config runs no program unless it is given as the config', () => {

@@ -1,6 +1,5 @@
 import { actionName, requireUnfinished } from '../../env/notation.ts';
 import { legalActions } from '../../env/position.ts';
-import { predict } from '../../mcts/evaluator.ts';
 import { describeFavourite, FAULTLESS, favouriteOf, findMistakes, type Mistake } from '../../play/coach.ts';
 import { describeExplanation, describePlacements, type Explanation, explain } from '../../play/explanation.ts';
 import { currentPosition, type Game, recordOf, sidesIn } from '../../play/game.ts';
@@ -13,6 +12,7 @@ import {
   refutationOf,
 } from '../../play/mistakes.ts';
 import type { Equipment } from '../../players/built-in.ts';
+import { predict } from '../../players/search.ts';
 
 function describeLine({ position, action, line }: Explanation): string {
   return `Best play from ${actionName(action)}: ${describePlacements(position, [action, ...line]).join(', ')}.`;
@@ -35,7 +35,7 @@ export class TerminalCoach {
     for (const action of legalActions(position)) {
       console.log(`  ${describeExplanation(await this.#coach.explain(position, action), sidesIn(game, position))}`);
     }
-    const favourite = favouriteOf(predict(await this.#equipment.evaluator(), position));
+    const favourite = favouriteOf(await predict(await this.#equipment.evaluator(), position));
     console.log(`Those values are exact. ${describeFavourite(favourite)}`);
   }
 

@@ -1,5 +1,5 @@
-// The gradients of a network's graph. TF.js's own take three times the kernel calls, count each tie of a maximum in
-// full, and need kernels that wasm lacks; the tests hold these to them.
+// The gradients of a network's graph. TF.js's own take three times the calls, count each tie of a maximum in
+// full, and need operations that wasm lacks; the tests hold these to them.
 
 import type { Term } from '../../model/graph.ts';
 import { flip, matrixProduct, onWasm, reluGradient } from './fast-operations.ts';

@@ -1,11 +1,10 @@
 // Positions as TF.js takes them: in batches that have one number of slots.
-import { packedEmptyCells, STATE_WORDS } from '../../env/packed.ts';
-import { ACTIONS } from '../../env/position.ts';
-import { definitionOf, type NetworkSettings } from '../../model/network.ts';
-import { writeMask } from '../../model/sample-rows.ts';
+import { packedEmptyCells } from '../../env/packed.ts';
+import { definitionOf } from '../../model/network.ts';
+import type { NetworkSettings } from '../../model/settings.ts';
 
 /**
- * A kernel call is cheap on wasm, so a batch is split by its numbers of empty cells. On a native back end it is dear,
+ * A call is cheap on wasm, so a batch is split by its numbers of empty cells. On a native back end it is dear,
  * so the batch stays whole, and its positions are padded to the one with the most.
  */
 export type Batching = 'split' | 'whole';
@@ -33,12 +32,4 @@ export function batchesOf(network: NetworkSettings, records: Int32Array, words: 
       members.set(records.subarray(index * words, (index + 1) * words), place * words);
     return { slots, indices, records: members };
   });
-}
-
-/** [count, 32]: 1 for the legal actions of packed states. */
-export function legalMasks(states: Int32Array): Uint8Array {
-  const count = states.length / STATE_WORDS;
-  const masks = new Uint8Array(count * ACTIONS);
-  for (let row = 0; row < count; row++) writeMask(masks.subarray(row * ACTIONS), states, row * STATE_WORDS);
-  return masks;
 }

@@ -1,18 +1,21 @@
 import { STATE_WORDS } from '../../env/packed.ts';
 import { ACTIONS } from '../../env/position.ts';
-import { EVALUATION_SIZE, type Evaluator, ILLEGAL_LOGIT } from '../../mcts/evaluator.ts';
-import type { NetworkSettings, Weighted } from '../../model/network.ts';
-import { type Batch, type Batching, batchesOf, legalMasks } from './batches.ts';
-import { runnerOf, splitTensor } from './runner.ts';
+import { type Evaluator, ILLEGAL_LOGIT, ROW_SIZES } from '../../mcts/evaluator.ts';
+import { legalMasks } from '../../model/sample-rows.ts';
+import type { Weighted } from '../../model/settings.ts';
+import { type Batch, batchesOf } from './batches.ts';
+import type { Runner } from './runner.ts';
+import { splitTensor } from './runner.ts';
+import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
-import { View } from './view.ts';
+import { readOnce, View } from './view.ts';
 
 // Only the weights used last are kept as tensors, so evaluators need no disposing.
 let loaded:
   | { readonly weights: Float32Array; readonly backend: string; readonly tensors: Record<string, tf.Tensor> }
   | undefined;
 
-function load({ network, weights }: Weighted): Map<string, View> {
+function load({ network, weights }: Weighted): Map<string, tf.Tensor> {
   const backend = tf.getBackend();
   // A reshaped tensor loses its shape when TF.js moves it from wasm to another back end.
   if (loaded?.weights !== weights || loaded.backend !== backend) {
@@ -24,37 +27,46 @@ function load({ network, weights }: Weighted): Map<string, View> {
     );
     loaded = { weights, backend, tensors };
   }
-  return new Map(Object.entries(loaded.tensors).map(([name, tensor]) => [name, new View(tensor)]));
+  return new Map(Object.entries(loaded.tensors));
 }
 
-/** `rowsOf` gives a batch's evaluations with no mask, which costs less here than on a device. */
-export function maskedEvaluator(
-  network: NetworkSettings,
-  batching: Batching,
-  rowsOf: (batch: Batch) => Float32Array,
-): Evaluator {
-  return {
-    evaluate(states: Int32Array, count: number, out: Float32Array): void {
-      for (const batch of batchesOf(network, states.subarray(0, count * STATE_WORDS), STATE_WORDS, batching)) {
-        const [rows, legal] = [rowsOf(batch), legalMasks(batch.records)];
-        for (const [place, index] of batch.indices.entries()) {
-          for (let at = 0; at < EVALUATION_SIZE; at++) {
-            const isMasked = at < ACTIONS && !legal[place * ACTIONS + at];
-            out[index * EVALUATION_SIZE + at] = isMasked ? ILLEGAL_LOGIT : rows[place * EVALUATION_SIZE + at];
-          }
-        }
-      }
-    },
-  };
+/** With no mask, which costs less here than on a device. Call it inside `tf.tidy`. */
+function rowsOf(runner: Runner, tensors: Map<string, tf.Tensor>, { records, slots }: Batch): tf.Tensor {
+  const parameters = new Map([...tensors].map(([name, tensor]) => [name, new View(tensor)]));
+  const [policy, value] = runner.evaluate({ parameters, states: records, slots });
+  return tf.concat([policy, tf.softmax(value)], 1);
 }
 
-export async function tensorEvaluator(weighted: Weighted, batching: Batching = 'split'): Promise<Evaluator> {
+function masked(rows: Float32Array, states: Int32Array): Float32Array {
+  const legal = legalMasks(states);
+  const size = (rows.length * ACTIONS) / legal.length;
+  for (let at = 0; at < legal.length; at++) {
+    if (!legal[at]) rows[Math.floor(at / ACTIONS) * size + (at % ACTIONS)] = ILLEGAL_LOGIT;
+  }
+  return rows;
+}
+
+/** For a back end whose tensors lie in this thread's memory, so that it can answer at once. */
+export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator<Float32Array>> {
   const runner = await runnerOf(weighted.network, weighted.condition);
-  return maskedEvaluator(weighted.network, batching, ({ records, slots }) => {
-    const parameters = load(weighted);
-    return tf.tidy(() => {
-      const [policy, value] = runner.evaluate({ parameters, states: records, slots });
-      return tf.concat([policy, tf.softmax(value)], 1).dataSync<'float32'>();
-    });
-  });
+  const size = ROW_SIZES[runner.method];
+  function evaluate(states: Int32Array): Float32Array {
+    const rows = new Float32Array((states.length / STATE_WORDS) * size);
+    const tensors = load(weighted);
+    for (const batch of batchesOf(weighted.network, states, STATE_WORDS, 'split')) {
+      const found = tf.tidy(() => rowsOf(runner, tensors, batch).dataSync<'float32'>());
+      for (const [place, index] of batch.indices.entries())
+        rows.set(found.subarray(place * size, (place + 1) * size), index * size);
+    }
+    return masked(rows, states);
+  }
+  return { method: runner.method, batch: Number.POSITIVE_INFINITY, evaluate };
+}
+
+/** For any back end, in one pass and one read. */
+export async function evaluateWhole(weighted: Weighted, states: Int32Array): Promise<Float32Array> {
+  const runner = await runnerOf(weighted.network, weighted.condition);
+  const [batch] = batchesOf(weighted.network, states, STATE_WORDS, 'whole');
+  const tensors = load(weighted);
+  return masked(await readOnce(tf.tidy(() => rowsOf(runner, tensors, batch))), states);
 }

@@ -1,10 +1,10 @@
 // Runs a network of a user's own, rebuilt from its topology: none of their code is needed.
 
 import { InputError, messageOf } from '../../base/errors.ts';
-import type { NetworkSettings } from '../../model/network.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
+import type { NetworkSettings } from '../../model/settings.ts';
 import { stateTensor } from './forward.ts';
-import type { Heads, RunInputs, Runner } from './runner.ts';
+import type { HeadTensors, RunInputs, Runner } from './runner.ts';
 import * as tf from './tfjs.ts';
 import { View } from './view.ts';
 
@@ -27,8 +27,8 @@ export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
 }
 
 /** For TF.js to differentiate: a number whose gradients are those that `ofHeads` gives. */
-export function standInLoss(heads: Heads, ofHeads: (heads: Heads) => Heads): tf.Scalar {
-  const names = Object.keys(heads) as (keyof Heads)[];
+export function standInLoss(heads: HeadTensors, ofHeads: (heads: HeadTensors) => HeadTensors): tf.Scalar {
+  const names = Object.keys(heads) as (keyof HeadTensors)[];
   function gradFunc(_: tf.Tensor, saved: tf.Tensor[]): tf.Tensor[] {
     const found = ofHeads(Object.fromEntries(names.map((name, index) => [name, saved[index]])));
     return names.map((name, index) => found[name] ?? tf.zerosLike(saved[index]));
@@ -52,8 +52,9 @@ export async function layersRunner(network: NetworkSettings, { topology, paramet
   const headsOf = (state: tf.Tensor): tf.Tensor[] => model.apply(state) as tf.Tensor[];
   return {
     network,
+    method: 'puct',
     evaluate: (inputs) => headsOf(load(inputs)),
-    gradients(inputs: RunInputs, ofHeads: (heads: Heads) => Heads): Map<string, View> {
+    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
       const state = load(inputs);
       const learned = parameters.flatMap(({ name, frozen }, index) =>
         frozen ? [] : [{ name, variable: weights[index].read() as tf.Variable }],

@@ -6,9 +6,12 @@ import {
   type OptimizerSettings,
   type OptimizerState,
   stepFactors,
-} from '../../model/adam.ts';
-import type { NetworkSettings } from '../../model/network.ts';
+} from '../../model/optimizer.ts';
+import type { NetworkSettings } from '../../model/settings.ts';
 import * as tf from './tfjs.ts';
+import { readOnce } from './view.ts';
+
+const VECTORS = ['weights', 'averaged', 'firstMoment', 'secondMoment'] as const;
 
 function blend(old: tf.Tensor, recent: tf.Tensor, share: number): tf.Tensor {
   return tf.add(tf.mul(old, 1 - share), tf.mul(recent, share));
@@ -22,18 +25,13 @@ export class Optimizer {
   readonly #settings: OptimizerSettings;
   readonly #decays: tf.Tensor;
   #steps: number;
-  #tensors: Record<Exclude<keyof OptimizerState, 'steps'>, tf.Tensor>;
+  #tensors: Record<(typeof VECTORS)[number], tf.Tensor>;
 
   constructor(network: NetworkSettings, settings: OptimizerSettings, state: OptimizerState) {
     this.#settings = settings;
     this.#decays = tf.tensor(decaysOf(network, settings));
     this.#steps = state.steps;
-    const [weights, averaged, firstMoment, secondMoment] = [
-      state.weights,
-      state.averaged,
-      state.firstMoment,
-      state.secondMoment,
-    ].map((values) => tf.tensor(values.slice()));
+    const [weights, averaged, firstMoment, secondMoment] = VECTORS.map((name) => tf.tensor(state[name].slice()));
     this.#tensors = { weights, averaged, firstMoment, secondMoment };
   }
 
@@ -45,36 +43,32 @@ export class Optimizer {
    * `sum` is of the gradients of `samples` samples. A step waits once for the device, and gives the numbers of the
    * vector `readAlong` from that same read.
    */
-  step(sum: tf.Tensor, samples: number, learningRate: number, readAlong?: tf.Tensor): Float32Array {
+  async step(sum: tf.Tensor, samples: number, learningRate: number, readAlong?: tf.Tensor): Promise<Float32Array> {
     const steps = ++this.#steps;
     const old = this.#tensors;
-    return tf.tidy(() => {
-      const squares = tf.mul(sum, sum);
-      const read = tf.concat([tf.sum(squares, 0, true), ...(readAlong ? [readAlong] : [])]).dataSync<'float32'>();
-      const gradient = { samples, squares: read[0] };
-      const { scale, rate, unbiased, averagingShare } = stepFactors(this.#settings, steps, learningRate, gradient);
+    const squares = tf.mul(sum, sum);
+    const read = await readOnce(
+      tf.tidy(() => tf.concat([tf.sum(squares, 0, true), ...(readAlong ? [readAlong] : [])])),
+    );
+    const gradient = { samples, squares: read[0] };
+    const { scale, rate, unbiased, averagingShare } = stepFactors(this.#settings, steps, learningRate, gradient);
+    this.#tensors = tf.tidy(() => {
       const firstMoment = tf.add(tf.mul(old.firstMoment, BETA_1), tf.mul(sum, (1 - BETA_1) * scale));
       const secondMoment = tf.add(tf.mul(old.secondMoment, BETA_2), tf.mul(squares, (1 - BETA_2) * scale ** 2));
       const direction = tf.mul(tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), EPSILON)), unbiased);
       const weights = tf.sub(old.weights, tf.mul(tf.add(direction, tf.mul(old.weights, this.#decays)), rate));
       const averaged = blend(old.averaged, weights, averagingShare);
-      this.#tensors = { weights, averaged, firstMoment, secondMoment };
-      Object.values(this.#tensors).forEach(tf.keep);
-      tf.dispose(old);
-      return read.subarray(1);
+      return { weights, averaged, firstMoment, secondMoment };
     });
+    tf.dispose([old, squares]);
+    return read.subarray(1);
   }
 
-  state(): OptimizerState {
-    const read = (tensor: tf.Tensor): Float32Array => tensor.dataSync<'float32'>().slice();
-    const { weights, averaged, firstMoment, secondMoment } = this.#tensors;
-    return {
-      steps: this.#steps,
-      weights: read(weights),
-      averaged: read(averaged),
-      firstMoment: read(firstMoment),
-      secondMoment: read(secondMoment),
-    };
+  async state(): Promise<OptimizerState> {
+    const [weights, averaged, firstMoment, secondMoment] = await Promise.all(
+      VECTORS.map(async (name) => (await this.#tensors[name].data<'float32'>()).slice()),
+    );
+    return { steps: this.#steps, weights, averaged, firstMoment, secondMoment };
   }
 
   dispose(): void {

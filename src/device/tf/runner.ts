@@ -1,13 +1,10 @@
-// One face for the two kinds of network that TF.js runs: our graphs, and layers models of a user's own.
+// One face for the kinds of network that TF.js runs.
 
-import type { WinCondition } from '../../env/rules.ts';
-import { sizeOf, type Term } from '../../model/graph.ts';
-import type { Losses } from '../../model/loss.ts';
-import { graphOf, kernelOf, type NetworkGraph, type NetworkSettings, parametersOf } from '../../model/network.ts';
-import { backendReady } from './backend.ts';
-import { runBackward } from './backward.ts';
-import { runForward } from './forward.ts';
-import { layersRunner } from './layers-runner.ts';
+import type { MethodName } from '../../mcts/evaluator.ts';
+import { sizeOf } from '../../model/graph.ts';
+import type { HeadName } from '../../model/loss.ts';
+import { parametersOf } from '../../model/network.ts';
+import type { NetworkSettings } from '../../model/settings.ts';
 import * as tf from './tfjs.ts';
 import { View } from './view.ts';
 
@@ -18,50 +15,17 @@ export interface RunInputs {
 }
 
 /** The logits of the policy, not yet masked, and of the value; and the action values. */
-export type Heads = Partial<Record<keyof Losses, tf.Tensor>>;
+export type HeadTensors = Partial<Record<HeadName, tf.Tensor>>;
 
 /** Call its methods inside `tf.tidy`. */
 export interface Runner {
   readonly network: NetworkSettings;
+  /** That of its rows, which a kernel may better. */
+  readonly method: MethodName;
   /** The logits of the policy, not yet masked, and of the value. */
   evaluate(inputs: RunInputs): tf.Tensor[];
   /** By parameter. `ofHeads` gives the gradients of the heads, and may leave out those that are 0. */
-  gradients(inputs: RunInputs, ofHeads: (heads: Heads) => Heads): Map<string, View>;
-}
-
-/** The terms that are trained. A network that scores turns has its score for a value, and nothing else. */
-export function headTerms({ score, logits, value, actionValues }: NetworkGraph): [keyof Heads, Term][] {
-  return Object.entries(score ? { value: score } : { policy: logits, value, actionValues }) as [keyof Heads, Term][];
-}
-
-function graphRunner(network: NetworkSettings, condition: WinCondition): Runner {
-  return {
-    network,
-    evaluate(inputs: RunInputs): tf.Tensor[] {
-      const { logits, value } = graphOf(network, condition, inputs.slots);
-      // The graph of a network with a kernel is that kernel's reference, so it borrows nothing from it.
-      const takesShortcuts = !kernelOf(network);
-      const values = runForward([logits, value], { ...inputs, takesShortcuts });
-      return [logits, value].map((term) => (values.get(term) as View).tensor);
-    },
-    gradients(inputs: RunInputs, ofHeads: (heads: Heads) => Heads): Map<string, View> {
-      const heads = headTerms(graphOf(network, condition, inputs.slots));
-      const values = runForward(
-        heads.map(([, term]) => term),
-        { ...inputs, takesShortcuts: true },
-      );
-      const found = ofHeads(Object.fromEntries(heads.map(([name, term]) => [name, values.get(term)?.tensor])));
-      const seeds = heads.flatMap(([name, term]): [Term, View][] =>
-        found[name] ? [[term, new View(found[name])]] : [],
-      );
-      return runBackward(values, new Map(seeds));
-    },
-  };
-}
-
-export async function runnerOf(network: NetworkSettings, condition: WinCondition): Promise<Runner> {
-  await backendReady();
-  return network.layers ? layersRunner(network, network.layers) : graphRunner(network, condition);
+  gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View>;
 }
 
 /** The part of a flat vector that each parameter has. It stays on the device. */

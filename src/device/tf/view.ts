@@ -1,4 +1,4 @@
-// TF.js spends a kernel call on every reshape, so a new shape is only noted until an operation needs it.
+// TF.js spends a call on every reshape, so a new shape is only noted until an operation needs it.
 
 import { broadcast, type Shape } from '../../model/graph.ts';
 import * as tf from './tfjs.ts';
@@ -60,4 +60,9 @@ export class View {
 /** 1 where equal, else 0. */
 export function equalAsFloat(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
   return tf.cast(tf.equal(a, b), 'float32');
+}
+
+/** Gives a tensor's numbers, and disposes of it. */
+export function readOnce(tensor: tf.Tensor): Promise<Float32Array> {
+  return tensor.data<'float32'>().finally(() => tensor.dispose());
 }

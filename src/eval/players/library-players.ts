@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import type { Random } from '../../base/random.ts';
 import { requireUnfinished } from '../../env/notation.ts';
 import type { Position } from '../../env/position.ts';
-import { type Guide, guidedPlayer } from '../../players/guided.ts';
+import { type Guide, guidedPlayer } from '../../players/guide.ts';
 import type { Player } from '../../players/player.ts';
 import { EXPLAIN, explains } from '../../players/search-report.ts';
 import { DEFAULT_SIMULATIONS } from '../defaults.ts';

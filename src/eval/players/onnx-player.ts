@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { encode, STATE_SHAPE } from '../../env/encoding.ts';
 import { ACTIONS, legalActions, type Position } from '../../env/position.ts';
-import { guidedPlayer, type Opinion } from '../../players/guided.ts';
+import { guidedPlayer, type Opinion } from '../../players/guide.ts';
 import type { ExplainingPlayer } from '../../players/search-report.ts';
 import type { OnnxFile } from '../../store/onnx-file.ts';
 

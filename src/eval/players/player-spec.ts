@@ -85,7 +85,7 @@ function modelAt(typed: string, simulations: number, warn: PlayerOptions['warn']
   if (!isOnnxPath(path)) return builtIn({ kind: 'net', simulations }, loadModel(path, warn));
   const file = readOnnx(path);
   requireOnnxRuntime();
-  if (file.scoresTurns && simulations > 0) {
+  if (file.hasOwnSearch && simulations > 0) {
     warn?.(`${path} is searched with PUCT, and slowly; its checkpoint or its tfjs export has the network's own search`);
   }
   return { kind: 'onnx', file, simulations };

@@ -5,8 +5,15 @@ import { EDGES, NO_NODE, type Nodes } from '../nodes.ts';
 
 /** How near an unproven chance may come to 0 and to 1. */
 export const LEAST_DOUBT = 1e-6;
+/** No network is trusted beyond this, so that only the rules prove anything. */
+export const LEAST_CHANCE = 1e-4;
 /** An action that wins or loses on sight does so by the end of the next turn. */
 const DISTANCE_ON_SIGHT = 3;
+
+/** Written so that a chance that is not a number is bounded too. */
+export function bounded(chance: number): number {
+  return chance > LEAST_CHANCE ? Math.min(chance, 1 - LEAST_CHANCE) : LEAST_CHANCE;
+}
 
 /**
  * The chance that all of a position's actions fail. It would be the product of their chances if their fates were

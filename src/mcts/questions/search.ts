@@ -1,14 +1,13 @@
-// The search for networks that score turns.
+// The search by questions, for a network that tells the chances of actions before they are tried.
 
 import { EDGES } from '../nodes.ts';
 import type { SearchRules, Tree } from '../tree.ts';
 import { CAREFUL_OPENING, EVEN } from './ambition.ts';
-import { expandTurns, inheritScores } from './expansion.ts';
 import { backUpProducts, refreshEdges } from './products.ts';
 import { OneQuestionSelection } from './question.ts';
 import { optionsByChances } from './results.ts';
 
-export interface TurnSettings {
+export interface QuestionSettings {
   readonly transpositions: boolean;
   /** For play, not for learning: be careful in the opening, and in a proven draw look for a trap. */
   readonly competes?: boolean;
@@ -22,15 +21,21 @@ function mayHaveOtherDraws({ nodes, root }: Tree): boolean {
     .some((loss, choice) => (nodes.choices[root] >> choice) & 1 && loss > 0 && loss < 1);
 }
 
-export function turnSearch({ transpositions, competes = false }: TurnSettings): SearchRules {
+/** How the edges come by those chances. */
+type Expansion = Pick<SearchRules, 'prepare' | 'expand'>;
+
+export function questionSearch(
+  expansion: Expansion,
+  { transpositions, competes = false }: QuestionSettings,
+): SearchRules {
   const ambition = competes ? CAREFUL_OPENING : EVEN;
   const selection = new OneQuestionSelection(ambition);
   return {
     pruneUnsafe: true,
     transpositions,
     goesOn: competes ? mayHaveOtherDraws : undefined,
-    prepare: inheritScores,
-    expand: expandTurns,
+    chancesOnEdges: true,
+    ...expansion,
     select: (tree, node) => selection.select(tree, node),
     backUp: backUpProducts,
     options: (nodes, node) => optionsByChances(nodes, node, ambition(nodes, node), competes),

@@ -1,15 +1,17 @@
-// A network's outputs as other programs get them. `predict` in mcts/evaluator.ts is the plain twin.
+// A network's outputs as other programs get them. mcts/prediction.ts is the plain twin.
+
 import type { WinCondition } from '../../env/rules.ts';
 import { ILLEGAL_LOGIT, UNSOUND_LOGIT } from '../../mcts/evaluator.ts';
 import { concat, type Term } from '../graph.ts';
-import { graphOf, type NetworkSettings, scoresTurns } from '../network.ts';
+import { definitionOf, graphOf } from '../network.ts';
 import { sightOf, turnsOf } from '../networks/boards.ts';
 import { choose } from '../networks/layers.ts';
+import type { NetworkSettings } from '../settings.ts';
 
 /** Masked logits, and the chances of a win, a draw and a loss. */
 export function exportedOutputs(network: NetworkSettings, condition: WinCondition): Record<'policy' | 'value', Term> {
   const { state, policy, value } = graphOf(network, condition);
-  if (scoresTurns(network)) return { policy, value: value.softmax() };
+  if (definitionOf(network).knowsTheRules) return { policy, value: value.softmax() };
   // The search settles these positions by the rules, so the other networks never learn them.
   const turns = turnsOf(state, condition, 16);
   const { sensible, won, lost } = sightOf(turns);

@@ -4,9 +4,10 @@ import { InputError, quote, requireVersion } from '../../base/errors.ts';
 import { ENCODING } from '../../env/encoding.ts';
 import { RULE_SETS } from '../../env/rules.ts';
 import type { Model, ModelInfo } from '../model.ts';
-import { definitionOf, MAX_DEPTH, MAX_WIDTH, parametersOf, WIDTH_STEP, weightCount } from '../network.ts';
+import { definitionOf, parametersOf, weightCount } from '../network.ts';
 import { NETWORKS } from '../networks/index.ts';
 import { isOwnLayers, OWN_TYPE } from '../networks/own.ts';
+import { MAX_DEPTH, MAX_WIDTH, WIDTH_STEP } from '../settings.ts';
 
 const FORMAT = 'quarto-zero-model';
 const FORMAT_VERSION = 1;

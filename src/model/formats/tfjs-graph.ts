@@ -3,7 +3,8 @@ import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
 import { BATCH, inputsFirst, type Shape, type Term } from '../graph.ts';
 import { type Model, weightedOf } from '../model.ts';
-import { type NetworkSettings, parametersOf } from '../network.ts';
+import { parametersOf } from '../network.ts';
+import type { NetworkSettings } from '../settings.ts';
 import { exportedOutputs } from './exported.ts';
 import { encodeModel, type ModelFiles } from './model-file.ts';
 import { wrapInGraph } from './tfjs-file.ts';
@@ -41,7 +42,7 @@ function shapeOf(shape: Shape): object {
   return { dim: shape.map((size) => ({ size })) };
 }
 
-export function weightName(parameter: string): string {
+function weightName(parameter: string): string {
   return `weights/${parameter}`;
 }
 
@@ -134,7 +135,7 @@ function describeTensors(tensors: readonly (readonly [string, { readonly shape: 
 }
 
 /** The nodes that give each output under its name. The network's weights are among them, but not among `constants`. */
-export function writeGraph(
+function writeGraph(
   network: NetworkSettings,
   outputs: readonly (readonly [string, Term])[],
 ): { nodes: GraphNode[]; constants: Constant[] } {

@@ -27,6 +27,7 @@ function attend(layers: Layers, tokens: Term, hiddenKeys: Term): Term {
 }
 
 export const attention: Network = {
+  method: 'puct',
   symmetric: true,
   usesSlots: true,
   build(context: NetworkContext): Heads {

@@ -1,9 +1,10 @@
 // What it takes to be a network.
+
 import type { Rules, WinCondition } from '../../env/rules.ts';
-import type { Evaluator } from '../../mcts/evaluator.ts';
+import type { Evaluator, MethodName } from '../../mcts/evaluator.ts';
 import type { Term } from '../graph.ts';
-import type { Gradients, LossWeights } from '../loss.ts';
-import type { Weighted } from '../network.ts';
+import type { Gradients, HeadName, LossWeights } from '../loss.ts';
+import type { Weighted } from '../settings.ts';
 import type { Layers } from './layers.ts';
 
 export interface NetworkContext {
@@ -24,30 +25,32 @@ export interface Heads {
   readonly value: Term;
   /** [batch, 32] values of the actions, from -1 to 1: an extra target that play does not use. */
   readonly actionValues: Term;
-  /**
-   * [batch, 3] logits, for a network that scores turns: what it would say of this position after a turn. It alone is
-   * trained, and only where a piece is to be given.
-   */
-  readonly score?: Term;
+  /** What is trained in their place, if they only follow from something else. */
+  readonly trained?: Partial<Record<HeadName, Term>>;
 }
 
 /** A network's graph as fast code, which the tests hold to that graph. */
 export interface Kernel {
-  evaluator(weighted: Weighted): Evaluator;
-  /** Of the whole graph. A network that scores turns has a learner of its own instead. */
+  evaluator(weighted: Weighted): Evaluator<Float32Array>;
+  /** Of the whole graph, under its method's loss. */
   gradients?(weighted: Weighted, samples: Int32Array, lossWeights: LossWeights): Gradients;
+  /** Whether it takes the optimizer's steps too, in a memory that all threads share. */
+  readonly takesSteps?: boolean;
 }
 
 export interface Network {
+  readonly method: MethodName;
   /** Whether it treats symmetric positions alike by construction. The others are trained with augmentation. */
   readonly symmetric: boolean;
   /** Whether it makes use of `slots`, as `findFeatures` does. Its cost in TF.js then grows with the empty cells. */
   readonly usesSlots: boolean;
-  /** Whether its kernel offers `scoreTurns`, and its graph a `score`. */
-  readonly scoresTurns?: boolean;
+  /** Whether its outputs are right by construction wherever the rules decide on sight. */
+  readonly knowsTheRules?: boolean;
   /** Without one, TF.js runs the graph: far slower, and not in a browser. */
   readonly kernel?: Kernel;
   /** Stored with a model, so that it is refused rather than misread if its fixed first stage changes. */
   featuresVersion?(rules: Rules): string;
+  /** For weights whose meaning depends on the rules: makes them say under `to` what they say under `from`. */
+  changeRules?(to: Rules, from: Rules, parameters: ReadonlyMap<string, Float32Array>): void;
   build(context: NetworkContext): Heads;
 }

@@ -7,6 +7,7 @@ import { pairKernel } from './pair/kernel.ts';
 import { buildPair } from './pair/network.ts';
 
 export const dual: Network = {
+  method: 'puct',
   symmetric: true,
   usesSlots: true,
   kernel: pairKernel({ dual: true }),

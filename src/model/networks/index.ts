@@ -9,3 +9,5 @@ import { turns } from './turns/network.ts';
 export const NETWORKS = { turns, pair, resnet, attention, dual } satisfies Record<string, Network>;
 
 export type NetworkType = keyof typeof NETWORKS;
+
+export const DEFAULT_NETWORK: NetworkType = 'turns';

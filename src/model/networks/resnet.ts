@@ -11,6 +11,7 @@ function convolve(layers: Layers, name: string, channels: number, x: Term, gain:
 }
 
 export const resnet: Network = {
+  method: 'puct',
   symmetric: false,
   usesSlots: false,
   build({ state, layers, width, depth }: NetworkContext): Heads {

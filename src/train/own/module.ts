@@ -5,8 +5,8 @@ import { createRandom } from '../../base/random.ts';
 import { requireOurShapes, requireSameOutputs, requireStockLayers } from '../../device/tf/layer-checks.ts';
 import { rebuiltModel } from '../../device/tf/layers-runner.ts';
 import * as tf from '../../device/tf/tfjs.ts';
-import type { NetworkSettings } from '../../model/network.ts';
 import { haveSameLayers, OWN_TYPE, type OwnLayers } from '../../model/networks/own.ts';
+import type { NetworkSettings } from '../../model/settings.ts';
 import { readText } from '../../node/files.ts';
 import { sha256 } from '../../node/hash.ts';
 

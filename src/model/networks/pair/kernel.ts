@@ -1,13 +1,13 @@
 // The typed face of the WebAssembly kernel in assembly/.
 
-import { compileWasm } from '../../../base/wasm.ts';
+import { compileWasm } from '../../../base/webassembly.ts';
 import { packedEmptyCells, STATE_WORDS } from '../../../env/packed.ts';
 import { LINES, type WinCondition, winnableTraits } from '../../../env/rules.ts';
-import { EVALUATION_SIZE, type Evaluator } from '../../../mcts/evaluator.ts';
+import { EVALUATION_SIZE, type Evaluator, singleEvaluator } from '../../../mcts/evaluator.ts';
 import type { Shape, SparseCounts } from '../../graph.ts';
 import type { Gradients, LossWeights } from '../../loss.ts';
-import type { Weighted } from '../../network.ts';
 import { SAMPLE_WORDS } from '../../sample.ts';
+import type { Weighted } from '../../settings.ts';
 import type { Kernel } from '../definition.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
@@ -33,7 +33,7 @@ const LIST_BYTES = 16;
 let compiled: WebAssembly.Module | undefined;
 
 class Instance {
-  readonly #wasm: KernelExports;
+  readonly #code: KernelExports;
   readonly #sample: Int32Array;
   readonly #output: Float32Array;
   readonly #weights: Float32Array;
@@ -42,16 +42,16 @@ class Instance {
 
   constructor({ network, condition, weights }: Weighted, dual: boolean) {
     compiled ??= compileWasm(WASM_BASE64);
-    const wasm = new WebAssembly.Instance(compiled).exports as unknown as KernelExports;
+    const code = new WebAssembly.Instance(compiled).exports as unknown as KernelExports;
     const lines = LINES[condition.rules];
-    wasm.configure(lines.length, winnableTraits(condition), network.width, network.depth, weights.length, dual);
-    const { buffer } = wasm.memory;
-    new Uint8Array(buffer).set(lines.flat(), wasm.lineCellsAddress());
-    this.#wasm = wasm;
-    this.#sample = new Int32Array(buffer, wasm.sampleAddress(), SAMPLE_WORDS);
-    this.#output = new Float32Array(buffer, wasm.outputAddress(), EVALUATION_SIZE);
-    this.#weights = new Float32Array(buffer, wasm.weightsAddress(), weights.length);
-    this.#gradients = new Float32Array(buffer, wasm.gradientsAddress(), weights.length);
+    code.configure(lines.length, winnableTraits(condition), network.width, network.depth, weights.length, dual);
+    const { buffer } = code.memory;
+    new Uint8Array(buffer).set(lines.flat(), code.lineCellsAddress());
+    this.#code = code;
+    this.#sample = new Int32Array(buffer, code.sampleAddress(), SAMPLE_WORDS);
+    this.#output = new Float32Array(buffer, code.outputAddress(), EVALUATION_SIZE);
+    this.#weights = new Float32Array(buffer, code.weightsAddress(), weights.length);
+    this.#gradients = new Float32Array(buffer, code.gradientsAddress(), weights.length);
   }
 
   #load(weights: Float32Array): void {
@@ -59,25 +59,23 @@ class Instance {
     this.#loaded = weights;
   }
 
-  evaluate(weights: Float32Array, states: Int32Array, count: number, out: Float32Array): void {
+  evaluate(weights: Float32Array, state: Int32Array): Float32Array {
     this.#load(weights);
-    for (let index = 0; index < count; index++) {
-      for (let word = 0; word < STATE_WORDS; word++) this.#sample[word] = states[index * STATE_WORDS + word];
-      this.#wasm.evaluate();
-      out.set(this.#output, index * EVALUATION_SIZE);
-    }
+    for (let word = 0; word < STATE_WORDS; word++) this.#sample[word] = state[word];
+    this.#code.evaluate();
+    return this.#output;
   }
 
   features(states: Int32Array, part: FeaturePart, shape: Shape): SparseCounts {
     const count = states.length / STATE_WORDS;
     const [slots, width] = [shape[1], shape[shape.length - 1]];
-    const address = part === 'pairs' ? this.#wasm.pairListsAddress() : this.#wasm.positionListAddress();
-    const bytes = new Uint8Array(this.#wasm.memory.buffer, address);
+    const address = part === 'pairs' ? this.#code.pairListsAddress() : this.#code.positionListAddress();
+    const bytes = new Uint8Array(this.#code.memory.buffer, address);
     const ones = new Int32Array(count * slots ** 2 * LIST_BYTES);
     let found = 0;
     for (let index = 0; index < count; index++) {
       this.#sample.set(states.subarray(index * STATE_WORDS, (index + 1) * STATE_WORDS));
-      this.#wasm.describe();
+      this.#code.describe();
       const used = part === 'pairs' ? packedEmptyCells(states, index * STATE_WORDS) : 1;
       for (let list = 0; list < used ** 2; list++) {
         const at = list * LIST_BYTES;
@@ -90,11 +88,11 @@ class Instance {
 
   learn(weights: Float32Array, samples: Int32Array, lossWeights: LossWeights): Gradients {
     this.#load(weights);
-    this.#wasm.clearGradients();
+    this.#code.clearGradients();
     const losses = { policy: 0, value: 0, actionValues: 0 };
     for (let at = 0; at < samples.length; at += SAMPLE_WORDS) {
       for (let word = 0; word < SAMPLE_WORDS; word++) this.#sample[word] = samples[at + word];
-      this.#wasm.learn(lossWeights.value, lossWeights.actionValues);
+      this.#code.learn(lossWeights.value, lossWeights.actionValues);
       losses.policy += this.#output[0];
       losses.value += this.#output[1];
       losses.actionValues += this.#output[2];
@@ -116,9 +114,9 @@ function instanceFor(weighted: Weighted, dual: boolean): Instance {
 /** With `dual`, the first half of the weights gives and the second places. */
 export function pairKernel({ dual }: { readonly dual: boolean }): Kernel {
   return {
-    evaluator(weighted: Weighted): Evaluator {
+    evaluator(weighted: Weighted): Evaluator<Float32Array> {
       const instance = instanceFor(weighted, dual);
-      return { evaluate: (states, count, out) => instance.evaluate(weighted.weights, states, count, out) };
+      return singleEvaluator('puct', (state) => instance.evaluate(weighted.weights, state));
     },
     gradients: (weighted, samples, lossWeights) =>
       instanceFor(weighted, dual).learn(weighted.weights, samples, lossWeights),

@@ -34,6 +34,7 @@ export function buildPair(context: NetworkContext, features: Features): Heads {
 }
 
 export const pair: Network = {
+  method: 'puct',
   symmetric: true,
   usesSlots: true,
   kernel: pairKernel({ dual: false }),

@@ -1,10 +1,10 @@
 // The typed face of the WebAssembly kernel in assembly/, which scores turns.
-import { compileWasm } from '../../../base/wasm.ts';
+
+import { compileWasm } from '../../../base/webassembly.ts';
 import { STATE_WORDS } from '../../../env/packed.ts';
 import type { WinCondition } from '../../../env/rules.ts';
-import { type Evaluator, TURN_SCORES_SIZE } from '../../../mcts/evaluator.ts';
-import { turnEvaluator } from '../../../mcts/questions/evaluator.ts';
-import type { Weighted } from '../../network.ts';
+import { type Evaluator, singleEvaluator, TURN_SCORES_SIZE } from '../../../mcts/evaluator.ts';
+import type { Weighted } from '../../settings.ts';
 import { Allocator, type CommonExports, prepareInstance, writeRuleTables } from './memory.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
@@ -20,7 +20,7 @@ interface Exports extends CommonExports {
 let compiled: WebAssembly.Module | undefined;
 
 class Instance {
-  readonly #wasm: Exports;
+  readonly #code: Exports;
   readonly #state: Int32Array;
   readonly #scores: Float32Array;
   readonly #weights: Float32Array;
@@ -28,14 +28,14 @@ class Instance {
 
   constructor({ network, condition, weights }: Weighted) {
     compiled ??= compileWasm(WASM_BASE64);
-    const wasm = new WebAssembly.Instance(compiled).exports as unknown as Exports;
-    const allocator = new Allocator(wasm.memory, wasm.heapAddress());
+    const code = new WebAssembly.Instance(compiled).exports as unknown as Exports;
+    const allocator = new Allocator(code.memory, code.heapAddress());
     const places = { ...writeRuleTables(allocator, condition), weights: allocator.take(weights.byteLength) };
-    prepareInstance(wasm, network, condition, places, allocator.take(wasm.lanesBytes()));
-    const { buffer } = wasm.memory;
-    this.#wasm = wasm;
-    this.#state = new Int32Array(buffer, wasm.stateAddress(), STATE_WORDS);
-    this.#scores = new Float32Array(buffer, wasm.scoresAddress(), TURN_SCORES_SIZE);
+    prepareInstance(code, network, condition, places, allocator.take(code.lanesBytes()));
+    const { buffer } = code.memory;
+    this.#code = code;
+    this.#state = new Int32Array(buffer, code.stateAddress(), STATE_WORDS);
+    this.#scores = new Float32Array(buffer, code.scoresAddress(), TURN_SCORES_SIZE);
     this.#weights = new Float32Array(buffer, places.weights, weights.length);
   }
 
@@ -43,13 +43,13 @@ class Instance {
     if (this.#loaded !== weights) this.#weights.set(weights);
     this.#loaded = weights;
     for (let word = 0; word < STATE_WORDS; word++) this.#state[word] = state[word];
-    this.#wasm.scoreTurns();
+    this.#code.scoreTurns();
     return this.#scores;
   }
 
   codesOf(state: Int32Array): Uint16Array {
     this.#state.set(state);
-    return new Uint16Array(this.#wasm.memory.buffer, this.#wasm.listAddress(), this.#wasm.describe());
+    return new Uint16Array(this.#code.memory.buffer, this.#code.listAddress(), this.#code.describe());
   }
 }
 
@@ -63,9 +63,9 @@ function instanceFor(weighted: Weighted): Instance {
   return instance;
 }
 
-export function turnsEvaluator(weighted: Weighted): Evaluator {
+export function turnsEvaluator(weighted: Weighted): Evaluator<Float32Array> {
   const instance = instanceFor(weighted);
-  return turnEvaluator(weighted.condition, (state) => instance.scoreTurns(weighted.weights, state));
+  return singleEvaluator('turns', (state) => instance.scoreTurns(weighted.weights, state));
 }
 
 /** What it returns lists the codes of a state's own features, which hold until the next call. */

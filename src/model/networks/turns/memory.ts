@@ -1,7 +1,7 @@
 // What the kernels for scoring and for learning both keep in their memory.
 import { maskOf } from '../../../env/packed.ts';
 import { LINES, type WinCondition, winnableTraits } from '../../../env/rules.ts';
-import type { NetworkSettings } from '../../network.ts';
+import type { NetworkSettings } from '../../settings.ts';
 import { ROWS, rowsByCode } from './features/vocabulary.ts';
 
 export interface CommonExports {
@@ -47,13 +47,13 @@ export function writeRuleTables(allocator: Allocator, { rules }: WinCondition): 
 }
 
 export function prepareInstance(
-  wasm: CommonExports,
+  code: CommonExports,
   { width, depth }: NetworkSettings,
   condition: WinCondition,
   places: Places,
   lanes: number,
 ): void {
   const lines = LINES[condition.rules].length;
-  wasm.preparePositions(lanes, lines, places.lineCells, winnableTraits(condition), places.rowsByCode);
-  wasm.prepareLayers(places.weights, ROWS, width, depth);
+  code.preparePositions(lanes, lines, places.lineCells, winnableTraits(condition), places.rowsByCode);
+  code.prepareLayers(places.weights, ROWS, width, depth);
 }

@@ -1,15 +1,15 @@
 // The default network. It puts each unplaced piece on each empty cell and scores the position that results; the
-// policy and the value follow from those scores. mcts/questions/evaluator.ts does the same with the kernel's scores.
-import { UNSOUND_LOGIT } from '../../../mcts/evaluator.ts';
-import { POLICY_SHARPNESS } from '../../../mcts/questions/evaluator.ts';
-import { LEAST_CHANCE } from '../../../mcts/questions/expansion.ts';
-import { LEAST_DOUBT } from '../../../mcts/questions/products.ts';
+// policy and the value follow from those scores. methods/turns does the same with the kernel's scores.
+
+import { POLICY_SHARPNESS, UNSOUND_LOGIT } from '../../../mcts/evaluator.ts';
+import { LEAST_CHANCE, LEAST_DOUBT } from '../../../mcts/questions/products.ts';
 import { concat, type Term } from '../../graph.ts';
 import { sightOf, turnsOf } from '../boards.ts';
 import type { Heads, Network, NetworkContext } from '../definition.ts';
 import { choose } from '../layers.ts';
 import { featuresVersion } from './features/vocabulary.ts';
 import { turnsEvaluator } from './kernel.ts';
+import { changeRules } from './other-rules.ts';
 import { ownRows, rowTerms, scorerOf } from './scorer.ts';
 
 /** Stands for 0 under a logarithm. */
@@ -59,15 +59,18 @@ function build(context: NetworkContext): Heads {
       .add(TINY)
       .log(),
     actionValues,
-    score: score([ownRows(condition, before)], before.emptyCells),
+    // What it would say of this position after a turn.
+    trained: { value: score([ownRows(condition, before)], before.emptyCells) },
   };
 }
 
 export const turns: Network = {
+  method: 'turns',
   symmetric: true,
   usesSlots: true,
-  scoresTurns: true,
+  knowsTheRules: true,
   featuresVersion,
-  kernel: { evaluator: turnsEvaluator },
+  changeRules,
+  kernel: { evaluator: turnsEvaluator, takesSteps: true },
   build,
 };

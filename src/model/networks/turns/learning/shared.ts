@@ -1,9 +1,9 @@
-// The typed face of assembly/: the optimizer's state in a memory that threads share, and the pieces of a step.
-import { compileWasm } from '../../../../base/wasm.ts';
+// The typed face of assembly/: the optimizer's state in a memory that threads share, and the parts of a step.
+import { compileWasm } from '../../../../base/webassembly.ts';
 import type { WinCondition } from '../../../../env/rules.ts';
-import { decaysOf, type OptimizerSettings, type OptimizerState, type StepFactors } from '../../../adam.ts';
-import type { NetworkSettings } from '../../../network.ts';
+import { decaysOf, type OptimizerSettings, type OptimizerState, type StepFactors } from '../../../optimizer.ts';
 import { SAMPLE_BYTES, SAMPLE_WORDS } from '../../../sample.ts';
+import type { NetworkSettings } from '../../../settings.ts';
 import { Allocator, type CommonExports, type Places, prepareInstance, writeRuleTables } from '../memory.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
@@ -36,7 +36,7 @@ export interface Workspace extends Places {
   /** For each slice, the sum of its squared gradients. */
   readonly squares: number;
   /** For each thread, the places that are its own. */
-  readonly seats: readonly Readonly<Record<'lanes' | 'work' | 'samples', number>>[];
+  readonly threads: readonly Readonly<Record<'lanes' | 'work' | 'samples', number>>[];
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -58,15 +58,15 @@ export function createWorkspace(
   condition: WinCondition,
   settings: OptimizerSettings & { readonly batchSize: number },
   state: OptimizerState,
-  threads: number,
+  workers: number,
 ): Workspace {
   const memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
-  const wasm = instantiate(memory);
-  const allocator = new Allocator(memory, wasm.heapAddress());
+  const code = instantiate(memory);
+  const allocator = new Allocator(memory, code.heapAddress());
   // The extra bytes keep the same weight of each vector from competing for one line of the cache.
   const stride = Math.ceil(state.weights.byteLength / 4096) * 4096 + 640;
   const places = { ...writeRuleTables(allocator, condition), weights: allocator.take(VECTORS.length * stride) };
-  prepareInstance(wasm, network, condition, places, 0);
+  prepareInstance(code, network, condition, places, 0);
   const chunks = Math.ceil(settings.batchSize / CHUNK);
   const workspace = {
     ...places,
@@ -75,11 +75,11 @@ export function createWorkspace(
     weightCount: state.weights.length,
     stride,
     chunks,
-    firstChunk: allocator.take(chunks * wasm.chunkBytes()),
+    firstChunk: allocator.take(chunks * code.chunkBytes()),
     squares: allocator.take(4 * SLICES),
-    seats: Array.from({ length: threads }, () => ({
-      lanes: allocator.take(wasm.lanesBytes()),
-      work: allocator.take(wasm.workBytes()),
+    threads: Array.from({ length: workers }, () => ({
+      lanes: allocator.take(code.lanesBytes()),
+      work: allocator.take(code.workBytes()),
       samples: allocator.take(CHUNK * SAMPLE_BYTES),
     })),
   };
@@ -89,44 +89,44 @@ export function createWorkspace(
 }
 
 /** One thread's hands on a workspace. A step is every chunk, then every slice, then every part. */
-export class Pieces {
+export class Hands {
   /** Where `learnChunk` reads its samples. */
   readonly samples: Int32Array;
-  readonly #wasm: Exports;
+  readonly #code: Exports;
   readonly #work: number;
   readonly #squares: Float32Array;
 
   constructor(
     private readonly workspace: Workspace,
     condition: WinCondition,
-    seat: number,
+    thread: number,
   ) {
-    const { memory, network, seats, squares } = workspace;
-    this.#wasm = instantiate(memory);
-    prepareInstance(this.#wasm, network, condition, workspace, seats[seat].lanes);
-    this.samples = new Int32Array(memory.buffer, seats[seat].samples, CHUNK * SAMPLE_WORDS);
-    this.#work = seats[seat].work;
+    const { memory, network, threads, squares } = workspace;
+    this.#code = instantiate(memory);
+    prepareInstance(this.#code, network, condition, workspace, threads[thread].lanes);
+    this.samples = new Int32Array(memory.buffer, threads[thread].samples, CHUNK * SAMPLE_WORDS);
+    this.#work = threads[thread].work;
     this.#squares = new Float32Array(memory.buffer, squares, SLICES);
   }
 
   #addressOf(chunk: number): number {
-    return this.workspace.firstChunk + chunk * this.#wasm.chunkBytes();
+    return this.workspace.firstChunk + chunk * this.#code.chunkBytes();
   }
 
   learnChunk(chunk: number, count: number, valueWeight: number): void {
-    this.#wasm.learnChunk(this.#addressOf(chunk), this.samples.byteOffset, count, this.#work, valueWeight);
+    this.#code.learnChunk(this.#addressOf(chunk), this.samples.byteOffset, count, this.#work, valueWeight);
   }
 
   /** The value loss of the batch, summed over its samples. */
   loss(): number {
     let loss = 0;
-    for (let chunk = 0; chunk < this.workspace.chunks; chunk++) loss += this.#wasm.lossOf(this.#addressOf(chunk));
+    for (let chunk = 0; chunk < this.workspace.chunks; chunk++) loss += this.#code.lossOf(this.#addressOf(chunk));
     return loss;
   }
 
   sumSlice(slice: number): void {
     const { weights, stride, firstChunk, chunks } = this.workspace;
-    this.#squares[slice] = this.#wasm.sumSlice(slice, weights + stride, firstChunk, chunks);
+    this.#squares[slice] = this.#code.sumSlice(slice, weights + stride, firstChunk, chunks);
   }
 
   /** The squared length of the summed gradient. */
@@ -135,6 +135,6 @@ export class Pieces {
   }
 
   stepPart(part: number, { scale, rate, unbiased, averagingShare }: StepFactors): void {
-    this.#wasm.stepPart(part, this.workspace.stride, scale, rate, unbiased, averagingShare);
+    this.#code.stepPart(part, this.workspace.stride, scale, rate, unbiased, averagingShare);
   }
 }

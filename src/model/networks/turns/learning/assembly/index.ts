@@ -1,5 +1,5 @@
-// A step of learning, in pieces that any thread may do, in a memory that all share. Every sum is taken in an order
-// that the pieces fix, so the weights do not depend on who did which.
+// A step of learning, in parts that any thread may do, in a memory that all share. Every sum is taken in an order
+// that the parts fix, so the weights do not depend on who did which.
 import { addRow, BLOCK } from '../../../assembly/block';
 import { MOST_FEATURES } from '../../assembly/features.generated';
 import { EMPTY_CELLS, LANES } from '../../assembly/lanes';
@@ -126,7 +126,7 @@ export function sumSlice(slice: usize, gradients: usize, firstChunk: usize, chun
   return f32x4.extract_lane(total(squares), 0);
 }
 
-// As in model/adam.ts.
+// As in model/optimizer.ts.
 const BETA_1: f32 = 0.9;
 const BETA_2: f32 = 0.99;
 const EPSILON: f32 = 1e-8;

@@ -1,21 +1,14 @@
 // One evaluation, where a piece is to be given, scores every turn that can follow. So every edge has chances before
 // it is tried, and a node in which to place needs no evaluation of its own.
-import { countBits, lowestBit, packedHand, STATE_WORDS } from '../../env/packed.ts';
-import { turnScoreAt } from '../evaluator.ts';
-import { EDGES, type Nodes } from '../nodes.ts';
-import type { Tactics } from '../tactics.ts';
-import type { Tree } from '../tree.ts';
-import { backUpProducts, Product } from './products.ts';
 
-/** No score is trusted beyond this, so that only the rules prove anything. */
-export const LEAST_CHANCE = 1e-4;
+import { countBits, lowestBit, packedHand, STATE_WORDS } from '../../env/packed.ts';
+import { turnScoreAt } from '../../mcts/evaluator.ts';
+import { EDGES, type Nodes } from '../../mcts/nodes.ts';
+import { backUpProducts, bounded, Product } from '../../mcts/questions/products.ts';
+import type { Tactics } from '../../mcts/tactics.ts';
+import type { Tree } from '../../mcts/tree.ts';
 
 const product = new Product();
-
-/** Written so that a score that is not a number is bounded too. */
-function bounded(chance: number): number {
-  return chance > LEAST_CHANCE ? Math.min(chance, 1 - LEAST_CHANCE) : LEAST_CHANCE;
-}
 
 /** Keeps the chances of a piece's safe placements in the order of their cells, and leaves their product. */
 function keepScores(nodes: Nodes, tactics: Tactics, piece: number, scores: Float32Array): void {

@@ -1,10 +1,9 @@
 // Turns the tree of a finished self-play game into training samples.
 
-import { bytesOf } from '../base/bytes.ts';
-import type { Config } from '../config/schema.ts';
-import { STATE_WORDS } from '../env/packed.ts';
-import type { Nodes } from '../mcts/nodes.ts';
-import { improvedPolicy, optionsByVisits } from '../mcts/results.ts';
+import { bytesOf } from '../../base/bytes.ts';
+import { STATE_WORDS } from '../../env/packed.ts';
+import type { Nodes } from '../../mcts/nodes.ts';
+import { improvedPolicy, optionsByVisits } from '../../mcts/results.ts';
 import {
   ACTION_VALUE_TARGET,
   actionValueCode,
@@ -12,7 +11,8 @@ import {
   SAMPLE_BYTES,
   SAMPLE_WORDS,
   writeValueTarget,
-} from '../model/sample.ts';
+} from '../../model/sample.ts';
+import type { GameTree, TargetSettings } from '../method.ts';
 
 /** An unproven action's value is a target once it has had this many visits. */
 const TRUSTED_VISITS = 4;
@@ -40,7 +40,7 @@ function playedValues(nodes: Nodes, played: readonly number[], outcomeShare: num
   return values;
 }
 
-function writeActionTargets(bytes: Uint8Array, nodes: Nodes, node: number, settings: Config['targets']): void {
+function writeActionTargets(bytes: Uint8Array, nodes: Nodes, node: number, settings: TargetSettings): void {
   const options = optionsByVisits(nodes, node);
   // Where every action loses, there is no policy to learn.
   const policy =
@@ -51,8 +51,10 @@ function writeActionTargets(bytes: Uint8Array, nodes: Nodes, node: number, setti
   }
 }
 
-/** `played` lists the game's nodes from its first to its last. */
-export function samplesOf(nodes: Nodes, played: readonly number[], settings: Config['targets']): Int32Array {
+export function samplesOf({ tree, played }: GameTree, settings: TargetSettings): Int32Array {
+  const { nodes } = tree;
+  // Later searches have learned more about the played line than the earlier ones knew.
+  for (const node of played.toReversed()) tree.update(node);
   const values = playedValues(nodes, played, settings.outcomeShare);
   const chosen: number[] = [];
   for (let node = 0; node < nodes.count; node++) {

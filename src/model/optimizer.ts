@@ -1,5 +1,6 @@
 // AdamW with clipping and a running average of the weights: what its TF.js and WebAssembly forms have in common.
-import { mapWeights, type NetworkSettings } from './network.ts';
+import { mapWeights } from './network.ts';
+import type { NetworkSettings } from './settings.ts';
 
 export interface OptimizerSettings {
   readonly weightDecay: number;

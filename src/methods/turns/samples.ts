@@ -1,12 +1,12 @@
 // Turns the tree of a finished game into samples for a network that scores turns. Every evaluated node is one:
 // choosing them by their visits, or by whether they are proven, would bias the chances.
-import { bytesOf } from '../base/bytes.ts';
-import type { Random } from '../base/random.ts';
-import { lowestBit, STATE_WORDS } from '../env/packed.ts';
-import { EDGES, type Nodes } from '../mcts/nodes.ts';
-import { POLICY_SHARPNESS } from '../mcts/questions/evaluator.ts';
-import type { Tree } from '../mcts/tree.ts';
-import { POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, writeValueTarget } from '../model/sample.ts';
+
+import { bytesOf } from '../../base/bytes.ts';
+import { lowestBit, STATE_WORDS } from '../../env/packed.ts';
+import { POLICY_SHARPNESS } from '../../mcts/evaluator.ts';
+import { EDGES, type Nodes } from '../../mcts/nodes.ts';
+import { POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, writeValueTarget } from '../../model/sample.ts';
+import type { GameTree } from '../method.ts';
 
 /** The network's own policy, but from the search's chances. Nothing trains on it; it measures `policy_loss`. */
 function writePolicy(bytes: Uint8Array, at: number, { choices, edgeWin, edgeLoss }: Nodes, node: number): void {
@@ -22,7 +22,7 @@ function writePolicy(bytes: Uint8Array, at: number, { choices, edgeWin, edgeLoss
   }
 }
 
-export function turnSamplesOf(tree: Tree, random: Random): Int32Array {
+export function samplesOf({ tree, random }: GameTree): Int32Array {
   const { nodes } = tree;
   const samples = new Int32Array(nodes.count * SAMPLE_WORDS);
   const bytes = bytesOf(samples);

@@ -1,0 +1,75 @@
+// How threads that run trees feed one device. It waits for a batch from each, and answers them all in one call.
+
+import { once } from 'node:events';
+import type { MessagePort } from 'node:worker_threads';
+import { messageOf } from '../base/errors.ts';
+import type { Evaluator } from '../mcts/evaluator.ts';
+import { definitionOf } from '../model/network.ts';
+import { joinSamples } from '../model/sample.ts';
+import type { Weighted } from '../model/settings.ts';
+import type { Evaluating } from './device.ts';
+import { evaluatorOf } from './evaluators.ts';
+
+export type Evaluate = (weighted: Weighted, states: Int32Array) => Promise<Float32Array>;
+
+interface Request {
+  readonly port: MessagePort;
+  readonly weighted: Weighted;
+  readonly states: Int32Array;
+}
+
+export class Exchange {
+  /** Those that have asked before, and have not closed. */
+  readonly #ports = new Set<MessagePort>();
+  #requests: Request[] = [];
+
+  constructor(private readonly evaluate: Evaluate) {}
+
+  serve(port: MessagePort, weighted: Weighted): void {
+    port.on('message', (states: Int32Array) => {
+      this.#ports.add(port);
+      this.#requests.push({ port, weighted, states });
+      this.#answerIfAllWait();
+    });
+    port.on('close', () => {
+      this.#ports.delete(port);
+      this.#answerIfAllWait();
+    });
+  }
+
+  #answerIfAllWait(): void {
+    const requests = this.#requests;
+    if (requests.length < this.#ports.size) return;
+    this.#requests = [];
+    for (const weights of new Set(requests.map(({ weighted }) => weighted.weights))) {
+      void this.#answer(requests.filter(({ weighted }) => weighted.weights === weights));
+    }
+  }
+
+  async #answer(requests: readonly Request[]): Promise<void> {
+    const states = joinSamples(requests.map((request) => request.states));
+    try {
+      const rows = await this.evaluate(requests[0].weighted, states);
+      let at = 0;
+      for (const request of requests) {
+        const length = (request.states.length * rows.length) / states.length;
+        request.port.postMessage(rows.slice(at, at + length));
+        at += length;
+      }
+    } catch (error) {
+      for (const { port } of requests) port.postMessage(messageOf(error));
+    }
+  }
+}
+
+/** For a task that `Device.run` was given. */
+export async function evaluatorFor({ weighted, port }: Evaluating): Promise<Evaluator> {
+  if (!port) return evaluatorOf(weighted);
+  const evaluate = async (states: Int32Array): Promise<Float32Array> => {
+    port.postMessage(states);
+    const [reply] = await once(port, 'message');
+    if (typeof reply === 'string') throw new Error(reply);
+    return reply;
+  };
+  return { method: definitionOf(weighted.network).method, batch: Number.POSITIVE_INFINITY, evaluate };
+}

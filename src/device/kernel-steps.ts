@@ -1,0 +1,98 @@
+// Steps of a kernel that takes its own. Every thread works on one copy of the weights, in shared memory.
+
+import { createRandom } from '../base/random.ts';
+import { fullGame } from '../env/rules.ts';
+import { drawInto } from '../model/drawing.ts';
+import { type Losses, NO_LOSSES } from '../model/loss.ts';
+import {
+  CHUNK,
+  createWorkspace,
+  Hands,
+  SLICES,
+  vectorOf,
+  type Workspace,
+} from '../model/networks/turns/learning/shared.ts';
+import { type OptimizerState, stepFactors } from '../model/optimizer.ts';
+import { SAMPLE_WORDS } from '../model/sample.ts';
+import { type Counters, createCounters, itemsDone, shareWork } from '../node/phases.ts';
+import type { Pool } from '../node/pool.ts';
+import { defineTask } from '../node/task.ts';
+import type { LearningSettings, Lesson, Stepper, Student } from './device.ts';
+
+const PROGRESS_MS = 200;
+
+interface Shift extends Lesson {
+  readonly training: LearningSettings;
+  readonly workspace: Workspace;
+  readonly thread: number;
+  readonly stepsBefore: number;
+  readonly counters: Counters;
+  /** One number: the sum of the value losses. */
+  readonly loss: Float64Array;
+}
+
+const WORK_SHIFT = defineTask(import.meta.url, (shift: Shift): void => {
+  const { workspace, training, learningRate, stepsBefore, loss } = shift;
+  const hands = new Hands(workspace, shift.condition, shift.thread);
+  function learnChunk(chunk: number, step: number): void {
+    const count = Math.min(CHUNK, training.batchSize - chunk * CHUNK);
+    drawInto(hands.samples.subarray(0, count * SAMPLE_WORDS), shift.replay, createRandom(shift.seed, step, chunk));
+    hands.learnChunk(chunk, count, training.valueWeight);
+  }
+  function stepPart(part: number, step: number): void {
+    if (part === 0) loss[0] += hands.loss();
+    const gradient = { samples: training.batchSize, squares: hands.squares() };
+    hands.stepPart(part, stepFactors(training, stepsBefore + step + 1, learningRate, gradient));
+  }
+  shareWork(shift.counters, shift.steps, [
+    { items: workspace.chunks, work: learnChunk },
+    { items: SLICES, work: (slice) => hands.sumSlice(slice) },
+    { items: SLICES, work: stepPart },
+  ]);
+});
+
+export class KernelSteps implements Stepper {
+  readonly #workspace: Workspace;
+  #steps: number;
+
+  constructor(
+    private readonly student: Student,
+    state: OptimizerState,
+    private readonly pool: Pool,
+  ) {
+    this.#workspace = createWorkspace(student.network, fullGame(student.rules), student.training, state, pool.workers);
+    this.#steps = state.steps;
+  }
+
+  async learn(lesson: Lesson, onProgress: (share: number) => void): Promise<Losses> {
+    const workspace = this.#workspace;
+    const [counters, loss] = [createCounters(), new Float64Array(new SharedArrayBuffer(8))];
+    const { training } = this.student;
+    const shift = {
+      ...lesson,
+      training,
+      workspace,
+      stepsBefore: this.#steps,
+      counters,
+      loss,
+    };
+    const items = lesson.steps * (workspace.chunks + 2 * SLICES);
+    const timer = setInterval(() => onProgress(itemsDone(counters) / Math.max(1, items)), PROGRESS_MS);
+    try {
+      await Promise.all(workspace.threads.map((_, thread) => this.pool.run(WORK_SHIFT, { ...shift, thread })));
+    } finally {
+      clearInterval(timer);
+    }
+    this.#steps += lesson.steps;
+    return { ...NO_LOSSES, value: loss[0] };
+  }
+
+  async state(): Promise<OptimizerState> {
+    const [weights, averaged, firstMoment, secondMoment] = (
+      ['weights', 'averaged', 'firstMoment', 'secondMoment'] as const
+    ).map((name) => vectorOf(this.#workspace, name).slice());
+    return { steps: this.#steps, weights, averaged, firstMoment, secondMoment };
+  }
+
+  dispose(): void {}
+}

@@ -1,0 +1,23 @@
+// A tree's columns are large, so a thread keeps those of finished searches for the next ones.
+import type { WinCondition } from '../env/rules.ts';
+import type { Asking } from './asking.ts';
+import { type SearchRules, Tree } from './tree.ts';
+
+const spare = new Map<string, Tree[]>();
+
+/** Lends `use` a tree that starts at `state`. Rules with one `name` must be the same. */
+export function* withTree<Result>(
+  { name, condition, rules }: { readonly name: string; readonly condition: WinCondition; rules(): SearchRules },
+  state: Int32Array,
+  use: (tree: Tree) => Asking<Result>,
+): Asking<Result> {
+  const key = `${name} ${condition.rules} ${condition.attributes}`;
+  const trees = spare.get(key) ?? [];
+  spare.set(key, trees);
+  const tree = trees.pop() ?? new Tree(condition, rules());
+  tree.start(state);
+  tree.noiseShare = 0;
+  const result = yield* use(tree);
+  trees.push(tree);
+  return result;
+}

@@ -1,0 +1,12 @@
+import type { MethodName } from '../mcts/evaluator.ts';
+import { definitionOf } from '../model/network.ts';
+import type { NetworkSettings } from '../model/settings.ts';
+import type { Method } from './method.ts';
+import { puct } from './puct/method.ts';
+import { turns } from './turns/method.ts';
+
+export const METHODS: Readonly<Record<MethodName, Method>> = { puct, turns };
+
+export function methodOf(network: Pick<NetworkSettings, 'type'>): Method {
+  return METHODS[definitionOf(network).method];
+}

@@ -1,0 +1,76 @@
+// The search by questions, for a network that gives the chances of every turn: each piece on each cell.
+
+import { bytesOf } from '../../base/bytes.ts';
+import { lowestBit, packedHand, STATE_WORDS } from '../../env/packed.ts';
+import { ACTIONS, NONE, PLACE } from '../../env/position.ts';
+import type { WinCondition } from '../../env/rules.ts';
+import type { Asking } from '../../mcts/asking.ts';
+import { EVALUATION_SIZE, ILLEGAL_LOGIT, POLICY_SHARPNESS, UNSOUND_LOGIT } from '../../mcts/evaluator.ts';
+import type { QuestionSettings } from '../../mcts/questions/search.ts';
+import { questionSearch } from '../../mcts/questions/search.ts';
+import { withTree } from '../../mcts/spare-trees.ts';
+import type { SearchRules } from '../../mcts/tree.ts';
+import { POLICY_TARGET, SAMPLE_WORDS } from '../../model/sample.ts';
+import type { Method } from '../method.ts';
+import { valueTarget } from '../targets.ts';
+import { expandTurns, inheritScores } from './expansion.ts';
+import { samplesOf } from './samples.ts';
+
+function rules(settings: QuestionSettings): SearchRules {
+  return questionSearch({ prepare: inheritScores, expand: expandTurns }, settings);
+}
+
+/** A search of one simulation. So wins at once, unsafe actions and decided positions are right whatever the scores. */
+function opinion(condition: WinCondition, state: Int32Array): Asking<Float32Array> {
+  const kind = { name: 'opinion of turns', condition, rules: () => rules({ transpositions: false }) };
+  return withTree(kind, state, function* (tree) {
+    const { legal } = tree.tactics;
+    yield* tree.search(1);
+    const evaluation = new Float32Array(EVALUATION_SIZE).fill(ILLEGAL_LOGIT);
+    for (let left = legal; left !== 0; left &= left - 1) evaluation[tree.actionOf(lowestBit(left))] = UNSOUND_LOGIT;
+    for (const { choice, value } of tree.options()) evaluation[tree.actionOf(choice)] = POLICY_SHARPNESS * value;
+    const [win, loss] = [tree.nodes.win[tree.root], tree.nodes.loss[tree.root]];
+    evaluation.set([win, Math.max(0, 1 - win - loss), loss], ACTIONS);
+    return evaluation;
+  });
+}
+
+/** The mean cross-entropy of that policy against the samples' targets. */
+function* policyLoss(condition: WinCondition, samples: Int32Array): Asking<number> {
+  let loss = 0;
+  for (let at = 0; at < samples.length; at += SAMPLE_WORDS) {
+    const first = packedHand(samples, at) === NONE ? 0 : PLACE;
+    const logits = (yield* opinion(condition, samples.subarray(at, at + STATE_WORDS))).subarray(first, first + 16);
+    const targets = bytesOf(samples).subarray(4 * at + POLICY_TARGET, 4 * at + POLICY_TARGET + 16);
+    const scale = Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit), 0));
+    const total = targets.reduce((sum, target) => sum + target, 0);
+    // A game record may hold an unsound action, which this policy rules out rather than weighs.
+    for (const [choice, target] of targets.entries()) {
+      if (target > 0 && logits[choice] > UNSOUND_LOGIT) loss += (target / total) * (scale - logits[choice]);
+    }
+  }
+  return loss / (samples.length / SAMPLE_WORDS);
+}
+
+export const turns: Method = {
+  about: 'the search by questions over the chances of every turn',
+  defaults: {},
+  idleKeys: [
+    'search.exploration',
+    'search.pruneUnsafe',
+    'search.proofs',
+    'search.backup',
+    'targets.policy',
+    'targets.outcomeShare',
+    'targets.innerVisits',
+    'training.shards',
+    'training.actionValueWeight',
+  ],
+  caches: false,
+  rules,
+  opinion,
+  samplesOf,
+  // A turn ends where a piece is to be given.
+  targetsOf: (samples, weights) => ({ value: valueTarget(samples, weights.value, { givingOnly: true }) }),
+  policyLoss,
+};

@@ -1,0 +1,23 @@
+import type { WinCondition } from '../env/rules.ts';
+import type { OwnLayers } from './networks/own.ts';
+export interface NetworkSettings {
+  /** A built-in network's name, or `custom`. */
+  readonly type: string;
+  /** Both are 0 for a custom network, which has `layers` instead. */
+  readonly width: number;
+  readonly depth: number;
+  readonly layers?: OwnLayers;
+}
+
+/** The fused kernel works on this many floats at a time. */
+export const WIDTH_STEP = 32;
+export const MAX_WIDTH = 256;
+export const MAX_DEPTH = 12;
+
+/** A network with its weights, and the game that it plays. */
+export interface Weighted {
+  readonly network: NetworkSettings;
+  readonly condition: WinCondition;
+  /** Never changed in place: kernels tell weights apart by identity. */
+  readonly weights: Float32Array;
+}

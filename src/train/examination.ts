@@ -1,0 +1,23 @@
+// A thread's part in judging a checkpoint. It sees positions, and never their labels.
+
+import { createRandom } from '../base/random.ts';
+import type { Evaluating } from '../device/device.ts';
+import { evaluatorFor } from '../device/exchange.ts';
+import type { Question } from '../eval/players/asking.ts';
+import { sideBySide } from '../mcts/asking.ts';
+import { defineTask } from '../node/task.ts';
+import { chooseAction } from '../players/search.ts';
+
+interface Paper extends Evaluating {
+  readonly simulations: number;
+  readonly questions: readonly Question[];
+}
+
+/** What `net:N` plays, with the positions side by side as in self-play. */
+export const EXAMINE = defineTask(import.meta.url, async (paper: Paper): Promise<number[]> => {
+  const evaluator = await evaluatorFor(paper);
+  const searches = paper.questions.map(({ position, seed }) =>
+    chooseAction(evaluator.method, position, paper.simulations, createRandom(seed)),
+  );
+  return (await sideBySide(searches, evaluator)).map(({ result }) => result);
+});
