@@ -112,7 +112,7 @@ export class TrainDisplay {
       `loss: policy ${row.policy_loss.toFixed(3)}, value ${row.value_loss.toFixed(3)}`,
       `arena ${row.arena_score.toFixed(2)}`,
       formatMistakes(row),
-      ...(row.iteration - since >= RECENT_ITERATIONS ? [`no clear gain since ${since}`] : []),
+      ...(row.iteration - since >= RECENT_ITERATIONS ? [`no clear gain since ${since || 'the start'}`] : []),
       `${formatDuration(this.#secondsLeft(0) ?? 0)} left`,
     ];
     this.#progress.log(parts.join(' | '));

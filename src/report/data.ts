@@ -12,7 +12,7 @@ export interface Verdict {
   /** Such as "Learned". */
   readonly headline: string;
   readonly grounds: string;
-  /** The iteration that no later one has bettered by more than noise. */
+  /** The iteration that no later one has bettered by more than noise; 0 is the start. */
   readonly since?: number;
 }
 
@@ -48,6 +48,10 @@ export function settingsOf({ config, from, start, yardsticks }: RunLog): Map<str
     const [first, ...changes] = used.filter(({ value }, index) => value !== used[index - 1]?.value);
     const later = changes.map(({ iteration, value }) => `, ${value} from iteration ${iteration}`);
     settings.set(`arena.${key}`, first.value + later.join(''));
+  }
+  if (start?.model) {
+    const { name, iteration, weightsChecksum } = start.model;
+    settings.set('(starting weights)', `${name}, iteration ${iteration}, checksum ${weightsChecksum}`);
   }
   if (start?.kept?.length) settings.set('(kept from there)', start.kept.join(', '));
   return from === undefined ? settings : settings.set('(started from)', from ?? 'scratch');

@@ -3,16 +3,10 @@ import { formatDuration } from '../base/format.ts';
 import { PHASES } from '../env/suite.ts';
 import { mean, Z } from '../eval/statistics.ts';
 import { type MetricsRow, type RunLog, startRows } from '../store/run-log.ts';
-import { type Baseline, settingsOf, type Verdict } from './data.ts';
-
-/** What players that have learned nothing do on the validation suite. */
-export interface References {
-  readonly baselines: readonly Baseline[];
-  readonly positions: number;
-}
+import { settingsOf, type Verdict } from './data.ts';
 
 /** A percentage of mistakes. */
-interface Rate {
+export interface Rate {
   readonly percent: number;
   readonly positions: number;
 }
@@ -55,40 +49,27 @@ function measured(rows: readonly MetricsRow[], player: 'policy' | 'search', posi
   });
 }
 
-function rateOf({ mistakes }: Baseline, positions: number): Rate {
-  return { percent: mean(Object.values(mistakes)), positions };
+/** The run's last search beside the same search at its start, if both were measured alike. */
+function searchesOf(run: RunLog, suitePositions: number): Measured[] {
+  const sample = Math.min(Number(settingsOf(run).get('arena.searchPositions')) || suitePositions, suitePositions);
+  const [first, last] = [run.rows[0], run.rows[run.rows.length - 1]];
+  const isAlike = run.yardsticks[first.iteration].simulations === run.yardsticks[last.iteration].simulations;
+  const searches = measured([...startRows(run.start), last], 'search', sample);
+  return isAlike && searches.length === 2 ? searches : [];
 }
 
-/** The last checkpoint's search beside the same search with nothing learned. */
-interface Control {
-  readonly name: string;
-  readonly rate: Rate;
-  readonly search?: Rate;
-  readonly simulations?: string;
-}
-
-function controlOf(run: RunLog, { baselines, positions }: References): Control {
-  const sample = Number(settingsOf(run).get('arena.searchPositions'));
-  const [search] = measured(run.rows.slice(-1), 'search', Math.min(sample || positions, positions));
-  const simulations = search && run.yardsticks[search.row.iteration].simulations;
-  const controls = baselines.filter(({ name }) => name.startsWith('mcts:'));
-  const control = controls.find(({ name }) => name === `mcts:${simulations}`) ?? controls[0];
-  return { name: control.name, rate: rateOf(control, positions), search, simulations };
-}
-
-/** Only a search of the control's size can be held to it. */
-function trails({ name, rate, search, simulations }: Control): boolean {
-  return search !== undefined && name === `mcts:${simulations}` && compare(search, rate) === 'worse';
-}
-
-function headlineOf(run: RunLog, first: Measured, last: Measured, chance: Rate, control: Control): string {
-  const [byChance, byStart] = [compare(last, chance), compareInRun(last, first)];
-  if (byChance === 'worse') return 'Has not learned, and is worse than chance';
-  if (byChance === 'level') return byStart === 'better' ? 'Has improved only as far as chance' : 'Has not learned';
+function headlineOf(run: RunLog, first: Measured, last: Measured, chance: Rate, searches: readonly Rate[]): string {
+  const [byStart, byChance] = [compareInRun(last, first), compare(last, chance)];
   if (byStart === 'worse') return 'Has got worse';
-  // A run from scratch starts at chance, but a model may have known it all before.
-  if (byStart === 'level' && run.from) return run.rows.length === 1 ? 'Too early to tell' : 'Has learned nothing new';
-  return trails(control) ? 'Learned, but is behind the control' : 'Learned';
+  if (byChance === 'worse') return 'Has not learned, and is worse than chance';
+  if (byStart === 'level') {
+    if (run.rows.length === 1) return 'Too early to tell';
+    const wasUntrained = !run.from && first.row.iteration === 0;
+    return wasUntrained || byChance === 'level' ? 'Has not learned' : 'Has learned nothing new';
+  }
+  if (byChance === 'level') return 'Has improved only as far as chance';
+  const [before, now] = searches;
+  return now && compare(now, before) === 'worse' ? 'Learned, but its search has got worse' : 'Learned';
 }
 
 function describePolicy(first: Measured, last: Measured, chance: Rate): string {
@@ -98,16 +79,17 @@ function describePolicy(first: Measured, last: Measured, chance: Rate): string {
   return `the network alone errs in ${format(last)} of positions, ${last === first ? '' : start}${byChance}`;
 }
 
-function describeSearch({ name, rate, search, simulations }: Control): string {
-  if (!search) return `its search was not measured against the control, ${name}`;
-  const size = simulations === undefined ? 'search' : `${simulations} simulations`;
-  const against = `${AGAINST[compare(search, rate)]} the control, ${name} (${format(rate)})`;
-  return `with ${size} it errs in ${format(search)}, ${against}`;
+function describeSearch({ from, yardsticks }: RunLog, [before, now]: readonly Measured[]): string {
+  if (!now) return 'its search was not measured alike before and after training';
+  const control = from ? 'the same search at its start' : 'the control, the same search untrained';
+  const against = `${AGAINST[compare(now, before)]} ${control} (${format(before)})`;
+  return `with ${yardsticks[now.row.iteration].simulations} simulations it errs in ${format(now)}, ${against}`;
 }
 
 function describeTrend(policy: readonly Measured[], plateau: Measured, best: Measured): string {
   const last = policy[policy.length - 1];
   if (policy.length === 1) return '';
+  if (plateau.row.iteration === 0) return ' No iteration has bettered its start by more than noise.';
   if (plateau === last) return ' It was still improving at its last iteration.';
   const when = `${formatDuration(plateau.row.seconds)} of ${formatDuration(last.row.seconds)}`;
   const decay = `, and has fallen back from ${format(best)} at iteration ${best.row.iteration}`;
@@ -115,22 +97,20 @@ function describeTrend(policy: readonly Measured[], plateau: Measured, best: Mea
   return ` It has not improved by more than noise since iteration ${plateau.row.iteration} (${when})${fallen}.`;
 }
 
-export function verdictOf(run: RunLog, references: References): Verdict {
-  const { baselines, positions } = references;
-  const policy = measured(run.rows, 'policy', positions);
-  if (policy.length === 0) {
+/** `chance` is what `safe` does on the suite that the run was measured on. */
+export function verdictOf(run: RunLog, chance: Rate): Verdict {
+  const policy = measured([...startRows(run.start), ...run.rows], 'policy', chance.positions);
+  const [first, last] = [policy[0], policy.at(-1)];
+  if (!last || last.row.iteration === 0) {
     const grounds = run.rows.length === 0 ? 'no iteration has finished.' : 'the log holds no rates of mistakes.';
     return { headline: 'No verdict yet', grounds };
   }
-  const chance = rateOf(baselines.find(({ name }) => name === 'safe') as Baseline, positions);
-  const control = controlOf(run, references);
+  const searches = searchesOf(run, chance.positions);
   const best = policy.reduce((least, each) => (each.percent < least.percent ? each : least));
   const plateau = policy.find((each) => compareInRun(best, each) === 'level') ?? best;
-  const [first = policy[0]] = measured(startRows(run.start), 'policy', positions);
-  const last = policy[policy.length - 1];
   return {
-    headline: headlineOf(run, first, last, chance, control),
-    grounds: `${describePolicy(first, last, chance)}; ${describeSearch(control)}.${describeTrend(policy, plateau, best)}`,
+    headline: headlineOf(run, first, last, chance, searches),
+    grounds: `${describePolicy(first, last, chance)}; ${describeSearch(run, searches)}.${describeTrend(policy, plateau, best)}`,
     since: plateau.row.iteration,
   };
 }

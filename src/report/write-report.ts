@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
+import { mean } from '../eval/statistics.ts';
 import { readCsv } from '../node/csv.ts';
 import { readText, writeAtomically } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
@@ -10,7 +11,7 @@ import { type RunLog, readRunLog } from '../store/run-log.ts';
 import type { Baseline, ReportData, Verdict } from './data.ts';
 import { distinctLabels } from './labels.ts';
 import { AFTER_DATA, BEFORE_DATA } from './page.generated.ts';
-import { type References, verdictOf } from './verdict.ts';
+import { type Rate, verdictOf } from './verdict.ts';
 
 export function shippedBaselines(rules: Rules): Baseline[] {
   return readCsv(packagePath('data', `baselines-${rules}.csv`)).map((row) => ({
@@ -30,12 +31,13 @@ function baselinesFor(runs: readonly RunLog[]): Baseline[] {
   );
 }
 
-function referencesFor({ config }: RunLog): References {
+function chanceFor({ config }: RunLog): Rate {
   const rules = RULE_SETS.find((name) => name === config.rules) ?? 'standard';
   const positions = readText(packagePath('data', `validation-${rules}.tsv`))
     .trim()
     .split('\n').length;
-  return { baselines: shippedBaselines(rules), positions };
+  const { mistakes } = shippedBaselines(rules).find(({ name }) => name === 'safe') as Baseline;
+  return { percent: mean(Object.values(mistakes)), positions };
 }
 
 /** However a folder is spelled or linked to, it counts once. */
@@ -59,7 +61,7 @@ export function writeReport(logFolders: readonly string[], file: string): Report
   const runs = logs.map((log, index) => ({
     ...log,
     name: labels[index],
-    verdict: verdictOf(log, referencesFor(log)),
+    verdict: verdictOf(log, chanceFor(log)),
     ratings: readRatings(folders[index]),
   }));
   const data: ReportData = { runs, baselines: baselinesFor(runs) };

@@ -68,7 +68,7 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
 
   test('the verdict comes first, ratings are drawn, and each opponent has its own plot', async () => {
     const page = await reportOf(join(ROOT, 'test/fixtures/run-log-resumed'));
-    expect(await page.locator('body').innerText()).toMatch(/^Training run resumed\s+Learned.*the control, mcts:/);
+    expect(await page.locator('body').innerText()).toMatch(/^Training run resumed\s+Learned.*better than chance/);
     expect(await page.locator('figcaption').allTextContents()).toEqual(
       expect.arrayContaining([
         'Elo of resumed, where 0 is careful',

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { withPool } from '../../src/node/pool.ts';
-import { groupCurve } from '../../src/report/page/curves.ts';
+import { groupCourses } from '../../src/report/page/curves.ts';
 import { groupSeeds } from '../../src/report/page/groups.ts';
 import { configTable, summaryTable } from '../../src/report/page/tables.ts';
 import { shippedBaselines, writeReport } from '../../src/report/write-report.ts';
@@ -77,6 +77,19 @@ describe('contents', () => {
     expect(configTable(three, 'differences')).toContainEqual(['(started from)', 'scratch', 'model', 'scratch']);
   });
 
+  test('runs from one path are seeds only if it is known to have held the same weights', () => {
+    const runs = ['aa', 'aa', 'bb', undefined, undefined].map((weightsChecksum, seed) => ({
+      ...condition(`heir${seed}`, { seed }),
+      from: '/checkpoints/parent',
+      start: { model: weightsChecksum && { name: 'parent', iteration: 3, weightsChecksum } },
+    }));
+    expect(groupSeeds(runs).map(({ name }) => name)).toEqual(['heir (2 runs)', 'heir2', 'heir3', 'heir4']);
+  });
+
+  test('runs whose names share no stem keep their whole names', () => {
+    expect(groupSeeds([condition('long', {}), condition('a2', { seed: 2 })])[0].name).toBe('long, a2 (2 runs)');
+  });
+
   test('groups whose runs are named alike are told apart by their settings', () => {
     const four = [1, 2, 3, 4].map((seed) => condition(`run${seed}`, { seed, width: seed > 2 ? 64 : 32 }));
     expect(groupSeeds(four).map(({ name }) => name)).toEqual(['run, width=32 (2 runs)', 'run, width=64 (2 runs)']);
@@ -92,20 +105,36 @@ describe('contents', () => {
     expect(runs.map(({ name }) => name)).toEqual(['x/a/example', 'example.old', 'y/a/example']);
   });
 
-  test("a group's curve is the mean and range of its seeds at equal time, or at equal games", () => {
+  test("a group's curve is the mean and range of its seeds where all reach, and each alone elsewhere", () => {
     const rows = (...points) => points.map(([seconds, games, value_loss]) => ({ seconds, games, value_loss }));
-    const group = { runs: [{ rows: rows([10, 1, 4], [30, 2, 2]) }, { rows: rows([20, 1, 5], [40, 2, 1]) }] };
-    expect(groupCurve(group, 'value_loss', 'seconds')).toEqual([
-      { x: 10, y: 4, low: 4, high: 4 },
+    const group = {
+      runs: [
+        { name: 'quick', rows: rows([10, 1, 4], [30, 2, 2]) },
+        { name: 'slow', rows: rows([20, 1, 5], [40, 2, 1]) },
+      ],
+    };
+    const [shared, ...rests] = groupCourses(group, 'value_loss', 'seconds');
+    expect(shared.points).toEqual([
       { x: 20, y: 4, low: 3, high: 5 },
       { x: 30, y: 2.5, low: 2, high: 3 },
-      { x: 40, y: 1, low: 1, high: 1 },
     ]);
-    expect(groupCurve(group, 'value_loss', 'games').map((point) => point.y)).toEqual([4.5, 1.5]);
+    expect(rests).toMatchObject([
+      { loneRun: 'quick', points: [{ x: 10, y: 4 }] },
+      { loneRun: 'slow', points: [{ x: 40, y: 1 }] },
+    ]);
+    expect(groupCourses(group, 'value_loss', 'games')).toMatchObject([{ points: [{ y: 4.5 }, { y: 1.5 }] }]);
   });
 
   test("one run's arena score carries its interval", () => {
-    expect(groupCurve({ runs: [example] }, 'arena_score', 'games')[0]).toEqual({ x: 100, y: 0.4, low: 0.3, high: 0.5 });
+    const [{ points }] = groupCourses({ runs: [example] }, 'arena_score', 'games');
+    expect(points[0]).toEqual({ x: 100, y: 0.4, low: 0.3, high: 0.5 });
+  });
+
+  test('a run that was never as good as at its start had its fewest mistakes before training', () => {
+    const start = { mistakes: { policy_early: 1, policy_middle: 1, policy_late: 1 } };
+    expect(summaryTable([{ ...example, start }])[1]).toEqual(
+      expect.arrayContaining(['1.0 / 1.0 / 1.0', 'before training']),
+    );
   });
 
   test('a comparison lists the keys that differ', () => {

@@ -9,39 +9,43 @@ import { tinyConfig } from '../support/training.ts';
 
 const evenly = (percent, prefix = '') =>
   Object.fromEntries(['early', 'middle', 'late'].map((phase) => [prefix + phase, percent]));
-const references = {
-  positions: 1500,
-  baselines: [
-    { name: 'safe', mistakes: evenly(53) },
-    { name: 'mcts:200', mistakes: evenly(22) },
-  ],
-};
 
-function verdictFor(mistakes, { from = null, search = 10, simulations = '200' } = {}) {
-  const rows = mistakes.map((percent, index) => ({
-    iteration: index + 1,
-    seconds: 60 * (index + 1),
-    ...evenly(percent, 'policy_'),
-    ...evenly(search, 'search_'),
+/** The first of the mistakes are those before training, or `undefined` in a log that lacks them. */
+function verdictFor([before, ...mistakes], { from = null, search = [20, 10], simulations = ['200'] } = {}) {
+  const rates = (policy, searched) => ({ ...evenly(policy, 'policy_'), ...evenly(searched, 'search_') });
+  const start = before && { mistakes: rates(before, search[0]) };
+  const rows = mistakes.map((percent, at) => ({
+    iteration: at + 1,
+    seconds: 60 * (at + 1),
+    ...rates(percent, search[1]),
   }));
-  const yardsticks = Object.fromEntries(rows.map(({ iteration }) => [iteration, { simulations }]));
-  return formatVerdict(verdictOf({ from, config: { arena: { searchPositions: 150 } }, rows, yardsticks }, references));
+  const yardsticks = Object.fromEntries(
+    rows.map((_, at) => [at + 1, { simulations: simulations[at] ?? simulations[0] }]),
+  );
+  const run = { from, start, config: { arena: { searchPositions: 150 } }, rows, yardsticks };
+  return formatVerdict(verdictOf(run, { percent: 53, positions: 1500 }));
 }
 
 test.each([
-  [[], {}, /^No verdict yet/],
-  [[45, 40, 30], {}, /^Learned: .*30\.0%.*better than its 45\.0%.*better than the control.*still improving/],
-  [[45, 31, 30, 31, 29.5], {}, /^Learned: .*not improved by more than noise since iteration 2 \(2:00 of 5:00\)\.$/],
-  [[45, 20, 30], {}, /since iteration 2 .*fallen back from 20\.0% at iteration 2/],
-  [[45, 30], { search: 20 }, /^Learned: .*within noise of the control/],
-  [[45, 30], { search: 35 }, /^Learned, but is behind the control/],
-  [[45, 30], { search: 35, simulations: '5' }, /^Learned: .*with 5 simulations/],
-  [[54, 52], {}, /^Has not learned: .*within noise of chance/],
+  [[49], {}, /^No verdict yet/],
+  [[49, 40, 30], {}, /^Learned: .*30\.0%.*better than its 49\.0%.*better than the control.*20\.0%.*still improving/],
+  [[49, 45, 31, 30, 31, 29.5], {}, /^Learned: .*by more than noise since iteration 2 \(2:00 of 5:00\)\.$/],
+  [[49, 45, 20, 30], {}, /since iteration 2 .*fallen back from 20\.0% at iteration 2/],
+  [[49, 30], { search: [20, 18] }, /^Learned: .*within noise of the control/],
+  [[49, 30], { search: [20, 35] }, /^Learned, but its search has got worse/],
+  [[49, 45, 30], { search: [20, 35], simulations: ['200', '5'] }, /^Learned: .*not measured alike/],
+  [[48.9, 48.2, 48.2], {}, /^Has not learned: .*better than chance.*No iteration has bettered its start/],
+  [[48.9, 48.2], {}, /^Too early to tell/],
+  [[54, 53, 52], {}, /^Has not learned: .*within noise of chance/],
   [[60, 52], {}, /^Has improved only as far as chance/],
   [[70, 60], {}, /^Has not learned, and is worse than chance/],
-  [[30, 40], {}, /^Has got worse/],
-  [[30, 29], { from: 'model' }, /^Has learned nothing new/],
-  [[30], { from: 'model' }, /^Too early to tell/],
+  [[48, 53], {}, /^Has got worse/],
+  [[20, 45, 35, 36], { from: 'model' }, /^Has got worse: .*at its start.*No iteration has bettered its start[^.]*\.$/],
+  [[20, 45, 35], { from: 'model' }, /^Has got worse: .*No iteration has bettered its start/],
+  [[30, 30, 29], { from: 'model' }, /^Has learned nothing new/],
+  [[undefined, 45, 30], {}, /^Learned: .*45\.0% at iteration 1/],
+  [[undefined, 30, 29], {}, /^Has learned nothing new/],
+  [[undefined, 30], {}, /^Too early to tell/],
 ])('the mistakes %j with %j get their verdict', (mistakes, options, verdict) => {
   expect(verdictFor(mistakes, options)).toMatch(verdict);
 });

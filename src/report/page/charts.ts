@@ -8,7 +8,7 @@ import {
   PointElement,
   Tooltip,
 } from 'chart.js';
-import type { Point } from './curves.ts';
+import type { Course } from './curves.ts';
 
 Chart.register(Filler, LinearScale, LineController, LineElement, PointElement, Tooltip);
 
@@ -20,7 +20,7 @@ export interface Line {
   readonly dash: readonly number[];
 }
 
-export type Curve = Line & { readonly points: readonly Point[] };
+export type Curve = Line & Course;
 /** A level line to compare with. */
 export type Level = Line & { readonly y: number };
 
@@ -59,6 +59,9 @@ function curveDatasets(curve: Curve): Dataset[] {
     borderWidth: 2,
     pointRadius: curve.points.length > MAX_DOTS ? 0 : 2,
   };
+  if (curve.loneRun !== undefined) {
+    return [{ ...line, label: `${curve.loneRun} alone`, borderWidth: 0.75, pointRadius: line.pointRadius / 2 }];
+  }
   if (curve.points.every(({ low, high }) => low === high)) return [line];
   const edge = { borderWidth: 0, pointRadius: 0, backgroundColor: curve.colour + BAND_OPACITY };
   return [

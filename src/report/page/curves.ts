@@ -1,3 +1,4 @@
+import { mean } from '../../eval/statistics.ts';
 import type { Metric, RunLog } from '../../store/run-log.ts';
 import type { ReportedRun } from '../data.ts';
 import type { Group } from './groups.ts';
@@ -10,6 +11,12 @@ export interface Point {
   readonly y: number;
   readonly low: number;
   readonly high: number;
+}
+
+export interface Course {
+  readonly points: readonly Point[];
+  /** The run of a group that these are of, where the others do not reach. */
+  readonly loneRun?: string;
 }
 
 function runCurve({ rows }: RunLog, metric: Metric, axis: Axis): Point[] {
@@ -32,17 +39,29 @@ function interpolate(curve: readonly Point[], places: readonly number[]): (numbe
   });
 }
 
-/** One run's values, with the arena's interval; or the mean of several seeds, with their lowest and highest. */
-export function groupCurve({ runs }: Pick<Group, 'runs'>, metric: Metric, axis: Axis): Point[] {
-  const curves = runs.map((run) => runCurve(run, metric, axis));
-  if (curves.length === 1) return curves[0];
+/** Only where all of them reach, since a mean would jump where one seed ends. */
+function meanCurve(curves: readonly (readonly Point[])[]): Point[] {
   const places = [...new Set(curves.flat().map((point) => point.x))].sort((a, b) => a - b);
   const heights = curves.map((curve) => interpolate(curve, places));
-  return places.map((x, index) => {
+  return places.flatMap((x, index) => {
     const values = heights.map((each) => each[index]).filter((value) => value !== undefined);
-    const y = values.reduce((total, value) => total + value) / values.length;
-    return { x, y, low: Math.min(...values), high: Math.max(...values) };
+    if (values.length < curves.length) return [];
+    return [{ x, y: mean(values), low: Math.min(...values), high: Math.max(...values) }];
   });
+}
+
+/** One run's values, with the arena's interval; or the mean and range of several seeds, and each alone beyond that. */
+export function groupCourses({ runs }: Pick<Group, 'runs'>, metric: Metric, axis: Axis): Course[] {
+  const curves = runs.map((run) => runCurve(run, metric, axis));
+  if (curves.length === 1) return [{ points: curves[0] }];
+  const shared = meanCurve(curves);
+  const [first, last] = [shared[0]?.x ?? 0, shared.at(-1)?.x ?? 0];
+  const rests = curves.flatMap((curve, index) =>
+    [curve.filter(({ x }) => x < first), curve.filter(({ x }) => x > last)]
+      .filter((points) => points.length > 0)
+      .map((points) => ({ points, loneRun: runs[index].name })),
+  );
+  return [{ points: shared }, ...rests];
 }
 
 /** The ratings of a run's checkpoints, with their intervals. */

@@ -17,9 +17,11 @@ function recipeOf(run: RunLog): Map<string, string> {
   return new Map([...settingsOf(run)].filter(([key]) => !INCIDENTAL_KEYS.includes(key)).sort());
 }
 
+/** What their names share before a number, or else all of their names. */
 function stemOf(runs: readonly RunLog[]): string {
-  const stems = runs.map(({ name }) => name.replace(/[\s_.,/-]*((seed|\bs)[\s_=-]*)?\d+$/, '') || name);
-  return [...new Set(stems)].join(', ');
+  const names = runs.map(({ name }) => name);
+  const [stem, ...others] = new Set(names.map((name) => name.replace(/[\s_.,/-]*((seed|\bs)[\s_=-]*)?\d+$/, '')));
+  return stem && others.length === 0 ? stem : names.join(', ');
 }
 
 function possibleLabels(runs: readonly RunLog[], all: readonly (readonly RunLog[])[]): string[] {
@@ -34,12 +36,15 @@ function possibleLabels(runs: readonly RunLog[], all: readonly (readonly RunLog[
   return labels.map((label) => `${label} (${runs.length} runs)`);
 }
 
-/** A second run with the same seed is a copy or a restart, and no further evidence, so it stands alone. */
 export function groupSeeds(runs: readonly RunLog[]): Group[] {
   const byRecipe = new Map<string | RunLog, RunLog[]>();
   for (const run of runs) {
     const recipe = JSON.stringify([...recipeOf(run)]);
-    const key = byRecipe.get(recipe)?.some(({ config }) => config.seed === run.config.seed) ? run : recipe;
+    // A second run with the same seed is a copy or a restart, and no further evidence.
+    const isRepeat = byRecipe.get(recipe)?.some(({ config }) => config.seed === run.config.seed);
+    // A path alone does not say which weights it held.
+    const hasUnknownStart = run.from && !run.start?.model;
+    const key = isRepeat || hasUnknownStart ? run : recipe;
     byRecipe.set(key, [...(byRecipe.get(key) ?? []), run]);
   }
   const groups = [...byRecipe.values()];

@@ -3,7 +3,7 @@ import { PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import type { Metric, RunLog, Yardstick } from '../../store/run-log.ts';
 import type { ReportData } from '../data.ts';
 import type { Line, Plot } from './charts.ts';
-import { type Axis, groupCurve, ratingCurve } from './curves.ts';
+import { type Axis, groupCourses, ratingCurve } from './curves.ts';
 import type { Group } from './groups.ts';
 
 // Okabe and Ito's colours, which stay apart with colour blindness. Dashes take over when they run out.
@@ -57,10 +57,9 @@ export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis)
       ...run,
       rows: run.rows.filter((row) => fits(run.yardsticks[row.iteration])),
     });
-    const curves = groups.map(({ name, runs }, index) => ({
-      ...curveLine(name, index),
-      points: groupCurve({ runs: runs.map(part) }, metric, axis),
-    }));
+    const curves = groups.flatMap(({ name, runs }, index) =>
+      groupCourses({ runs: runs.map(part) }, metric, axis).map((course) => ({ ...curveLine(name, index), ...course })),
+    );
     return { title, unit, curves, levels: [], yRange: {} };
   }
 

@@ -19,9 +19,10 @@ function total(rows: readonly MetricsRow[], metrics: readonly Metric[]): number 
   return sum(rows.flatMap((row) => metrics.map((metric) => row[metric] ?? 0)));
 }
 
-/** The last iteration at which `net:0` made fewer mistakes than ever before. */
-function lastImprovement(rows: readonly MetricsRow[]): MetricsRow | undefined {
-  const judged = rows.filter((row) => POLICY.every((metric) => row[metric] !== undefined));
+/** The last iteration at which `net:0` made fewer mistakes than ever before; 0 is the start. */
+function lastImprovement({ start, rows }: RunLog): MetricsRow | undefined {
+  const all: MetricsRow[] = [{ ...start?.mistakes, iteration: 0, seconds: 0, games: 0 }, ...rows];
+  const judged = all.filter((row) => POLICY.every((metric) => row[metric] !== undefined));
   // Sums of rounded percentages that differ only in their last bits are a tie.
   return judged.reduce((best, row) => (total([row], POLICY) < total([best], POLICY) - 1e-9 ? row : best), judged[0]);
 }
@@ -37,13 +38,14 @@ const SUMMARY: Readonly<Record<string, (run: RunLog, last: MetricsRow) => string
   Trained: (_, last) =>
     `${counted(last.iteration, 'iteration')}, ${last.games.toLocaleString('en')} games, ${formatTime(last.seconds)}`,
   'Last arena score': describeArena,
-  'Fewest net:0 mistakes, % early / middle / late': ({ rows }) => {
-    const best = lastImprovement(rows);
+  'Fewest net:0 mistakes, % early / middle / late': (run) => {
+    const best = lastImprovement(run);
     return best ? POLICY.map((metric) => best[metric]?.toFixed(1)).join(' / ') : ABSENT;
   },
-  'Fewest first reached': ({ rows }, last) => {
-    const best = lastImprovement(rows);
+  'Fewest first reached': (run, last) => {
+    const best = lastImprovement(run);
     if (!best) return ABSENT;
+    if (best.iteration === 0) return 'before training';
     const since = best === last ? 'the latest' : `${formatTime(last.seconds - best.seconds)} before the latest`;
     return `iteration ${best.iteration}, at ${formatTime(best.seconds)} (${since})`;
   },
