@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 export const BUNDLED = {
   report: ['chart.js', '@kurkle/color'],
   onnx: ['onnx-proto', 'protobufjs'],
-  play: ['seedrandom', 'assemblyscript'],
+  play: ['seedrandom', 'assemblyscript', '@exodus/bytes'],
 } as const;
 
 function licenceOf(name: string): string {

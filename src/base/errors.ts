@@ -7,13 +7,21 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+function placed(place: string, error: unknown): unknown {
+  return error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+}
+
 /** Runs `read`, and puts `place` (a file and line, say) in front of any complaint about the input. */
 export function located<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+    throw placed(place, error);
   }
+}
+
+export function locatedAsync<T>(place: string, read: () => Promise<T>): Promise<T> {
+  return read().catch((error) => Promise.reject(placed(place, error)));
 }
 
 /** `undefined` for bad input. Any other fault is thrown. */

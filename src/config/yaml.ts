@@ -1,5 +1,6 @@
 import { type Document, isMap, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import { InputError, messageOf, quote } from '../base/errors.ts';
+import { unfenced } from '../base/text.ts';
 import { readText } from '../node/files.ts';
 
 const MAX_CONFIG_MEGABYTES = 1;
@@ -25,11 +26,12 @@ function findRepeatedKey(document: Document): Scalar | undefined {
   return repeated;
 }
 
-/** Undoes what a web page or a chat adds to copied text, and keeps the numbers of the lines. */
-function unpasted(text: string): string {
-  return text
-    .replace(/^```\w*[ \t]*$/gm, '')
-    .replace(/^[ \u00a0]*(?:-[ \u00a0]+)?(?:"?[\w.-]+"?:[ \u00a0]+)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+/** A line up to its value: the indent, a list's dash, and the key. */
+const LINE_START = /^[ \u00a0]*(?:-[ \u00a0]+)?(?:"?[\w.-]+"?:[ \u00a0]+)?/gm;
+
+/** Text from a web page is indented with no-break spaces, which YAML takes for letters. */
+function withPlainIndents(text: string): string {
+  return text.replace(LINE_START, (start) => start.replaceAll('\u00a0', ' '));
 }
 
 /** Reads YAML, of which JSON is a part. */
@@ -38,7 +40,11 @@ export function readYaml(file: string): YamlFile {
   const text = readText(file, MAX_CONFIG_MEGABYTES);
   if ((text.match(/[\n,]/g)?.length ?? 0) > MAX_ITEMS)
     throw new InputError(`${file} has more than ${MAX_ITEMS} lines and items`);
-  const document = parseDocument(unpasted(text), { lineCounter, prettyErrors: false, uniqueKeys: false });
+  const document = parseDocument(withPlainIndents(unfenced(text)), {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   const placeAt = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const [fault] = document.errors;
   if (fault) throw new InputError(`${placeAt(fault.pos[0])}: ${fault.message}`);

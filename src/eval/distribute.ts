@@ -27,6 +27,8 @@ interface Order<Name extends DutyName> extends Batch<Name> {
   readonly field: number;
 }
 
+type Programs = Map<PlayerSource, Player>;
+
 /** This thread's players, the least recently used first. */
 const kept = new Map<string, Player>();
 
@@ -72,29 +74,44 @@ export async function* runBatches<Name extends DutyName>(
   const field = contestants.length;
   // A second lane keeps a batch waiting for each worker. An object is asked one position at a time.
   const lanes = contestants.some(isObject) ? 1 : pool.workers * (contestants.every(goesToWorkers) ? 2 : 1);
-  const programs = Array.from({ length: lanes }, () => new Map<PlayerSource, Player>());
+  const idle = Array.from({ length: lanes }, (): Programs => new Map());
+  const underWay = new Set<Promise<unknown>>();
 
   /** Lets this thread ask any contestant. Each lane has its own copy of a program. */
-  async function connect(contestant: Contestant, lane: number): Promise<Ask> {
+  async function connect(contestant: Contestant, programs: Programs): Promise<Ask> {
     if (isObject(contestant)) return asking(contestant);
     if (contestant.kind !== 'cmd') {
       return async (question) =>
         (await runInPool(pool, { name: 'answer', players: [contestant], inputs: [question], field }))[0];
     }
-    const player = programs[lane].get(contestant) ?? (await createPlayer(contestant));
-    programs[lane].set(contestant, player);
+    const player = programs.get(contestant) ?? (await createPlayer(contestant));
+    programs.set(contestant, player);
     return asking(player);
   }
 
-  async function run({ players, inputs }: Batch<Name>, lane: number): Promise<DutyResult<Name>[]> {
-    if (players.every(goesToWorkers)) return runInPool(pool, { name, players, inputs, field });
-    return runDuties(name, await Promise.all(players.map((each) => connect(each, lane))), inputs);
+  async function runHere({ players, inputs }: Batch<Name>, programs: Programs): Promise<DutyResult<Name>[]> {
+    return runDuties(name, await Promise.all(players.map((each) => connect(each, programs))), inputs);
+  }
+
+  function run({ players, inputs }: Batch<Name>): Promise<DutyResult<Name>[]> {
+    const lane = idle.pop() as Programs;
+    const work = players.every(goesToWorkers)
+      ? runInPool(pool, { name, players, inputs, field })
+      : runHere({ players, inputs }, lane);
+    const job = work.finally(() => {
+      idle.push(lane);
+      underWay.delete(job);
+    });
+    underWay.add(job);
+    return job;
   }
 
   try {
     for await (const results of inOrder(batches, lanes, run)) yield* results;
   } finally {
-    await Promise.all(programs.flatMap((lane) => [...lane.values()].map((player) => player.close?.())));
+    // No player is asked after the end, and every lane is idle again.
+    await Promise.allSettled(underWay);
+    await Promise.all(idle.flatMap((lane) => [...lane.values()].map((player) => player.close?.())));
   }
 }
 

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { parse } from 'csv-parse/sync';
 import { InputError, located, messageOf, quote } from '../base/errors.ts';
+import { unfenced } from '../base/text.ts';
 import { plainNumbers } from './csv-numbers.ts';
 import { readText } from './files.ts';
 
@@ -14,6 +15,7 @@ const csvWriter: {
 const FORMULA = /^\s*[=+\-@]/;
 const NEGATIVE_NUMBER = /^-\d*\.?\d+(e[+-]?\d+)?$/i;
 const DELIMITERS = [',', ';', '\t', '|'];
+const COMMENT = /^\s*"?#\s/;
 
 /** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. */
 function formatCell(value: CsvRow[string]): string {
@@ -36,30 +38,24 @@ function columnName(cell: string): string {
     .replace(/[\s-]+/g, '_');
 }
 
-/** The header is the first line that names `key`, or without one, the first that is not blank. */
-function findHeader(lines: readonly string[], key: string | undefined): { line: number; delimiter: string } {
-  const names = (line: string): string[] => line.split(/[,;\t|]/).map(columnName);
-  const isHeader = (line: string): boolean =>
-    key === undefined ? !/^sep=.$/i.test(line) && names(line).some(Boolean) : names(line).includes(key);
-  const line = lines.findIndex(isHeader);
-  const cellsBy = (delimiter: string): number => lines[line]?.split(delimiter).length ?? 0;
-  return { line, delimiter: DELIMITERS.reduce((best, next) => (cellsBy(next) > cellsBy(best) ? next : best)) };
-}
-
 interface Line {
   readonly record: string[];
   readonly info: { readonly lines: number };
 }
 
-/** The header and the lines under it. */
+/**
+ * The header and the lines under it. The header is the first line with a cell named `key`, or with any name if there
+ * is no key. The delimiter is the one that it has most of. Lines above it, and `# ` comments, are passed over.
+ */
 function readTable(path: string, text: string, key: string | undefined): Line[] {
-  const lines = text.split('\n');
-  const { line, delimiter } = findHeader(lines, key);
-  if (line < 0 && /[^\s,;"]/.test(text)) throw new InputError(`${path}: no line names the column ${quote(key ?? '')}`);
+  const lines = unfenced(text).split('\n');
+  const isKey = (name: string): boolean => (key === undefined ? name !== '' && name !== 'sep=' : name === key);
+  const header = lines.findIndex((line) => line.split(/[,;\t|]/).some((cell) => isKey(columnName(cell))));
+  if (header < 0 && !/[^\s,;"]/.test(text)) return [];
+  if (header < 0) throw new InputError(`${path}: no line names the column ${quote(key ?? '')}`);
+  const [delimiter] = DELIMITERS.toSorted((a, b) => lines[header].split(b).length - lines[header].split(a).length);
   // Blanking what is no part of the table keeps the lines' numbers.
-  const table = lines.map((each, index) =>
-    index < line || (index > line && /^(\s*"?#\s|```)/.test(each)) ? '' : each,
-  );
+  const table = lines.map((line, index) => (index < header || (index > header && COMMENT.test(line)) ? '' : line));
   const tolerant = { trim: true, relax_quotes: true, relax_column_count: true, skip_records_with_empty_values: true };
   try {
     return parse(table.join('\n'), { delimiter, info: true, ...tolerant }) as never;

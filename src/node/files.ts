@@ -1,18 +1,9 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import stubborn from 'stubborn-fs';
 import { InputError, messageOf } from '../base/errors.ts';
-import { textEncodingOf } from '../base/text.ts';
+import { LINE_END } from '../base/text.ts';
 import { entriesIn, parseEntry } from '../env/reading/entries.ts';
 
 const MEGABYTE = 2 ** 20;
@@ -56,19 +47,18 @@ function readAtMost(path: string, limitMegabytes: number): Buffer {
 }
 
 function requireFewLines(text: string): void {
-  const lineEnd = /\r\n?|\n/g;
+  const lineEnd = new RegExp(LINE_END);
   for (let lines = 0; lineEnd.test(text); lines++) {
     if (lines === MAX_LINES) throw new Error(`it has more than ${MAX_LINES} lines`);
   }
 }
 
-/** A user's text file, without its byte-order mark and with "\n" for every line end. */
+/** A user's text file, in UTF-8 or as its byte-order mark says, with "\n" for every line end. */
 export function readText(path: string, limitMegabytes = 64): string {
   try {
-    const bytes = readAtMost(path, limitMegabytes);
-    const text = new TextDecoder(textEncodingOf(bytes)).decode(bytes);
+    const text = legacyHookDecode(readAtMost(path, limitMegabytes));
     requireFewLines(text);
-    return text.replace(/\r\n?/g, '\n');
+    return text.replace(LINE_END, '\n');
   } catch (error) {
     throw new InputError(`cannot read ${path}: ${reasonOf(error)}`);
   }
@@ -79,31 +69,9 @@ export function readLines<T>(path: string, parse: (text: string) => T): T[] {
   return Array.from(entriesIn(readText(path)), ({ line, text }) => parseEntry(`${path}:${line}`, text, parse));
 }
 
-/** Returns only once the bytes are on the disk. */
-export function writeDurably(path: string, data: string | Uint8Array): void {
-  const file = openSync(path, 'w');
-  try {
-    writeFileSync(file, data);
-    fsyncSync(file);
-  } finally {
-    closeSync(file);
-  }
-}
-
-const RENAME_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640];
-
 /** Windows refuses while a file is open, as a virus scanner or an indexer has each new one for a moment. */
 export function rename(from: string, to: string): void {
-  for (const pause of process.platform === 'win32' ? RENAME_PAUSES_MS : []) {
-    try {
-      renameSync(from, to);
-      return;
-    } catch (error) {
-      if (!['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
-    }
-  }
-  renameSync(from, to);
+  stubborn.retry.renameSync({ timeout: process.platform === 'win32' ? 1000 : 0 })(from, to);
 }
 
 /** Where a file or a folder is written, until it is whole. */
@@ -111,13 +79,16 @@ export function partialPath(path: string): string {
   return `${path}.partial`;
 }
 
-/** After a kill or a full disk, `path` holds either the old contents or the new. */
+/**
+ * After a kill or a full disk, `path` holds either the old contents or the new.
+ * The packages write-file-atomic and atomically take a short write for a whole one, and would put half a file there.
+ */
 export function writeAtomically(path: string, data: string | Uint8Array): void {
   const partial = partialPath(path);
   try {
     mkdirSync(dirname(path), { recursive: true });
     try {
-      writeDurably(partial, data);
+      writeFileSync(partial, data, { flush: true });
       rename(partial, path);
     } finally {
       rmSync(partial, { force: true });

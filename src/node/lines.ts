@@ -1,25 +1,21 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../base/errors.ts';
 import { MAX_LINE_LENGTH } from '../base/limits.ts';
-import { textEncodingOf } from '../base/text.ts';
+import { LINE_END } from '../base/text.ts';
 import { type Entry, EntryFinder } from '../env/reading/entries.ts';
 import { reasonOf } from './files.ts';
 
 async function* decodeText(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
-  let held = Buffer.alloc(0);
   try {
     for await (const chunk of chunks) {
-      held = Buffer.concat([held, chunk]);
-      // It takes two bytes to tell UTF-16 from UTF-8.
-      if (!decoder && held.length < 2) continue;
-      decoder ??= new TextDecoder(textEncodingOf(held));
-      yield decoder.decode(held, { stream: true });
-      held = Buffer.alloc(0);
+      decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+      yield decoder.decode(chunk, { stream: true });
     }
   } catch (error) {
     throw new InputError(`cannot read ${name}: ${reasonOf(error)}`);
   }
-  yield (decoder ?? new TextDecoder()).decode(held);
+  yield decoder?.decode() ?? '';
 }
 
 export interface StreamedEntry extends Entry {
@@ -37,7 +33,7 @@ export async function* streamEntries(bytes: AsyncIterable<Buffer>, name: string)
   let afterReturn = false;
   for await (const text of decodeText(bytes, name)) {
     if (text === '') continue;
-    const lines = (rest + (afterReturn ? text.replace(/^\n/, '') : text)).split(/\r\n?|\n/);
+    const lines = (rest + (afterReturn ? text.replace(/^\n/, '') : text)).split(LINE_END);
     afterReturn = text.endsWith('\r');
     rest = lines.pop() ?? '';
     for (const line of lines) for (const entry of finder.take(line)) yield { ...entry, ended: true };

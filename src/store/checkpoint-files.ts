@@ -1,9 +1,9 @@
 // A checkpoint is a folder named after its iteration. Its checkpoint.json holds the checksum of every other file.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, requireVersion } from '../base/errors.ts';
-import { partialPath, reasonOf, rename, writeDurably } from '../node/files.ts';
+import { partialPath, reasonOf, rename } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 
 export const MANIFEST = 'checkpoint.json';
@@ -117,7 +117,7 @@ export function writeCheckpoint(
   try {
     mkdirSync(partial, { recursive: true });
     for (const [name, data] of Object.entries({ ...files, [MANIFEST]: manifest }))
-      writeDurably(join(partial, name), data);
+      writeFileSync(join(partial, name), data, { flush: true });
     rename(partial, folder);
   } catch (error) {
     rmSync(partial, { recursive: true, force: true });

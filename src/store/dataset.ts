@@ -1,8 +1,10 @@
 // A dataset is an .npz file of four arrays. Its version and rules are in the zip's comment, which NumPy passes over.
-import { closeSync, fstatSync, fsyncSync, openSync, rmSync, statfsSync } from 'node:fs';
+import { rmSync, statfsSync } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { FileEntry } from '@zip.js/zip.js';
 import { bytesOf } from '../base/bytes.ts';
-import { InputError, located, quote, requireVersion } from '../base/errors.ts';
+import { InputError, located, locatedAsync, quote, requireVersion } from '../base/errors.ts';
 import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
@@ -11,7 +13,7 @@ import { SAMPLE_WORDS } from '../model/sample.ts';
 import { readRow, rowsOf } from '../model/sample-rows.ts';
 import { partialPath, reasonOf, rename } from '../node/files.ts';
 import { type NpyArray, npyHeader, openNpy } from './npy.ts';
-import { readDirectory, type ZipEntry, ZipWriter } from './zip.ts';
+import { type NewEntry, readZip, writeZip } from './zip.ts';
 
 const FORMAT = 'quarto-zero-dataset';
 const FORMAT_VERSION = 1;
@@ -35,7 +37,7 @@ export function isDatasetPath(path: string): boolean {
 export interface DatasetSource {
   readonly rules: Rules;
   readonly rows: number;
-  /** That many samples in all. Each part is written before the next is asked for. */
+  /** That many samples in all. */
   readonly parts: Iterable<Int32Array> | AsyncIterable<Int32Array>;
 }
 
@@ -47,41 +49,50 @@ function requireRoom(path: string, bytes: number): void {
   throw new InputError(`cannot write ${path}: it needs ${needed} MB, and the disk has ${free} MB free`);
 }
 
+function arrayEntry(name: Name, rows: number, parts: DatasetSource['parts']): NewEntry {
+  const { dtype, bytes, shape } = ARRAYS[name];
+  const header = npyHeader(dtype, [rows, ...shape]);
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    yield header;
+    for await (const samples of parts) yield bytesOf(rowsOf(samples)[name]);
+  }
+  return { name: `${name}.npy`, size: header.length + rows * bytes * sizeOf(shape), chunks: chunks() };
+}
+
 /** The file appears whole or not at all. */
 export async function writeDataset(
   path: string,
   { rules, rows, parts }: DatasetSource,
   onProgress?: (done: number, total: number) => void,
 ): Promise<void> {
-  const headers = NAMES.map((name) => npyHeader(ARRAYS[name].dtype, [rows, ...ARRAYS[name].shape]));
-  const planned = NAMES.map((name, index) => ({
-    name: `${name}.npy`,
-    size: headers[index].length + rows * ARRAYS[name].bytes * sizeOf(ARRAYS[name].shape),
-  }));
+  // A zip holds one array after another. The first is written as the samples come, and they are kept for the others.
+  const kept: Int32Array[] = [];
+  let done = 0;
+  async function* arriving(): AsyncGenerator<Int32Array> {
+    for await (const part of parts) {
+      for (let at = 0; at < part.length; at += ROWS_AT_ONCE * SAMPLE_WORDS) {
+        const samples = part.subarray(at, at + ROWS_AT_ONCE * SAMPLE_WORDS);
+        kept.push(samples);
+        yield samples;
+        done += samples.length / SAMPLE_WORDS;
+        onProgress?.(done, rows);
+      }
+    }
+  }
+  const entries = NAMES.map((name, index) => arrayEntry(name, rows, index === 0 ? arriving() : kept));
   requireRoom(
     path,
-    planned.reduce((sum, { size }) => sum + size, 0),
+    entries.reduce((sum, { size }) => sum + size, 0),
   );
+  const comment = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, rules, encoding: ENCODING });
   const partial = partialPath(path);
   try {
-    const file = openSync(partial, 'w');
+    const file = await open(partial, 'w');
     try {
-      const zip = new ZipWriter(file, planned);
-      for (const [index, header] of headers.entries()) zip.append(index, header);
-      let done = 0;
-      for await (const part of parts) {
-        for (let at = 0; at < part.length; at += ROWS_AT_ONCE * SAMPLE_WORDS) {
-          const samples = part.subarray(at, at + ROWS_AT_ONCE * SAMPLE_WORDS);
-          const arrays = rowsOf(samples);
-          for (const [index, name] of NAMES.entries()) zip.append(index, bytesOf(arrays[name]));
-          done += samples.length / SAMPLE_WORDS;
-          onProgress?.(done, rows);
-        }
-      }
-      zip.finish(JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, rules, encoding: ENCODING }));
-      fsyncSync(file);
+      await writeZip(file, entries, comment);
+      await file.sync();
     } finally {
-      closeSync(file);
+      await file.close();
     }
     rename(partial, path);
   } catch (error) {
@@ -104,13 +115,13 @@ function checkComment(comment: string, rules: Rules): void {
     throw new InputError(`it has the ${stored.rules} rules, but the run has the ${rules} ones`);
 }
 
-function openArray(file: number, entries: readonly ZipEntry[], name: Name, rows?: number): NpyArray {
-  const entry = entries.find((each) => each.name === `${name}.npy`);
+async function openArray(entries: readonly FileEntry[], name: Name, rows?: number): Promise<NpyArray> {
+  const entry = entries.find((each) => each.filename === `${name}.npy`);
   if (!entry) {
-    const names = entries.map((each) => quote(each.name.replace(/\.npy$/, ''))).join(', ') || 'none';
+    const names = entries.map((each) => quote(each.filename.replace(/\.npy$/, ''))).join(', ') || 'none';
     throw new InputError(`it has no array "${name}"; its arrays are ${names}`);
   }
-  const array = openNpy(file, entry);
+  const array = await openNpy(entry);
   const { shape } = ARRAYS[name];
   if (array.shape.join() !== [rows ?? array.shape[0], ...shape].join()) {
     throw new InputError(
@@ -120,19 +131,19 @@ function openArray(file: number, entries: readonly ZipEntry[], name: Name, rows?
   return array;
 }
 
-function readSamples(file: number, rules: Rules): Int32Array {
-  if (fstatSync(file).isDirectory()) throw new InputError('it is a folder');
-  const { entries, comment } = readDirectory(file);
+async function readSamples(file: FileHandle, rules: Rules): Promise<Int32Array> {
+  if ((await file.stat()).isDirectory()) throw new InputError('it is a folder');
+  const { entries, comment } = await readZip(file);
   checkComment(comment, rules);
-  const states = openArray(file, entries, 'state');
+  const states = await openArray(entries, 'state');
   const [rows] = states.shape;
   if (rows < 1 || rows > MAX_ROWS) throw new InputError(`it has ${rows} rows, and a run learns from 1 to ${MAX_ROWS}`);
   // The mask follows from the state.
-  const arrays = [states, openArray(file, entries, 'policy', rows), openArray(file, entries, 'value', rows)];
+  const arrays = [states, await openArray(entries, 'policy', rows), await openArray(entries, 'value', rows)];
   const samples = new Int32Array(rows * SAMPLE_WORDS);
   for (let first = 0; first < rows; first += ROWS_AT_ONCE) {
     const count = Math.min(ROWS_AT_ONCE, rows - first);
-    const parts = arrays.map((array) => array.readRows(count));
+    const parts = await Promise.all(arrays.map((array) => array.readRows(count)));
     for (let index = 0; index < count; index++) {
       const [state, policy, value] = parts.map((part) =>
         part.subarray((index * part.length) / count, ((index + 1) * part.length) / count),
@@ -145,16 +156,9 @@ function readSamples(file: number, rules: Rules): Int32Array {
 }
 
 /** The samples of a dataset, whoever wrote it. */
-export function readDataset(path: string, rules: Rules): Int32Array {
-  let file: number;
-  try {
-    file = openSync(path, 'r');
-  } catch (error) {
+export async function readDataset(path: string, rules: Rules): Promise<Int32Array> {
+  const file = await open(path).catch((error) => {
     throw new InputError(`cannot read ${path}: ${reasonOf(error)}`);
-  }
-  try {
-    return located(path, () => readSamples(file, rules));
-  } finally {
-    closeSync(file);
-  }
+  });
+  return locatedAsync(path, () => readSamples(file, rules)).finally(() => file.close());
 }

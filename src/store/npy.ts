@@ -1,10 +1,13 @@
 // NumPy's format for one array. Only arrays of plain numbers are read, so nothing is ever unpickled.
+import type { FileEntry } from '@zip.js/zip.js';
 import { InputError, quote } from '../base/errors.ts';
 import { sizeOf } from '../model/graph.ts';
-import { entryReader, requireWhole, type ZipEntry } from './zip.ts';
+import { entryReader } from './zip.ts';
 
 const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
+/** An array in Fortran's order is read whole, into one buffer. */
+const MAX_WHOLE_BYTES = 2 ** 31 - 1;
 
 export function npyHeader(dtype: string, shape: readonly number[]): Buffer {
   const text = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;
@@ -42,7 +45,7 @@ const NUMBERS: Readonly<Record<string, ReadNumber>> = {
 export interface NpyArray {
   readonly shape: readonly number[];
   /** The next rows, flat. */
-  readRows(count: number): Float32Array;
+  readRows(count: number): Promise<Float32Array>;
 }
 
 /** Where each number of a row is among the columns of an array in Fortran's order, whose first axis is fastest. */
@@ -53,35 +56,37 @@ function fortranColumns(rowShape: readonly number[]): number[] {
   );
 }
 
-export function openNpy(file: number, entry: ZipEntry): NpyArray {
-  const next = entryReader(file, entry);
-  const start = next(MAGIC.length + 2);
-  if (start.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new InputError(`${entry.name} is not a NumPy array`);
+export async function openNpy(entry: FileEntry): Promise<NpyArray> {
+  const next = entryReader(entry);
+  const { filename: name, uncompressedSize: size } = entry;
+  const start = await next(MAGIC.length + 2);
+  if (start.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new InputError(`${name} is not a NumPy array`);
   const lengthBytes = start[MAGIC.length] === 1 ? 2 : 4;
-  const header = next(next(lengthBytes).readUIntLE(0, lengthBytes)).toString('latin1');
+  const header = (await next((await next(lengthBytes)).readUIntLE(0, lengthBytes))).toString('latin1');
   const dtype = /'descr':\s*'([^']*)'/.exec(header)?.[1] ?? 'a record';
   if (!/^[<>|][a-z]\d$/.test(dtype) || !NUMBERS[dtype.slice(1)]) {
-    throw new InputError(`${entry.name} has the dtype ${quote(dtype)}; use floats, integers or booleans`);
+    throw new InputError(`${name} has the dtype ${quote(dtype)}; use floats, integers or booleans`);
   }
   const [read, width, littleEndian] = [NUMBERS[dtype.slice(1)], Number(dtype[2]), dtype[0] !== '>'];
   const shape = (/'shape':\s*\(([^)]*)\)/.exec(header)?.[1].match(/\d+/g) ?? []).map(Number);
   const [rowSize, dataBytes] = [sizeOf(shape.slice(1)), sizeOf(shape) * width];
-  if (start.length + lengthBytes + header.length + dataBytes !== entry.size) {
-    throw new InputError(`it is damaged: ${entry.name} does not have the size of its shape`);
+  if (start.length + lengthBytes + header.length + dataBytes !== size) {
+    throw new InputError(`it is damaged: ${name} does not have the size of its shape`);
   }
   const viewOf = ({ buffer, byteOffset, length }: Buffer): DataView => new DataView(buffer, byteOffset, length);
 
-  function inRowOrder(count: number): Float32Array {
-    const [view, rows] = [viewOf(next(count * rowSize * width)), new Float32Array(count * rowSize)];
+  async function inRowOrder(count: number): Promise<Float32Array> {
+    const [view, rows] = [viewOf(await next(count * rowSize * width)), new Float32Array(count * rowSize)];
     for (let index = 0; index < rows.length; index++) rows[index] = read(view, index * width, littleEndian);
     return rows;
   }
   if (!/'fortran_order':\s*True/.test(header)) return { shape, readRows: inRowOrder };
 
-  requireWhole(entry, 'save it in C order, with numpy.ascontiguousarray');
-  const whole = viewOf(next(dataBytes));
+  if (size > MAX_WHOLE_BYTES)
+    throw new InputError(`${name} is larger than 2 GB; save it in C order, with numpy.ascontiguousarray`);
+  const whole = viewOf(await next(dataBytes));
   let rowsRead = 0;
-  function inColumnOrder(count: number): Float32Array {
+  async function inColumnOrder(count: number): Promise<Float32Array> {
     const [first, columns] = [rowsRead, fortranColumns(shape.slice(1))];
     rowsRead += count;
     return Float32Array.from({ length: count * rowSize }, (_, index) => {

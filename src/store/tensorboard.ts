@@ -1,8 +1,8 @@
 // A run's metrics as a TensorBoard event file: TFRecord frames around protocol buffers of the type `Event`.
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PbfWriter } from 'pbf';
 import { reasonOf } from '../node/files.ts';
-import { FIELD } from '../node/protobuf.ts';
 import { METRICS, type Metric, type MetricsRow } from './run-log.ts';
 
 export const EVENT_FILE = 'events.out.tfevents.quarto-zero';
@@ -16,7 +16,7 @@ const CRC_32C = Uint32Array.from({ length: 256 }, (_, byte) => {
   return crc;
 });
 
-function withChecksum(bytes: Buffer): Buffer {
+function withChecksum(bytes: Uint8Array): Buffer {
   const crc = ~bytes.reduce((sum, byte) => CRC_32C[(sum ^ byte) & 255] ^ (sum >>> 8), ~0);
   const masked = Buffer.alloc(4);
   masked.writeUInt32LE((((crc >>> 15) | (crc << 17)) + 0xa282ead8) >>> 0);
@@ -27,8 +27,11 @@ const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5 };
 const SUMMARY = { value: 1 };
 const VALUE = { tag: 1, simpleValue: 2 };
 
-function event(time: number, ...fields: Buffer[]): Buffer {
-  const body = Buffer.concat([FIELD.double(EVENT.wallTime, time), ...fields]);
+function event(time: number, writeFields: (message: PbfWriter) => void): Buffer {
+  const message = new PbfWriter();
+  message.writeDoubleField(EVENT.wallTime, time);
+  writeFields(message);
+  const body = message.finish();
   const length = Buffer.alloc(8);
   length.writeUInt32LE(body.length);
   return Buffer.concat([withChecksum(length), withChecksum(body)]);
@@ -42,15 +45,23 @@ function tagOf(column: Metric): string {
   return `${column.includes('second') ? 'time' : 'run'}/${column}`;
 }
 
+function writeValue([column, value]: [Metric, number], message: PbfWriter): void {
+  message.writeStringField(VALUE.tag, tagOf(column));
+  message.writeFloatField(VALUE.simpleValue, value);
+}
+
+function writeSummary(row: MetricsRow, message: PbfWriter): void {
+  for (const column of METRICS) {
+    const value = row[column];
+    if (column !== 'iteration' && value !== undefined) message.writeMessage(SUMMARY.value, writeValue, [column, value]);
+  }
+}
+
 function eventOf(began: number, row: MetricsRow): Buffer {
-  const values = METRICS.filter((column) => column !== 'iteration' && row[column] !== undefined).map((column) =>
-    FIELD.bytes(
-      SUMMARY.value,
-      FIELD.bytes(VALUE.tag, tagOf(column)),
-      FIELD.float(VALUE.simpleValue, row[column] as number),
-    ),
-  );
-  return event(began + row.seconds, FIELD.whole(EVENT.step, row.iteration), FIELD.bytes(EVENT.summary, ...values));
+  return event(began + row.seconds, (message) => {
+    message.writeVarintField(EVENT.step, row.iteration);
+    message.writeMessage(EVENT.summary, writeSummary, row);
+  });
 }
 
 /** Makes the file hold these rows. It only grows while they do, since TensorBoard follows a file by its offset. */
@@ -62,7 +73,7 @@ export function writeEvents(folder: string, rows: readonly MetricsRow[]): void {
       old.length >= FIRST_TIME_AT + 8
         ? old.readDoubleLE(FIRST_TIME_AT)
         : Date.now() / 1000 - (rows.at(-1)?.seconds ?? 0);
-    const header = event(began, FIELD.bytes(EVENT.fileVersion, FILE_VERSION));
+    const header = event(began, (message) => message.writeStringField(EVENT.fileVersion, FILE_VERSION));
     const whole = Buffer.concat([header, ...rows.map((row) => eventOf(began, row))]);
     if (whole.subarray(0, old.length).equals(old)) appendFileSync(path, whole.subarray(old.length));
     else writeFileSync(path, whole);

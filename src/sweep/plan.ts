@@ -1,7 +1,7 @@
 // Expands a sweep file into its variants and their trials, with every config checked.
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
-import { InputError, located, quote } from '../base/errors.ts';
+import { InputError, located, locatedAsync, quote } from '../base/errors.ts';
 import { MAX_ITERATIONS } from '../base/limits.ts';
 import { shippedConfigs } from '../config/files.ts';
 import { loadConfig, type Override } from '../config/load.ts';
@@ -148,7 +148,7 @@ function runStemOf(name: string): string {
 }
 
 /** The players and files that configs name, each opened once. */
-function requireResources(file: string, variants: readonly Variant[]): void {
+async function requireResources(file: string, variants: readonly Variant[]): Promise<void> {
   const checked = new Set<string>();
   for (const { name, config, ...start } of variants) {
     const { rules, network, arena, demonstrations } = config;
@@ -161,9 +161,9 @@ function requireResources(file: string, variants: readonly Variant[]): void {
     ]);
     if (checked.has(key)) continue;
     checked.add(key);
-    located(`${file}: in the variant ${name}`, () => {
+    await locatedAsync(`${file}: in the variant ${name}`, async () => {
       located('arena.baseline', () => resolvePlayer(arena.baseline, { rules }));
-      if (demonstrations.file !== '') readDemonstrations(demonstrations.file, rules);
+      if (demonstrations.file !== '') await readDemonstrations(demonstrations.file, rules);
       if (isModulePath(network.type)) located('network.type', () => readText(network.type));
       const kept = keptParts(start);
       if (start.from !== undefined) inherit(start.from, kept, config, () => {});
@@ -176,7 +176,7 @@ function runOf(variant: string, seed: number): string {
 }
 
 /** `networkOf` gives the network of a run that an earlier start of the sweep began. */
-export function planSweep(file: string, networkOf: (run: string) => unknown = () => undefined): Plan {
+export async function planSweep(file: string, networkOf: (run: string) => unknown = () => undefined): Promise<Plan> {
   const sweep = readSweepFile(file);
   if (!(sweep.variants ?? sweep.grid ?? sweep.random ?? sweep.base ?? sweep.from)) {
     throw new InputError(`${file}: nothing to compare; a sweep needs "grid", "random", "variants" or "base"`);
@@ -191,7 +191,7 @@ export function planSweep(file: string, networkOf: (run: string) => unknown = ()
   // Some file systems ignore letter case.
   const repeated = firstRepeat(variants, ({ name }) => name.toLowerCase());
   if (repeated) throw new InputError(`${file}: the variant ${repeated.name} is there twice`);
-  requireResources(file, variants);
+  await requireResources(file, variants);
   const trials = seeds.flatMap((seed) =>
     variants.map((variant) => ({
       variant,

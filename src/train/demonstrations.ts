@@ -26,7 +26,7 @@ function samplesOfRecord(record: GameRecord): Int32Array {
 }
 
 /** The samples of a dataset, or of a file of game records. */
-export function readDemonstrations(path: string, rules: Rules): Int32Array {
+export async function readDemonstrations(path: string, rules: Rules): Promise<Int32Array> {
   if (isDatasetPath(path)) return readDataset(path, rules);
   const games = readLines(path, (line) => {
     const record = parseRecordLine(line, rules);

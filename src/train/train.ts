@@ -51,13 +51,14 @@ export async function trainThrough(
   const warn = (message: string): void => emit({ type: 'warning', message });
   const judge = new Judge(config);
   const { file } = config.demonstrations;
-  const readExamples = (): Int32Array | undefined => (file === '' ? undefined : readDemonstrations(file, config.rules));
-  const readStart = (): { inherited?: Inheritance; demonstrations?: Int32Array } => ({
+  const readExamples = async (): Promise<Int32Array | undefined> =>
+    file === '' ? undefined : readDemonstrations(file, config.rules);
+  const readStart = async (): Promise<{ inherited?: Inheritance; demonstrations?: Int32Array }> => ({
     inherited: choice.from === undefined ? undefined : inherit(choice.from, kept, config, warn),
-    demonstrations: readExamples(),
+    demonstrations: await readExamples(),
   });
   // A new run is checked before it makes any folder; a resumed one no longer needs what it started from.
-  const checked = runIterations(folders.checkpoints).length === 0 ? readStart() : undefined;
+  const checked = runIterations(folders.checkpoints).length === 0 ? await readStart() : undefined;
 
   const cleanUps: (() => unknown)[] = [];
   try {
@@ -67,9 +68,9 @@ export async function trainThrough(
     const device = await chooseDevice(config, network, pool);
     const { run, saved } = await Run.open(folders, config, choice, warn);
     cleanUps.push(run.close);
-    const resumed = (): ReturnType<typeof readStart> =>
-      run.history.length < firstFullIteration(config) ? { demonstrations: readExamples() } : {};
-    const { inherited, demonstrations } = saved ? resumed() : (checked ?? readStart());
+    const resumed = async (): ReturnType<typeof readStart> =>
+      run.history.length < firstFullIteration(config) ? { demonstrations: await readExamples() } : {};
+    const { inherited, demonstrations } = saved ? await resumed() : (checked ?? (await readStart()));
     if (inherited) run.recordStart(inherited.record);
     const dispatcher = remote ?? localDispatcher(device);
     const state = saved?.optimizer ?? inherited?.state ?? freshState(firstWeights());

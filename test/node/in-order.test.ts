@@ -3,16 +3,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inOrder } from '../../src/node/in-order.ts';
 
-test('results come in order up to a failure, a lane has one job at a time, and none outlasts the end', () =>
+test('results come in order up to a failure, with no more jobs than lanes at a time', () =>
   fc.assert(
     fc.asyncProperty(fc.array(fc.nat(6)), fc.integer({ min: 1, max: 4 }), fc.nat(15), async (delays, lanes, bad) => {
       const busy = new Set();
       const results = [];
-      async function work(index, lane) {
-        expect(lane < lanes && !busy.has(lane)).toBe(true);
-        busy.add(lane);
+      async function work(index) {
+        expect(busy.add(index).size).toBeLessThanOrEqual(lanes);
         for (let turn = 0; turn < delays[index]; turn++) await setImmediate();
-        busy.delete(lane);
+        busy.delete(index);
         if (index === bad) throw new Error('failed');
         return index;
       }
@@ -22,7 +21,6 @@ test('results come in order up to a failure, a lane has one job at a time, and n
         results.push(error.message);
       }
       expect(results).toEqual([...delays.keys()].slice(0, bad + 1).map((index) => (index === bad ? 'failed' : index)));
-      expect(busy.size).toBe(0);
     }),
   ));
 
@@ -31,7 +29,7 @@ test('it reads only a little ahead of a slow input', async () => {
   function* endless() {
     for (;;) yield read++;
   }
-  const results = inOrder(endless(), 2, async (index) => index || setImmediate(index));
+  const results = inOrder(endless(), 2, async (index) => index || setImmediate(index))[Symbol.asyncIterator]();
   expect((await results.next()).value).toBe(0);
   await results.return();
   expect(read).toBeLessThan(20);

@@ -1,6 +1,6 @@
 // Windows' faults, injected.
-import fs, { mkdirSync, readFileSync, renameSync } from 'node:fs';
-import Module, { syncBuiltinESMExports } from 'node:module';
+import { mkdirSync, readFileSync, renameSync } from 'node:fs';
+import Module from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBackend } from '../../src/device/backend.ts';
@@ -11,20 +11,25 @@ import { scratch } from '../support/cli.ts';
 
 function onWindows() {
   vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
-  onTestFinished(() => {
-    vi.restoreAllMocks();
-    syncBuiltinESMExports();
-  });
+  onTestFinished(() => vi.restoreAllMocks());
 }
 
+// The library takes hold of `renameSync` as it loads.
+const renames = await vi.hoisted(async () => {
+  const { default: fs } = await import('node:fs');
+  const [{ renameSync }, state] = [fs, { toRefuse: 0 }];
+  fs.renameSync = (from, to) => {
+    if (state.toRefuse-- > 0) throw Object.assign(new Error('resource busy'), { code: 'EBUSY' });
+    renameSync(from, to);
+  };
+  return state;
+});
+
 function refuseRenames(times) {
-  const spy = vi.spyOn(fs, 'renameSync');
-  for (let time = 0; time < times; time++) {
-    spy.mockImplementationOnce(() => {
-      throw Object.assign(new Error('resource busy'), { code: 'EBUSY' });
-    });
-  }
-  syncBuiltinESMExports();
+  renames.toRefuse = times;
+  onTestFinished(() => {
+    renames.toRefuse = 0;
+  });
 }
 
 test('a rename is tried again while its file is open, and in the end the old contents stay', () => {
@@ -35,7 +40,7 @@ test('a rename is tried again while its file is open, and in the end the old con
   refuseRenames(2);
   writeCheckpoint(checkpoint, { iteration: 1 }, {});
   expect(readManifest(checkpoint).details).toEqual({ iteration: 1 });
-  refuseRenames(20);
+  refuseRenames(Infinity);
   expect(() => writeAtomically(log, 'second')).toThrow(/metrics\.csv: another program has it open/);
   expect(readFileSync(log, 'utf8')).toBe('first');
 });

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { unpack } from '../../src/env/packed.ts';
@@ -8,9 +8,7 @@ import { encode, formatPosition, legalMask, loadModel, predict, solve, train } f
 import { SAMPLE_WORDS } from '../../src/model/sample.ts';
 import { rowsOf } from '../../src/model/sample-rows.ts';
 import { readDataset, writeDataset } from '../../src/store/dataset.ts';
-import { npyHeader } from '../../src/store/npy.ts';
 import { readReplay } from '../../src/store/replay-file.ts';
-import { entryReader, readDirectory, ZipWriter } from '../../src/store/zip.ts';
 import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
 import { hasNumpy, withNumpy } from '../support/numpy.ts';
 import { largestDifference } from '../support/samples.ts';
@@ -52,7 +50,7 @@ const SOLVED = ['--solved', '150', '--min-pieces', '7', '--max-pieces', '15'];
 beforeAll(() => dataset('solved.npz', ...SOLVED, '--workers', '2'));
 
 test('solved positions are of both kinds and of every stage asked for, whatever the workers', async () => {
-  const positions = positionsIn(read('solved.npz'));
+  const positions = positionsIn(await read('solved.npz'));
   expect(new Set(positions.map(piecesPlaced))).toEqual(new Set([7, 8, 9, 10, 11, 12, 13, 14, 15]));
   expect(new Set(positions.map(({ hand }) => hand < 0)).size).toBe(2);
   expect(new Set(positions.map(formatPosition)).size).toBe(150);
@@ -63,16 +61,16 @@ test('solved positions are of both kinds and of every stage asked for, whatever 
 test("the test suite's seed draws none of its positions, and a dataset keeps to its rules", async () => {
   const stage = ['--min-pieces', '10', '--max-pieces', '12'];
   await dataset('advanced.npz', '--solved', '60', ...stage, '--seed', '2', '--rules', 'advanced', '--workers', '1');
-  const samples = read('advanced.npz', 'advanced');
+  const samples = await read('advanced.npz', 'advanced');
   expectSolved(rowsOf(samples), positionsIn(samples, 'advanced'));
   const suite = new Set(loadSuite('advanced', {}).map(({ position }) => formatPosition(position)));
   expect(positionsIn(samples, 'advanced').filter((position) => suite.has(formatPosition(position)))).toEqual([]);
-  expect(() => read('advanced.npz')).toThrow('it has the advanced rules, but the run has the standard ones');
+  await expect(read('advanced.npz')).rejects.toThrow('it has the advanced rules, but the run has the standard ones');
 });
 
 /** The mean chance that a run's model gives to the exact values of solved.npz. */
 async function chanceOfTruth(model) {
-  const samples = read('solved.npz');
+  const samples = await read('solved.npz');
   const { value } = rowsOf(samples);
   let sum = 0;
   for (const [row, position] of positionsIn(samples).entries()) {
@@ -94,7 +92,7 @@ describe.each(['turns', 'pair'])('a %s run', (type) => {
 
   test('gives its newest replay buffer as a dataset', async () => {
     await dataset('replay.npz', type === 'turns' ? type : `${type}/latest`);
-    const [stored, written] = [readReplay(join(plain, '3'), () => {}).samples, read('replay.npz')].map(rowsOf);
+    const [stored, written] = [readReplay(join(plain, '3'), () => {}).samples, await read('replay.npz')].map(rowsOf);
     expect([written.state, written.mask]).toEqual([stored.state, stored.mask]);
     for (const name of ['policy', 'value'])
       expect(largestDifference([...written[name]], [...stored[name]])).toBeLessThan(0.01);
@@ -111,8 +109,8 @@ describe.each(['turns', 'pair'])('a %s run', (type) => {
   });
 });
 
-test('a dataset of version 1 is read, and a later version, damage and other files are refused', () => {
-  const samples = readDataset(FIXTURE, 'standard');
+test('a dataset of version 1 is read, and a later version, damage and other files are refused', async () => {
+  const samples = await readDataset(FIXTURE, 'standard');
   expect(samples.length).toBe(6 * SAMPLE_WORDS);
   expectSolved(rowsOf(samples), positionsIn(samples));
   const bytes = readFileSync(FIXTURE);
@@ -122,10 +120,12 @@ test('a dataset of version 1 is read, and a later version, damage and other file
     [bytes.with(inValues, bytes[inValues] ^ 1), 'value.npy fails its checksum'],
     [bytes.subarray(0, 2000), 'damaged, or not an .npz file'],
     [bytes.subarray(1000), 'damaged, or not an .npz file'],
+    [bytes.with(0, 0), 'damaged, or not an .npz file'],
+    [bytes.with(bytes.indexOf('PK\x01\x02') + 10, 12).with(8, 12), 'a compression that numpy does not write'],
     ['', 'damaged, or not an .npz file'],
   ]) {
     writeFileSync(join(cwd, 'bad.npz'), changed);
-    expect(() => read('bad.npz')).toThrow(cause);
+    await expect(read('bad.npz')).rejects.toThrow(cause);
   }
 });
 
@@ -142,8 +142,8 @@ test('Ctrl-C leaves no file behind', async () => {
 test('a failure halfway leaves the earlier file as it was', async () => {
   const path = join(scratch(), 'data.npz');
   writeFileSync(path, 'earlier');
-  function* parts() {
-    yield read('solved.npz');
+  async function* parts() {
+    yield await read('solved.npz');
     throw new Error('no more');
   }
   await expect(writeDataset(path, { rules: 'standard', rows: 300, parts: parts() })).rejects.toThrow('no more');
@@ -164,7 +164,7 @@ test.each([
 });
 
 describe.runIf(hasNumpy)('with numpy', () => {
-  test('a dataset opens, with exact values and a policy that is even over the best actions', () => {
+  test('a dataset opens, with exact values and a policy that is even over the best actions', async () => {
     const [kinds, rows] = withNumpy(
       cwd,
       `data = np.load('solved.npz')
@@ -176,22 +176,16 @@ print(json.dumps([{k: [str(a.dtype), *a.shape] for k, a in data.items()}, {k: a.
       policy: ['float32', 150, 32],
       value: ['float32', 150, 3],
     });
-    expectSolved(rows, positionsIn(read('solved.npz')));
+    expectSolved(rows, positionsIn(await read('solved.npz')));
   });
 
-  test('the zip64 form, which large datasets have, opens there and here', () => {
-    const contents = Buffer.concat([npyHeader('|u1', [1, 3]), Buffer.from([1, 2, 3])]);
-    const file = openSync(join(cwd, 'large.npz'), 'w+');
-    const planned = ['a.npy', 'b.npy'].map((name) => ({ name, size: contents.length }));
-    const zip = new ZipWriter(file, planned, true);
-    for (const index of [1, 0]) zip.append(index, contents);
-    zip.finish('');
-    expect(entryReader(file, readDirectory(file).entries[1])(contents.length)).toEqual(contents);
-    closeSync(file);
-    expect(withNumpy(cwd, "print(np.load('large.npz')['b'].tolist())")).toEqual([[1, 2, 3]]);
+  test('the zip64 form, which large datasets have, is read', async () => {
+    withNumpy(cwd, "import zipfile\nd = dict(np.load('solved.npz'))\nzipfile.ZIP64_LIMIT = 9\nnp.savez('large', **d)");
+    expect(readFileSync(join(cwd, 'large.npz')).includes('PK\x06\x06')).toBe(true);
+    expect(await read('large.npz')).toEqual(await read('solved.npz'));
   });
 
-  test('its files are read, compressed or not, in any usual dtype and order', () => {
+  test('its files are read, compressed or not, in any usual dtype and order', async () => {
     const names = withNumpy(
       cwd,
       `data = dict(np.load('solved.npz'))
@@ -204,10 +198,10 @@ for index, dtype in enumerate(dtypes):
 print(json.dumps(['plain', 'compressed', 'fortran', *range(len(dtypes))]))`,
     );
     expect(names).toHaveLength(10);
-    for (const name of names) expect(read(`${name}.npz`), name).toEqual(read('solved.npz'));
+    for (const name of names) expect(await read(`${name}.npz`), name).toEqual(await read('solved.npz'));
   });
 
-  test('a faulty file of its making is refused with the array and the row', () => {
+  test('a faulty file of its making is refused with the array and the row', async () => {
     const faults = [
       ["del d['value']", 'no array "value"'],
       ["d['state'] = d['state'].transpose(0, 2, 3, 1)", '"state" has the shape [150, 4, 4, 8], not [n, 8, 4, 4]'],
@@ -222,6 +216,6 @@ print(json.dumps(['plain', 'compressed', 'fortran', *range(len(dtypes))]))`,
       ([fault], index) => `d = dict(np.load('solved.npz'))\n${fault}\nnp.savez('fault${index}', **d)`,
     );
     withNumpy(cwd, script.join('\n'));
-    for (const [index, [, cause]] of faults.entries()) expect(() => read(`fault${index}.npz`)).toThrow(cause);
+    for (const [index, [, cause]] of faults.entries()) await expect(read(`fault${index}.npz`)).rejects.toThrow(cause);
   });
 });

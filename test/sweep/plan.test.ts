@@ -17,12 +17,14 @@ function plan(text) {
   return planSweep(join(folder, 's.yaml'));
 }
 
-test('the shipped example is a valid sweep', () => {
-  expect(planSweep(join(ROOT, 'examples/sweep.yaml')).trials).toHaveLength(8);
+test('the shipped example is a valid sweep', async () => {
+  expect((await planSweep(join(ROOT, 'examples/sweep.yaml'))).trials).toHaveLength(8);
 });
 
-test('a grid has every combination, with dotted or nested keys, seed by seed', () => {
-  const { trials } = plan('seeds: [7, 9]\ngrid:\n  network.depth: [1, 2]\n  search:\n    proofs: [true, false]\n');
+test('a grid has every combination, with dotted or nested keys, seed by seed', async () => {
+  const { trials } = await plan(
+    'seeds: [7, 9]\ngrid:\n  network.depth: [1, 2]\n  search:\n    proofs: [true, false]\n',
+  );
   const points = [1, 2].flatMap((depth) => [true, false].map((proofs) => [depth, proofs]));
   expect(trials.map(({ config }) => [config.seed, config.network.depth, config.search.proofs])).toEqual(
     [7, 9].flatMap((seed) => points.map((point) => [seed, ...point])),
@@ -30,11 +32,11 @@ test('a grid has every combination, with dotted or nested keys, seed by seed', (
   expect(trials[1].run).toBe('network.depth=1,search.proofs=false-seed7');
 });
 
-test('variants have their own base and keys, and share the stopping point; paths start at the sweep file', () => {
+test('variants have their own base and keys, and share the stopping point; paths start at the sweep file', async () => {
   mkdirSync(join(folder, 'sub'));
   writeFileSync(join(folder, 'sub/mine.yaml'), 'iterations: 2\nsearch: { simulations: 7 }\n');
   writeFileSync(join(folder, 'games.txt'), '7 b2 c a1\n');
-  const { variants, trials } = plan(`
+  const { variants, trials } = await plan(`
     minutes: 5
     set: { network.depth: 3 }
     variants:
@@ -72,15 +74,15 @@ test('a random search is seeded, stays in range, and keeps its points when it is
   expect(Math.abs(belowMiddle - 200)).toBeLessThan(40);
 });
 
-test('a random search of a small space has each point once', () => {
-  const { variants } = plan('random: { count: 9, keys: { network.depth: { min: 1, max: 3 } } }');
+test('a random search of a small space has each point once', async () => {
+  const { variants } = await plan('random: { count: 9, keys: { network.depth: { min: 1, max: 3 } } }');
   expect(variants.map(({ config }) => config.network.depth).sort()).toEqual([1, 2, 3]);
 });
 
-test('a file saved by a Windows editor reads like a clean one', () => {
+test('a file saved by a Windows editor reads like a clean one', async () => {
   const text = 'base: smoke\n\ngrid:\n  network.depth: [1, 2]\n';
   const saved = Buffer.from(`\uFEFF${text.replace('smoke', 'Smoke').replaceAll('\n', '\r\n')}`, 'utf16le');
-  expect(plan(saved)).toEqual(plan(text));
+  expect(await plan(saved)).toEqual(await plan(text));
 });
 
 const hundred = JSON.stringify(Array.from({ length: 100 }, (_, index) => index + 2));
@@ -107,13 +109,13 @@ test.each([
   ['base: nowhere.yaml', /s\.yaml:1: no config "nowhere.yaml"/],
   ['- 1', /a sweep must be/],
   ['# nothing', /nothing to compare/],
-])('bad input is refused with its cause (%#)', (text, message) => {
-  expect(() => plan(text)).toThrow(InputError);
-  expect(() => plan(text)).toThrow(message);
+])('bad input is refused with its cause (%#)', async (text, message) => {
+  await expect(plan(text)).rejects.toThrow(InputError);
+  await expect(plan(text)).rejects.toThrow(message);
 });
 
-test('variants rank by finished seeds, then mistakes, then arena score, with the spread over seeds', () => {
-  const sweep = plan('seeds: 2\nvariants: { lucky: , never: , "=weak": , steady: , strong: }');
+test('variants rank by finished seeds, then mistakes, then arena score, with the spread over seeds', async () => {
+  const sweep = await plan('seeds: 2\nvariants: { lucky: , never: , "=weak": , steady: , strong: }');
   const results = {
     lucky: [[1, 1]],
     never: [],

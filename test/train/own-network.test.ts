@@ -85,12 +85,15 @@ test('--from needs no module, and "custom" needs --from', async () => {
   expect(loadModel(heir.checkpoints).info.network).toEqual(loadModel(checkpoints).info.network);
 });
 
-test('a sweep finds modules beside its file', () => {
+test('a sweep finds modules beside its file', async () => {
   const file = join(reference.out, 'configs/sweep.yaml');
   writeFileSync(file, 'grid: { network.type: [./My Network.mjs, resnet] }');
-  expect(planSweep(file).variants.map(({ config }) => config.network.type)).toEqual([reference.module, 'resnet']);
+  expect((await planSweep(file)).variants.map(({ config }) => config.network.type)).toEqual([
+    reference.module,
+    'resnet',
+  ]);
   writeFileSync(file, 'grid: { network.type: [./missing.js] }');
-  expect(() => planSweep(file)).toThrow(/network\.type: cannot read .*missing\.js/);
+  await expect(planSweep(file)).rejects.toThrow(/network\.type: cannot read .*missing\.js/);
 });
 
 async function openStock(folder) {

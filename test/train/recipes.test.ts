@@ -70,18 +70,20 @@ function records(text) {
   return path;
 }
 
-test("demonstrations teach the action played and the game's outcome", () => {
+test("demonstrations teach the action played and the game's outcome", async () => {
   const bytes = new Uint8Array(
-    readDemonstrations(records('\uFEFF1 A1 3 b1 5 c1 7 d1\r\n\r\n2 a1\r\n'), 'standard').buffer,
+    (await readDemonstrations(records('\uFEFF1 A1 3 b1 5 c1 7 d1\r\n\r\n2 a1\r\n'), 'standard')).buffer,
   );
   const samples = Array.from({ length: bytes.length / 48 }, (_, index) => bytes.subarray(48 * index));
   expect(samples.map((sample) => sample.subarray(12, 28).indexOf(255))).toEqual([1, 0, 3, 1, 5, 2, 7, 3, 2, 0]);
   expect(samples.map((sample) => 'WDL'[sample.subarray(44, 47).indexOf(255)] ?? '?').join('')).toBe('WLLWWLLW??');
 });
 
-test('a bad record is reported by line and move', () => {
-  expect(() => readDemonstrations(records('1 a1\n\n1 a1 2 a1\n'), 'standard')).toThrow(/games.txt:3: move 4 .*taken/);
-  expect(() => readDemonstrations(records('v1 advanced ..../..../..../.... - | 1'), 'standard')).toThrow(
+test('a bad record is reported by line and move', async () => {
+  await expect(readDemonstrations(records('1 a1\n\n1 a1 2 a1\n'), 'standard')).rejects.toThrow(
+    /games.txt:3: move 4 .*taken/,
+  );
+  await expect(readDemonstrations(records('v1 advanced ..../..../..../.... - | 1'), 'standard')).rejects.toThrow(
     /games.txt:1: .*advanced rules/,
   );
 });

@@ -135,7 +135,7 @@ test('a sweep starts its trials from a model, and notices when that changes', as
   write({ from: 'checkpoints/first/1' });
   expect((await runCli(['sweep', 'more.json'], { cwd })).stderr).toMatch(/was trained with --from=/);
   write({ from: 'nowhere' });
-  expect(() => planSweep(join(cwd, 'more.json'))).toThrow(/no checkpoint or export at .*nowhere/);
+  await expect(planSweep(join(cwd, 'more.json'))).rejects.toThrow(/no checkpoint or export at .*nowhere/);
 });
 
 test('a log that cannot be written is a warning, and training goes on', async () => {

@@ -16,7 +16,7 @@ interface SweepFlags {
 
 async function runSweep({ file, workers, ...flags }: SweepFlags): Promise<void> {
   const out = flags.out ?? join('sweeps', basename(file, extname(file)));
-  const plan = planSweep(file, (run) => loggedNetwork(out, run));
+  const plan = await planSweep(file, (run) => loggedNetwork(out, run));
   for (const name of Object.values(SWEEP_FILES)) requireWritable(join(out, name));
   const unlock = await lockFolder(out || '.').catch((error) => {
     throw error instanceof InputError ? new InputError(`another sweep is already running in ${out}`) : error;

@@ -1,6 +1,11 @@
-// Which lines of a list of positions or games are its entries. Files, streams and pasted text all go through here.
+// The one reader of lists of positions or games, for files, streams and pasted text. By `kindOf`, a line is one of:
+// - blank: it has only separators, a `#` comment or a code fence. It is passed over.
+// - prose: it has words or a ruled line, and no notation. Before the first entry it is a heading, and is passed over
+//   there and wherever it comes again, as in files that were joined. Anywhere else it is an entry, and so refused.
+// - notation: an entry. The four rows of a grid, and the piece in hand under them, make one together.
 import { InputError, located } from '../../base/errors.ts';
 import { MAX_LINE_LENGTH } from '../../base/limits.ts';
+import { LINE_END, unfenced } from '../../base/text.ts';
 import { linkIn } from '../link.ts';
 import { cellsOf, hasWords } from './cells.ts';
 import { plainMarks } from './marks.ts';
@@ -8,11 +13,24 @@ import { plainMarks } from './marks.ts';
 /** Text that goes on for longer before its first entry is no list. */
 const MOST_HEADINGS = 10;
 const GRID_ROWS = 4;
-const GRID_ROW = /^([0-9a-f.]{4}|[0-9a-f.]( [0-9a-f.]){3})( ?\/| [0-9a-f-])?$/;
+const GRID_ROW = /^([0-9a-f.]{4}|[0-9a-f.]( [0-9a-f.]){3})( ?\/| (?<hand>[0-9a-f-]))?$/;
 const GRID_HAND = /^(?:[a-z ]*(?:hand|piece|place)[a-z ]*[:= ] ?)?([0-9a-f-])$/;
-/** A line with any of these is an entry, perhaps a mistyped one, and so is never passed over. */
-const SIGN_OF_ENTRY =
-  /(^|[\t,;"])\s*v\d[\d.]* (\w+ .*\||stan|adva)|\.{3}.?\/|\/.{4}\/.{4}\/|\.\.\W\.\.|\b[0-9a-f]\W+[a-d][1-4]\b|\bv=\d+&|[wdl.]{32}/i;
+const RULED_LINE = /^[-=_*\s]{3,}$/;
+/** A line with any of these is never a heading, so a mistyped first entry is refused and not lost. */
+const NOTATION = Object.values({
+  recordHeader: /(^|[\t,;"])\s*v\d[\d.]* (\w+ .*\||stan|adva)/,
+  boardRows: /\.{3}.?\/|\/.{4}\/.{4}\/|\.\.\W\.\./,
+  pieceAndCell: /\b[0-9a-f]\W+[a-d][1-4]\b/,
+  link: /\bv=\d+&/,
+  actionValues: /[wdl.]{32}/,
+});
+
+function kindOf(line: string): 'blank' | 'prose' | 'notation' {
+  if (unfenced(line) === '') return 'blank';
+  if (cellsOf(line).length === 0 && linkIn(line) === undefined) return 'blank';
+  const marks = plainMarks(line);
+  return (hasWords(line) || RULED_LINE.test(line)) && !NOTATION.some((sign) => sign.test(marks)) ? 'prose' : 'notation';
+}
 
 export interface Entry {
   /** Where it begins, from 1. */
@@ -21,32 +39,22 @@ export interface Entry {
   readonly text: string;
 }
 
-/** Passes over blank rows, comments, titles and headers, and joins the lines of a board that is drawn as a grid. */
+/** Takes a list line by line. */
 export class EntryFinder {
   #lines = 0;
   #hasEntries = false;
   readonly #headings: Entry[] = [];
-  #grid: Entry[] = [];
+  readonly #grid: Entry[] = [];
 
   /** The entries that the next line completes. */
   take(text: string): Entry[] {
     const entry = { line: ++this.#lines, text };
-    if (text === '' || text.startsWith('```')) return [];
     if (text.length > MAX_LINE_LENGTH) return [...this.#endGrid(), entry];
-    const words = plainMarks(cellsOf(text).join(' ')).replace(/\s+/g, ' ');
-    if (words === '' && linkIn(text) === undefined) return [];
-    if (this.#isHeading(text)) {
-      if (!this.#hasEntries) this.#headings.push(entry);
-      return [];
-    }
+    const kind = kindOf(text);
+    if (kind === 'prose' && !this.#hasEntries && this.#headings.length < MOST_HEADINGS) this.#headings.push(entry);
+    if (kind === 'blank' || this.#headings.some((heading) => heading.text === text)) return [];
     this.#hasEntries = true;
-    const hand = this.#grid.length === GRID_ROWS ? GRID_HAND.exec(words)?.[1] : undefined;
-    if (hand) return this.#endGrid(hand);
-    const row = GRID_ROW.exec(words);
-    if (!row) return [...this.#endGrid(), entry];
-    const ended = this.#grid.length === GRID_ROWS ? this.#endGrid() : [];
-    this.#grid.push({ ...entry, text: words });
-    return row[3] && !row[3].endsWith('/') ? [...ended, ...this.#endGrid()] : ended;
+    return this.#joinGrid(entry);
   }
 
   /** What is left once the lines have ended. Where there was nothing but headings, the first is a bad entry. */
@@ -54,25 +62,28 @@ export class EntryFinder {
     return this.#hasEntries ? this.#endGrid() : this.#headings.slice(0, 1);
   }
 
-  #isHeading(text: string): boolean {
-    // Files that were joined repeat their header.
-    if (this.#hasEntries) return this.#headings.some((heading) => heading.text === text);
-    if (this.#headings.length >= MOST_HEADINGS || SIGN_OF_ENTRY.test(plainMarks(text))) return false;
-    return hasWords(text) || /^[-=_*\s]{3,}$/.test(text);
+  #joinGrid(entry: Entry): Entry[] {
+    const words = plainMarks(cellsOf(entry.text).join(' ')).replace(/\s+/g, ' ');
+    const isFull = this.#grid.length === GRID_ROWS;
+    const hand = isFull && GRID_HAND.exec(words)?.[1];
+    if (hand) return this.#endGrid(hand);
+    const row = GRID_ROW.exec(words)?.groups;
+    if (!row) return [...this.#endGrid(), entry];
+    const ended = isFull ? this.#endGrid() : [];
+    this.#grid.push({ ...entry, text: words });
+    return row.hand ? [...ended, ...this.#endGrid()] : ended;
   }
 
   #endGrid(...hand: string[]): Entry[] {
-    const rows = this.#grid;
-    this.#grid = [];
-    return rows.length === 0
-      ? []
-      : [{ line: rows[0].line, text: [...rows.map(({ text }) => text), ...hand].join('\n') }];
+    const rows = this.#grid.splice(0);
+    const text = [...rows.map((row) => row.text), ...hand].join('\n');
+    return rows.length === 0 ? [] : [{ line: rows[0].line, text }];
   }
 }
 
 export function* entriesIn(text: string): Generator<Entry> {
   const finder = new EntryFinder();
-  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) yield* finder.take(line);
+  for (const line of text.split(LINE_END)) yield* finder.take(line);
   yield* finder.end();
 }
 

@@ -33,7 +33,7 @@ const FIND_MISTAKES = defineTask(import.meta.url, async (record: GameRecord): Pr
 });
 
 /** Holds only a few games at a time. A bad line throws once the reviews before it are out. */
-export function reviewFile(pool: Pool, path: string, rules?: Rules): AsyncGenerator<Review> {
+export function reviewFile(pool: Pool, path: string, rules?: Rules): AsyncIterable<Review> {
   return inOrder(recordLines(path), 2 * pool.workers, async ({ place, text }) => {
     const record = parseEntry(place, text, (line) => parseRecordLine(line, rules));
     return { record, mistakes: await pool.run(FIND_MISTAKES, record) };

@@ -62,7 +62,7 @@ const SOLVE_SAMPLES = defineTask(import.meta.url, ({ rules, seed, minPieces, max
 });
 
 /** In parts, from all the pool's workers. The samples do not depend on the workers, and fewer are a prefix of more. */
-export function solvedSamples(pool: Pool, total: number, settings: SolvedSettings): AsyncGenerator<Int32Array> {
+export function solvedSamples(pool: Pool, total: number, settings: SolvedSettings): AsyncIterable<Int32Array> {
   const size = Math.min(MAX_JOB, Math.ceil(total / (pool.workers * JOBS_PER_WORKER)));
   function* jobs(): Generator<Job> {
     for (let first = 0; first < total; first += size)

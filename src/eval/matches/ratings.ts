@@ -1,8 +1,8 @@
 // Elo ratings fitted to all games at once, by the Bradley-Terry model with a draw as half a win.
 // Strengths here are in log odds.
 
+import { inverse, Matrix } from 'ml-matrix';
 import { type Interval, sum, Z } from '../statistics.ts';
-import { dot, inverse, type Matrix, times } from './matrix.ts';
 
 const ELO_PER_UNIT = 400 / Math.LN10;
 /** Drawn games added for each player, shared among its opponents. They keep a perfect score's rating finite. */
@@ -50,7 +50,7 @@ function logLikelihood(evidence: readonly Evidence[], strengths: readonly number
 }
 
 /** The log-likelihood's slope, and the inverse of its curvature. */
-function shapeAt(evidence: readonly Evidence[], strengths: readonly number[]): { slope: number[]; spread: Matrix } {
+function shapeAt(evidence: readonly Evidence[], strengths: readonly number[]): { slope: Matrix; spread: Matrix } {
   const slope = strengths.map(() => 0);
   // Games fix only differences. A 1 in every cell also fixes the mean, and so makes the curvature invertible.
   const curvature = strengths.map(() => strengths.map(() => 1));
@@ -65,14 +65,14 @@ function shapeAt(evidence: readonly Evidence[], strengths: readonly number[]): {
     curvature[first][second] -= weight;
     curvature[second][first] -= weight;
   }
-  return { slope, spread: inverse(curvature) };
+  return { slope: Matrix.columnVector(slope), spread: inverse(curvature) };
 }
 
 function likeliestStrengths(evidence: readonly Evidence[], players: number): number[] {
   let strengths = new Array<number>(players).fill(0);
   for (let round = 0; round < MAX_STEPS; round++) {
     const { slope, spread } = shapeAt(evidence, strengths);
-    const step = times(spread, slope);
+    const step = spread.mmul(slope).to1DArray();
     const size = Math.max(...step.map(Math.abs));
     if (size < PRECISION) break;
     strengths = strengths.map((strength, player) => strength + step[player] * Math.min(1, MAX_STEP / size));
@@ -96,7 +96,7 @@ function observedVariance(evidence: readonly Evidence[], strengths: readonly num
       byOpening[game / 2] = (byOpening[game / 2] ?? 0) + shift;
     }
   }
-  return added + Math.max(byPair, dot(byOpening, byOpening));
+  return added + Math.max(byPair, sum(byOpening.map((shift) => shift ** 2)));
 }
 
 /** The distance at which `holds` stops holding, by bisection. */
@@ -124,14 +124,14 @@ export function fitRatings(players: number, meetings: readonly Meeting[], anchor
   const zero = strengths.map((_, player) => (anchor === undefined ? 1 / players : Number(player === anchor)));
   return strengths.map((_, player) => {
     if (player === anchor) return { elo: 0, eloInterval: [0, 0] };
-    const contrast = zero.map((share, other) => Number(other === player) - share);
-    const pull = times(spread, contrast);
-    const variance = dot(contrast, pull);
+    const contrast = Matrix.columnVector(zero.map((share, other) => Number(other === player) - share));
+    const pull = spread.mmul(contrast).to1DArray();
+    const variance = contrast.dot(Matrix.columnVector(pull));
     // The interval ends where the likelihood has fallen enough, so that it is lopsided when the score is.
     const floor = peak - ((Z ** 2 / 2) * observedVariance(evidence, strengths, pull)) / variance;
     const moved = (by: number): number[] => strengths.map((strength, each) => strength + (by * pull[each]) / variance);
     const end = (sign: number): number => sign * reach((by) => logLikelihood(evidence, moved(sign * by)) > floor);
-    const elo = ELO_PER_UNIT * dot(contrast, strengths);
+    const elo = ELO_PER_UNIT * contrast.dot(Matrix.columnVector(strengths));
     return { elo, eloInterval: [elo + ELO_PER_UNIT * end(-1), elo + ELO_PER_UNIT * end(1)] };
   });
 }

@@ -1,6 +1,6 @@
 // Games and progress, into the page and out of it.
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { InputError } from '../../base/errors.ts';
-import { textEncodingOf } from '../../base/text.ts';
 import { linkIn } from '../../env/link.ts';
 import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { gameOf, recordOf, summarize } from '../../play/game.ts';
@@ -60,7 +60,7 @@ async function openFile(page: Page, input: HTMLInputElement): Promise<void> {
   input.value = '';
   guarded(`open ${file.name}`, () => {
     if (file.size > limit) throw new InputError(`it is larger than ${MAX_GAMES_MEGABYTES} MB`);
-    load(page, new TextDecoder(textEncodingOf(bytes)).decode(bytes), file.name);
+    load(page, legacyHookDecode(bytes), file.name);
   });
 }
 
