@@ -1,10 +1,11 @@
-// A trial is an ordinary run. Its log is the sweep's only state, so a resume is as safe as a run's.
+// A trial is an ordinary run. Its folders are the sweep's only state, so a resume is as safe as a run's.
 
 import { fork } from 'node:child_process';
-import { extname } from 'node:path';
+import { extname, join } from 'node:path';
 import { InputError, unlessRefused } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
 import { type Config, valueAt } from '../config/schema.ts';
+import { loadModel } from '../store/models.ts';
 import { type MetricsRow, type RunLog, readRunLog } from '../store/run-log.ts';
 import type { Emit, TrainEvent } from '../train/events.ts';
 import { runFolders } from '../train/run.ts';
@@ -37,6 +38,11 @@ export function loggedNetwork(out: string, run: string): unknown {
   return valueAt(loggedRun(folders.logs)?.config, 'network.type') ?? trainedNetwork(folders)?.type;
 }
 
+/** The newest iteration whose weights are still there and intact. */
+function keptIteration(checkpoints: string): number | undefined {
+  return unlessRefused(() => loadModel(join(checkpoints, 'latest'), () => {}).info.run.iteration);
+}
+
 /** How much of its run lies behind this row; 1 or more at the stopping point. */
 export function shareDone({ iterations, minutes }: Config, row: Pick<MetricsRow, 'iteration' | 'seconds'>): number {
   return Math.max(row.iteration / iterations, minutes > 0 ? row.seconds / (60 * minutes) : 0);
@@ -44,9 +50,9 @@ export function shareDone({ iterations, minutes }: Config, row: Pick<MetricsRow,
 
 /** The trial's row at its stopping point, if it got there. Refuses a run that was made with other settings. */
 export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
-  const logs = logsOf(out, trial);
-  const logged = loggedRun(logs);
-  if (!logged) return undefined;
+  const { logs, checkpoints } = runFolders(out, trial.run);
+  const [logged, kept] = [loggedRun(logs), keptIteration(checkpoints)];
+  if (!logged || !kept) return undefined;
   const { config, rows, ...recorded } = logged;
   const [changed] = [
     ...learningDifferences(config, trial.config),
@@ -58,7 +64,7 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
         'use another --out, or give the changed variant a new name',
     );
   }
-  return rows.find((row) => shareDone(trial.config, row) >= 1);
+  return rows.find((row) => row.iteration <= kept && shareDone(trial.config, row) >= 1);
 }
 
 /** In a process of its own: no crash can end the sweep, and no trial inherits warm code or a back end. */

@@ -1,6 +1,6 @@
 // Runs and sweeps that a release began go on today.
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadModel } from '../../src/index.ts';
@@ -51,6 +51,10 @@ test.each([
 
 test('a 0.1.0 sweep is found finished, with the same results', async () => {
   const cwd = V0_1.copyOf('sweep');
+  // The fixture leaves out its trials' checkpoints, so another of that release and iteration stands in.
+  for (const run of readdirSync(join(cwd, 'results/logs'))) {
+    cpSync(V0_1.path('run/checkpoints/smoke'), join(cwd, 'results/checkpoints', run), { recursive: true });
+  }
   const again = await runCli(['sweep', 'widths.yaml', '--out', 'results'], { cwd });
   expect(again).toMatchObject({ code: 0, stderr: expect.stringContaining('0 to train, 4 finished before') });
   for (const name of ['results.csv', 'trials.csv']) {

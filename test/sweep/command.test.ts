@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
@@ -84,7 +84,7 @@ test('a fault in the last variant stops the sweep before its first trial', async
   expect(existsSync(join(cwd, 'sweeps'))).toBe(false);
 });
 
-test('an empty run.json is written again from its checkpoint, and the sweep goes on', async () => {
+test('an empty run.json is written again from its checkpoint, and a trial without checkpoints is trained again', async () => {
   const cwd = folderWith(SHALLOW);
   const log = join(cwd, 'sweeps/depths/logs/shallow-seed1/run.json');
   const first = await runCli(COMMAND, { cwd });
@@ -92,4 +92,9 @@ test('an empty run.json is written again from its checkpoint, and the sweep goes
   writeFileSync(log, '');
   expect(await runCli(COMMAND, { cwd })).toMatchObject({ code: 0, stdout: first.stdout });
   expect(readFileSync(log, 'utf8')).toBe(written);
+
+  const checkpoints = join(cwd, 'sweeps/depths/checkpoints/shallow-seed1');
+  rmSync(checkpoints, { recursive: true });
+  expect(await runCli(COMMAND, { cwd })).toMatchObject({ code: 0, stderr: expect.stringContaining('1 to train') });
+  expect(existsSync(join(checkpoints, '1/weights.bin'))).toBe(true);
 });
