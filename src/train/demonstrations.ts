@@ -1,13 +1,18 @@
 import { bytesOf } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
+import type { Config } from '../config/schema.ts';
 import { pack } from '../env/packed.ts';
 import { outcome, PLACE, sideToAct } from '../env/position.ts';
 import { parseRecordLine } from '../env/reading/rows.ts';
 import { type GameRecord, positionsOf } from '../env/record.ts';
 import type { Rules } from '../env/rules.ts';
+import { methodOf } from '../methods/index.ts';
+import type { Target } from '../model/loss.ts';
 import { joinSamples, POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, writeValueTarget } from '../model/sample.ts';
 import { readLines } from '../node/files.ts';
 import { isDatasetPath, readDataset } from '../store/dataset.ts';
+
+const ROWS_AT_ONCE = 4096;
 
 /** The action played is the policy target. An unfinished game has no value target. */
 function samplesOfRecord(record: GameRecord): Int32Array {
@@ -37,4 +42,29 @@ export async function readDemonstrations(path: string, rules: Rules): Promise<In
   const samples = joinSamples(games);
   if (samples.length === 0) throw new InputError(`${path} holds no moves to learn from`);
   return samples;
+}
+
+function teaches(target: Target): boolean {
+  return target.weight > 0 && ('counts' in target ? target.counts : target.mask).some((count) => count > 0);
+}
+
+/** The config's demonstrations, if it names any. They must hold something for its network to learn. */
+export async function demonstrationsOf({
+  demonstrations: { file },
+  rules,
+  network,
+  training,
+}: Config): Promise<Int32Array | undefined> {
+  if (file === '') return undefined;
+  const samples = await readDemonstrations(file, rules);
+  const method = methodOf(network);
+  const weights = { value: training.valueWeight, actionValues: training.actionValueWeight };
+  for (let at = 0; at < samples.length; at += ROWS_AT_ONCE * SAMPLE_WORDS) {
+    const targets = method.targetsOf(samples.subarray(at, at + ROWS_AT_ONCE * SAMPLE_WORDS), weights);
+    if (Object.values(targets).some(teaches)) return samples;
+  }
+  throw new InputError(
+    `${file} has no row that the ${network.type} network learns from. A row of zeros is no target, ` +
+      'an unfinished game has no value, and docs/data.md says which rows each network uses',
+  );
 }

@@ -6,7 +6,7 @@ import { freshState } from '../model/optimizer.ts';
 import { Pool } from '../node/pool.ts';
 import { runIterations } from '../store/checkpoint-files.ts';
 import type { Metrics } from '../store/run-log.ts';
-import { readDemonstrations } from './demonstrations.ts';
+import { demonstrationsOf } from './demonstrations.ts';
 import type { Emit } from './events.ts';
 import { Judge } from './judge.ts';
 import { Learner } from './learner.ts';
@@ -50,12 +50,9 @@ export async function trainThrough(
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
   const judge = new Judge(config);
-  const { file } = config.demonstrations;
-  const readExamples = async (): Promise<Int32Array | undefined> =>
-    file === '' ? undefined : readDemonstrations(file, config.rules);
   const readStart = async (): Promise<{ inherited?: Inheritance; demonstrations?: Int32Array }> => ({
     inherited: choice.from === undefined ? undefined : inherit(choice.from, kept, config, warn),
-    demonstrations: await readExamples(),
+    demonstrations: await demonstrationsOf(config),
   });
   // A new run is checked before it makes any folder; a resumed one no longer needs what it started from.
   const checked = runIterations(folders.checkpoints).length === 0 ? await readStart() : undefined;
@@ -69,7 +66,7 @@ export async function trainThrough(
     const { run, saved } = await Run.open(folders, config, choice, warn);
     cleanUps.push(run.close);
     const resumed = async (): ReturnType<typeof readStart> =>
-      run.history.length < firstFullIteration(config) ? { demonstrations: await readExamples() } : {};
+      run.history.length < firstFullIteration(config) ? { demonstrations: await demonstrationsOf(config) } : {};
     const { inherited, demonstrations } = saved ? await resumed() : (checked ?? (await readStart()));
     if (inherited) run.recordStart(inherited.record);
     const dispatcher = remote ?? localDispatcher(device);

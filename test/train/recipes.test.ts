@@ -6,9 +6,11 @@ import { parsePosition } from '../../src/env/notation.ts';
 import { pack } from '../../src/env/packed.ts';
 import { arena } from '../../src/eval/library.ts';
 import { Tactics } from '../../src/mcts/tactics.ts';
+import { SAMPLE_WORDS } from '../../src/model/sample.ts';
+import { writeDataset } from '../../src/store/dataset.ts';
 import { exportModel } from '../../src/store/export.ts';
 import { loadModel } from '../../src/store/models.ts';
-import { readDemonstrations } from '../../src/train/demonstrations.ts';
+import { demonstrationsOf, readDemonstrations } from '../../src/train/demonstrations.ts';
 import { train } from '../../src/train/train.ts';
 import { scratch } from '../support/cli.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
@@ -64,6 +66,8 @@ test('in a stage of the curriculum, only its attributes win', () => {
   expect(wins).toEqual([0, 0, 8, 8]);
 });
 
+const WON_GAME = '1 a1 3 b1 5 c1 7 d1';
+
 function records(text) {
   const path = join(scratch(), 'games.txt');
   writeFileSync(path, text);
@@ -88,9 +92,21 @@ test('a bad record is reported by line and move', async () => {
   );
 });
 
+test('demonstrations are refused if their network learns from none of their rows', async () => {
+  const won = await readDemonstrations(records(WON_GAME), 'standard');
+  const placing = join(scratch(), 'placing.npz');
+  await writeDataset(placing, { rules: 'standard', rows: 1, parts: [won.subarray(SAMPLE_WORDS, 2 * SAMPLE_WORDS)] });
+  const read = (file, type) => demonstrationsOf(loadConfig({ network: { type }, demonstrations: { file } }).config);
+  for (const file of [placing, records('1 a1 3 b1')]) {
+    await expect(read(file, 'turns')).rejects.toThrow(`${file} has no row that the turns network learns from`);
+    expect(await read(file, 'pair')).not.toHaveLength(0);
+  }
+  expect(await read(records(WON_GAME), 'turns')).toEqual(won);
+});
+
 test('a run that starts from a model that saw records is not self-play-only either', async () => {
   const out = scratch();
-  const taught = await train(tinyConfig({ iterations: 1, demonstrations: { file: records('1 a1 3 b1') } }), {
+  const taught = await train(tinyConfig({ iterations: 1, demonstrations: { file: records(WON_GAME) } }), {
     out,
     name: 'taught',
     workers: 1,
