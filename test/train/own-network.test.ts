@@ -18,7 +18,8 @@ import { largestDifference } from '../support/samples.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
 const { network: _, ...SHAPELESS } = tinyConfig({ training: { reuse: 4, learningRate: 0.02 } });
-const FROZEN = "tf.layers.dense({ units: 2, activation: 'tanh', name: 'fixed', trainable: false })";
+const FROZEN =
+  "tf.layers.dense({ units: 2, activation: 'tanh', name: 'fixed', trainable: false, kernelInitializer: 'orthogonal' })";
 
 /** A project whose config, in a folder of its own, names a module beside it. */
 function project(source = moduleWith(FROZEN), changes = {}) {
@@ -123,6 +124,10 @@ test.each(['onnx', 'web'])('the %s export is refused, with the way that works', 
 
 const MINE = `class Mine extends tf.layers.Layer { static className = 'Mine'; call([x]) { return x.neg(); } }
   tf.serialization.registerClass(Mine);`;
+const NESTED_SOFTMAX = "tf.sequential({ name: 'head', layers: [tf.layers.softmax({ inputShape: [32] })] })";
+const SHARED = `const shared = tf.layers.dense({ units: 3, name: 'twice' });
+  const inner = tf.input({ shape: [3] });
+  const part = tf.model({ inputs: inner, outputs: shared.apply(inner) });`;
 const MY_START = `class Halves extends tf.initializers.ones().constructor { static className = 'Halves'; }
   tf.serialization.registerClass(Halves);`;
 
@@ -137,7 +142,15 @@ test.each([
     moduleWith(undefined, { outputs: '[value, policy]' }),
     /first output must be \[32\].*"chances" \(Dense\) gives \[3\]/,
   ],
-  [moduleWith(undefined, { value: "{ units: 3, activation: 'softmax' }" }), /"chances" \(Dense\) ends in a softmax/],
+  [moduleWith(undefined, { value: "{ units: 3, activation: 'softmax' }" }), /"chances" \(Dense\) gives chances/],
+  [
+    moduleWith(undefined, { outputs: `[${NESTED_SOFTMAX}.apply(policy), value]` }),
+    /first output must be policy logits, but the layer "head" \(Sequential\) gives chances/,
+  ],
+  [
+    moduleWith(undefined, { before: SHARED, outputs: '[policy, shared.apply(part.apply(value))]' }),
+    /"twice" \(Dense\) is shared/,
+  ],
   [moduleWith("tf.layers.dropout({ rate: 0.1, name: 'thin' })"), /"thin" \(Dropout\) cannot train repeatably/],
   [moduleWith('tf.layers.batchNormalization()'), /\(BatchNormalization\) cannot train repeatably/],
   [
@@ -156,4 +169,29 @@ test.each([
   const bad = project(source);
   await expect(bad.train()).rejects.toMatchObject({ name: 'InputError', message: expect.stringMatching(cause) });
   expect(existsSync(join(bad.out, 'checkpoints'))).toBe(false);
+});
+
+test.each([
+  ['as it loads', 'await new Promise(() => {});'],
+  ['as it builds', 'export default () => new Promise(() => {});'],
+])('a module that waits for ever %s is named', async (_when, source) => {
+  const { out, config } = project(source);
+  const { code, stderr } = await runCli(['train', config, '--workers', '1'], { cwd: out });
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/My Network\.mjs: .*a promise that never settles/)]);
+});
+
+// In a process of its own, since the whole of TF.js, which this file loads, adds the methods that these layers call.
+test('every stock initializer and recurrent layer trains, and its export opens in stock TF.js', async () => {
+  const dense = Object.keys(tf.initializers).map(
+    (name) => `dense({ units: 2, kernelInitializer: tf.initializers.${name}({ value: 1 }) })`,
+  );
+  const recurrent = ['gru', 'lstm', 'simpleRNN'].map((name) => `${name}({ units: 2, returnSequences: true })`);
+  const layers = ['reshape({ targetShape: [2, 32] })', 'dense({ units: 2 })', ...dense, ...recurrent];
+  const chain = `{ apply: (x) => [${layers.map((layer) => `tf.layers.${layer}`)}].reduce((y, layer) => layer.apply(y), x) }`;
+  const { out, config } = project(moduleWith(chain), { iterations: 1 });
+  const { code, stderr } = await runCli(['train', config, '--workers', '1'], { cwd: out });
+  expect(code, stderr).toBe(0);
+  await exportModel(loadModel(join(out, 'checkpoints/own')), join(out, 'export'));
+  const [logits] = (await openStock(join(out, 'export'))).predict(tf.ones([1, 8, 4, 4]));
+  expect(logits.dataSync().filter(Number.isFinite)).toHaveLength(32);
 });

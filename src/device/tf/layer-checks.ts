@@ -46,10 +46,6 @@ export function requireOurShapes({ inputs, outputs }: tf.LayersModel): void {
       throw new InputError(
         `its ${name} output must be [${length}] ${meaning}, but ${nameOf(sourceLayer)} gives ${shown(outputs[index])}`,
       );
-    if (sourceLayer.getClassName() === 'Softmax' || sourceLayer.getConfig().activation === 'softmax')
-      throw new InputError(
-        `its ${name} output must be ${meaning}, but ${nameOf(sourceLayer)} ends in a softmax; leave that out`,
-      );
   }
 }
 
@@ -78,6 +74,17 @@ export function requireStockLayers(model: tf.LayersModel): void {
       : 'is not one of tf.layers, so a checkpoint could not be opened without your code';
     if (fault) throw new InputError(`${nameOf(layer)} ${fault}`);
   }
+}
+
+/** TF.js saves a layer once for each model that holds it, and finds weights by their names. */
+export function requireDistinctWeights(rebuilt: tf.LayersModel): void {
+  const layers = layersOf(rebuilt).filter(({ weights }) => weights.length > 0);
+  const twin = layers.find((layer, index) => layers.findIndex(({ name }) => name === layer.name) < index);
+  if (!twin) return;
+  throw new InputError(
+    `${nameOf(twin)} is shared with a sub-model, or has the name of another layer, so TF.js could not load its export. ` +
+      'To share weights, apply one layer, or one whole sub-model, several times in the same model',
+  );
 }
 
 /** From 0 to 1, which an embedding takes too. */
@@ -140,6 +147,24 @@ export function requireSameOutputs(model: tf.LayersModel, rebuilt: tf.LayersMode
     return differ(outputsOf(model, state), outputsOf(rebuilt, state));
   });
   if (changed) throw new InputError('its model gives other outputs once TF.js has saved and loaded it');
+}
+
+/** A softmax gives shares of 1, or of 2 if each half of the policy has its own. */
+function areChances(row: readonly number[]): boolean {
+  const total = row.reduce((sum, each) => sum + each);
+  return row.every((each) => each >= 0 && each <= 1) && [1, 2].some((whole) => Math.abs(total - whole) < 1e-3);
+}
+
+/** Told from the outputs, since a softmax may lie anywhere. */
+export function requireLogits(model: tf.LayersModel): void {
+  const found = tf.tidy(() =>
+    outputsOf(model, [trialInput(STATE_SHAPE)]).map((rows) => rows.arraySync() as number[][]),
+  );
+  for (const [index, { name, meaning }] of OUTPUTS.entries()) {
+    if (!found[index].every(areChances)) continue;
+    const culprit = nameOf(model.outputs[index].sourceLayer);
+    throw new InputError(`its ${name} output must be ${meaning}, but ${culprit} gives chances; leave out the softmax`);
+  }
 }
 
 /** On this thread's back end. */

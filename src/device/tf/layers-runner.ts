@@ -14,10 +14,13 @@ const models = new Map<string, Promise<tf.LayersModel>>();
 export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
   const json = JSON.stringify(topology);
   const key = tf.getBackend() + json;
+  // Its first weights are never read, and orthogonal ones are slow to make and print a warning.
+  const quick = (key: string, value: unknown): unknown =>
+    key === 'class_name' && value === 'Orthogonal' ? 'Zeros' : value;
   // Given nothing but a topology, TF.js fetches nothing.
   const model =
     models.get(key) ??
-    tf.models.modelFromJSON({ modelTopology: JSON.parse(json) }).catch((error) => {
+    tf.models.modelFromJSON({ modelTopology: JSON.parse(json, quick) }).catch((error) => {
       throw new InputError(
         `TF.js cannot rebuild the network from its topology: ${messageOf(error).split(/\. |\n/)[0]}`,
       );

@@ -1,14 +1,24 @@
 // Runs a user's module, and turns the model that it returns into data. Nothing else ever runs their code.
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
-import { requireOurShapes, requireSameOutputs, requireStockLayers } from '../../device/tf/layer-checks.ts';
+import {
+  requireDistinctWeights,
+  requireLogits,
+  requireOurShapes,
+  requireSameOutputs,
+  requireStockLayers,
+} from '../../device/tf/layer-checks.ts';
 import { rebuiltModel } from '../../device/tf/layers-runner.ts';
 import * as tf from '../../device/tf/tfjs.ts';
 import { haveSameLayers, OWN_TYPE, type OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { readText } from '../../node/files.ts';
 import { sha256 } from '../../node/hash.ts';
+
+const PATIENCE_SECONDS = 60;
 
 type Build = (library: typeof tf) => unknown;
 
@@ -17,10 +27,21 @@ export interface OwnNetwork {
   readonly weights: Float32Array;
 }
 
+/** When nothing is left that could settle a promise, Node would end without a word. */
+async function unlessStuck<T>(work: T | Promise<T>): Promise<T> {
+  const ended = new AbortController();
+  const { signal } = ended;
+  const stuck = Promise.race([
+    once(process, 'beforeExit', { signal }).then(() => 'it waits for a promise that never settles'),
+    setTimeout(1000 * PATIENCE_SECONDS, `it still waits after ${PATIENCE_SECONDS} s`, { signal, ref: false }),
+  ]).then((reason) => Promise.reject(new InputError(reason)));
+  return Promise.race([work, stuck]).finally(() => ended.abort());
+}
+
 async function importBuild(path: string): Promise<Build> {
   // Node keeps a module by its address, and a program may train again after an edit.
   const address = `${pathToFileURL(path).href}?${sha256(readText(path))}`;
-  const exported = await import(address).catch((error) => {
+  const exported = await unlessStuck(import(address)).catch((error) => {
     const isEsm = error instanceof SyntaxError && /export|import/.test(error.message);
     throw new InputError(
       `it does not load: ${messageOf(error)}${isEsm ? '. In a CommonJS project, name it .mjs' : ''}`,
@@ -44,7 +65,7 @@ function callSeeded(build: Build, seed: number): unknown {
 async function buildModel(build: Build, seed: number): Promise<tf.LayersModel> {
   let model: unknown;
   try {
-    model = await callSeeded(build, seed);
+    model = await unlessStuck(callSeeded(build, seed));
   } catch (error) {
     throw new InputError(`it failed: ${messageOf(error)}`);
   }
@@ -58,6 +79,7 @@ async function describe(model: tf.LayersModel): Promise<OwnNetwork> {
   const topology = JSON.parse(model.toJSON() as string);
   // Its weights have the names that tf.loadLayersModel will look for.
   const rebuilt = await rebuiltModel(topology);
+  requireDistinctWeights(rebuilt);
   const values = new Map(model.weights.map((weight) => [weight.originalName, weight.read()]));
   const parameters = rebuilt.weights.map((weight, index) => {
     weight.write(values.get(weight.originalName) ?? model.weights[index].read());
@@ -72,6 +94,7 @@ async function describe(model: tf.LayersModel): Promise<OwnNetwork> {
   });
   if (parameters.every(({ frozen }) => frozen)) throw new InputError('its model has no weights to train');
   requireSameOutputs(model, rebuilt);
+  requireLogits(model);
   const weights = tf.tidy(() =>
     tf.concat(rebuilt.getWeights().map((weight) => tf.reshape(weight, [-1]))).dataSync<'float32'>(),
   );
