@@ -8,13 +8,15 @@ import type { Dispatcher, Round } from '../train/round.ts';
 import type { Job } from '../train/self-play.ts';
 import { parseAddress } from './address.ts';
 import { Connection, type Log, SELF } from './connection.ts';
+import { Inbox } from './inbox.ts';
+import { Lease } from './lease.ts';
 import {
   briefKey,
-  decodeReply,
   encodeBrief,
   KEEP_SECONDS,
   PREFIX,
   QUEUE_NAME,
+  type Reply,
   resultsKey,
   type Ticket,
 } from './protocol.ts';
@@ -43,6 +45,7 @@ interface Failing {
 
 export class QueueDispatcher implements Dispatcher {
   readonly #queue: Queue<Ticket>;
+  readonly #lease: Lease;
 
   private constructor(
     readonly connection: Connection,
@@ -55,6 +58,7 @@ export class QueueDispatcher implements Dispatcher {
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     });
     this.#queue.on('error', (error) => connection.report(error));
+    this.#lease = new Lease(connection);
   }
 
   static async open(url: string, run: RunPlace, warn: Log): Promise<QueueDispatcher> {
@@ -67,6 +71,7 @@ export class QueueDispatcher implements Dispatcher {
 
   async close(): Promise<void> {
     await this.#queue.close();
+    await this.#lease.end();
     this.connection.close();
   }
 
@@ -76,6 +81,7 @@ export class QueueDispatcher implements Dispatcher {
     const brief = encodeBrief({ run: run.name, iteration, weighted, settings });
     // Named by its place and its contents: a restarted trainer finds its results, and nobody gets another's.
     const id = sha256([hostname(), resolve(run.out ?? '.'), sha256(brief)].join('\n')).slice(0, 32);
+    const inbox = new Inbox(connection.redis, id);
     const posted = new Set<Job>();
     const failing: Failing = { attempts: 0 };
     for (let pending = round.pending(); pending.length > 0 && !connection.closed; pending = round.pending()) {
@@ -84,8 +90,10 @@ export class QueueDispatcher implements Dispatcher {
           await this.#upload(briefKey(id), brief);
           posted.clear();
         }
+        // Jobs may have ended unheard, as before a resume.
+        if (posted.size === 0 && this.#collect(await inbox.read(0), round, failing)) continue;
         await this.#post(id, pending.slice(0, WINDOW), posted);
-        if (await this.#collect(id, round, failing)) continue;
+        if (this.#collect(await inbox.read(QUIET_SECONDS), round, failing)) continue;
         if (failing.reason && !(await this.#isBeingPlayed(id))) failing.attempts++;
         await this.#checkWorkers();
       } catch (error) {
@@ -125,21 +133,17 @@ export class QueueDispatcher implements Dispatcher {
   async #post(round: string, jobs: readonly Job[], posted: Set<Job>): Promise<void> {
     const fresh = jobs.filter((job) => !posted.has(job));
     if (fresh.length === 0) return;
+    const idOf = (job: Job): string => `${round}-${job.firstGame}`;
     await this.#queue.addBulk(
-      fresh.map((job) => ({ name: 'play', data: { round, ...job }, opts: { jobId: `${round}-${job.firstGame}` } })),
+      fresh.map((job) => ({ name: 'play', data: { round, ...job }, opts: { jobId: idOf(job) } })),
     );
+    await this.#lease.renew(fresh.map(idOf));
     for (const job of fresh) posted.add(job);
   }
 
   /** False if nothing came. */
-  async #collect(id: string, round: Round, failing: Failing): Promise<boolean> {
-    const { redis } = this.connection;
-    const [first, more] = await Promise.all([
-      redis.blpopBuffer(resultsKey(id), QUIET_SECONDS),
-      redis.lpopBuffer(resultsKey(id), WINDOW),
-    ]);
-    const messages = [...(first?.slice(1) ?? []), ...(more ?? [])];
-    for (const reply of messages.map(decodeReply)) {
+  #collect(replies: readonly (Reply | undefined)[], round: Round, failing: Failing): boolean {
+    for (const reply of replies) {
       if (reply && 'failure' in reply) {
         failing.reason = reply.failure;
         this.connection.remind('failure', `${reply.failure}; the job will be retried`);
@@ -147,7 +151,7 @@ export class QueueDispatcher implements Dispatcher {
         failing.attempts = 0;
       }
     }
-    return messages.length > 0;
+    return replies.length > 0;
   }
 
   async #checkWorkers(): Promise<void> {

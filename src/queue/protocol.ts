@@ -10,7 +10,7 @@ export const QUEUE_VERSION = `${VERSION}+${BUILD}`;
 export const PREFIX = 'quarto-zero';
 /** Each build has its own queue, so no worker can take a job that it might play differently. */
 export const QUEUE_NAME = `self-play-${QUEUE_VERSION}`;
-/** How long a round's keys outlast a trainer that died. */
+/** How long any key outlasts its last use. */
 export const KEEP_SECONDS = 600;
 
 export const briefKey = (round: string): string => `${PREFIX}:brief:${round}`;

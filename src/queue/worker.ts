@@ -7,16 +7,16 @@ import { messageOf, quote } from '../base/errors.ts';
 import type { Pool } from '../node/pool.ts';
 import { PLAY_JOB } from '../train/self-play.ts';
 import { type Connection, type Log, SELF } from './connection.ts';
+import { sendReply } from './inbox.ts';
+import { Lease } from './lease.ts';
 import {
   type Brief,
   briefKey,
   decodeBrief,
   encodeReply,
-  KEEP_SECONDS,
   PREFIX,
   QUEUE_NAME,
   type Reply,
-  resultsKey,
   type Ticket,
 } from './protocol.ts';
 
@@ -51,11 +51,13 @@ export class QueueWorker {
     });
     worker.on('error', (error) => connection.report(error));
     worker.on('failed', (_, error) => connection.report(error));
+    const lease = new Lease(connection);
     try {
       await connection.guard(Promise.race([stopped, this.#awaitTrainer().then(() => stopped)]));
       await connection.guard(worker.close(connection.redis.status !== 'ready'));
     } finally {
       await worker.close(true);
+      await lease.end();
     }
   }
 
@@ -84,10 +86,7 @@ export class QueueWorker {
       this.connection.remind('failure', failure);
       return { failure };
     });
-    if (!reply) return;
-    const { redis } = this.connection;
-    const key = resultsKey(ticket.round);
-    await Promise.all([redis.rpush(key, encodeReply(reply)), redis.expire(key, KEEP_SECONDS)]);
+    if (reply) await sendReply(this.connection.redis, ticket.round, encodeReply(reply));
   }
 
   /** `undefined` if the job's round is gone. */

@@ -10,7 +10,8 @@ import { Pool } from '../../src/node/pool.ts';
 import { parseAddress } from '../../src/queue/address.ts';
 import { Connection } from '../../src/queue/connection.ts';
 import { QueueDispatcher } from '../../src/queue/dispatcher.ts';
-import { encodeReply, QUEUE_NAME, resultsKey } from '../../src/queue/protocol.ts';
+import { sendReply } from '../../src/queue/inbox.ts';
+import { encodeReply, QUEUE_NAME } from '../../src/queue/protocol.ts';
 import { QueueWorker } from '../../src/queue/worker.ts';
 import { localDispatcher, Round } from '../../src/train/round.ts';
 import { PLAY_JOB } from '../../src/train/self-play.ts';
@@ -136,6 +137,39 @@ describe.runIf(hasRedis)('a queue', () => {
     await expectLocalGames(round);
   });
 
+  test('a restarted trainer posts no job that was finished, before its end or after', async () => {
+    const [first, begun] = [await startTrainer(), roundOf(1)];
+    const abandoned = first.play(begun).catch(() => {});
+    const { worker, stop } = await startWorker(async (job) => {
+      if (job < 3) return;
+      await until(() => begun.pending().length < JOBS);
+      await first.close();
+    });
+    await until(() => worker.games === 2 * JOBS);
+    await Promise.all([abandoned, stop()]);
+    const round = roundOf(1);
+    await (await startTrainer()).play(round);
+    expect(await server.client.llen(WAITING)).toBe(0);
+    await expectLocalGames(round);
+  });
+
+  test('every key expires, those of a trainer that is killed too', async () => {
+    async function lastingKeys() {
+      const keys = await server.client.keys('*');
+      const lives = await Promise.all(keys.map((key) => server.client.ttl(key)));
+      return keys.filter((_, index) => lives[index] === -1);
+    }
+    const trainer = await startTrainer();
+    const played = trainer.play(roundOf(1));
+    await hear(/^no workers/);
+    expect(await lastingKeys()).toEqual([]);
+    const { stop } = await startWorker();
+    await played;
+    await trainer.close();
+    await stop();
+    expect(await lastingKeys()).toEqual([]);
+  });
+
   test.each(['with', 'without'])('outlasts a server that restarts %s its data', async (kept) => {
     const round = roundOf(1);
     await startWorker(async (job) => {
@@ -157,7 +191,9 @@ describe.runIf(hasRedis)('a queue', () => {
     const id = (await server.client.keys('*:brief:*'))[0].split(':').at(-1);
     const [stale, real] = await Promise.all([earlier, round].map((of) => pool.run(PLAY_JOB, of.inputFor(of.jobs[0]))));
     const cut = encodeReply(real).subarray(0, -48);
-    await server.client.rpush(resultsKey(id), '', 'junk', 'null\n', cut, ...[stale, real, real].map(encodeReply));
+    for (const message of ['', 'junk', 'null\n', cut, ...[stale, real, real].map(encodeReply)]) {
+      await sendReply(server.client, id, message);
+    }
     await until(() => round.pending().length < JOBS);
     expect(round.pending()).toEqual(round.jobs.slice(1));
     await startWorker();
