@@ -79,7 +79,3 @@ export const FAULTLESS = 'No mistakes: every action kept the best result there w
 export function favouriteOf({ policy }: Prediction): number {
   return policy.indexOf(Math.max(...policy));
 }
-
-export function describeFavourite(action: number): string {
-  return `The network, which can be wrong, would choose ${isGive(action) ? 'piece ' : ''}${actionName(action)}.`;
-}

@@ -1,6 +1,16 @@
 import { counted } from '../base/format.ts';
 import { actionName } from '../env/notation.ts';
-import { isGive, isOver, NONE, outcome, PLACE, type Position, play } from '../env/position.ts';
+import {
+  isGive,
+  isOver,
+  legalActions,
+  NONE,
+  outcome,
+  PLACE,
+  type Position,
+  piecesPlaced,
+  play,
+} from '../env/position.ts';
 import { positionsOf } from '../env/record.ts';
 import { traitNames } from '../env/rules.ts';
 import type { Value } from '../env/suite.ts';
@@ -17,6 +27,8 @@ export interface Explanation {
   readonly value: Value;
   /** After a win or a loss, best play to the end: the winner hurries and the loser resists. Empty after a draw. */
   readonly line: readonly number[];
+  /** After a draw, the next actions that hold it. Left out in the opening, where they take long to find. */
+  readonly holding?: readonly number[];
 }
 
 /** Whoever takes the action, and the other player. */
@@ -26,13 +38,19 @@ const YOU_AND_OPPONENT: Sides = [YOU, 'your opponent'];
 
 /** A longer way to the count is shown on the board, not told. */
 const MOST_PLACEMENTS_TOLD = 2;
+const OPENING_PIECES = 4;
 
 export function explain(solver: Solver, position: Position, action: number): Explanation {
   const next = play(position, action);
   if (isOver(next)) return { position, action, value: outcome(next) === 'draw' ? 'D' : 'W', line: [] };
   const value = solver.value(next);
-  const line = value === 'D' ? [] : (solver.solve(next, { line: true }).line ?? []);
-  return { position, action, value: isGive(action) ? FOR_THE_OTHER[value] : value, line };
+  if (value !== 'D') {
+    const line = solver.solve(next, { line: true }).line ?? [];
+    return { position, action, value: isGive(action) ? FOR_THE_OTHER[value] : value, line };
+  }
+  if (piecesPlaced(next) <= OPENING_PIECES) return { position, action, value, line: [] };
+  const marks = solver.actionValues(next);
+  return { position, action, value, line: [], holding: legalActions(next).filter((each) => marks[each] === 'D') };
 }
 
 /** How many turns, of both players, follow this one in a won or lost game. */
@@ -47,6 +65,19 @@ function meritOf(explanation: Explanation): number {
 
 export function bestFirst(explanations: readonly Explanation[]): Explanation[] {
   return explanations.toSorted((a, b) => meritOf(b) - meritOf(a));
+}
+
+/** The best action; among equals, the network's favourite. */
+export function bestOf(explanations: readonly Explanation[], favourite?: number): Explanation {
+  return bestFirst([...explanations.filter(({ action }) => action === favourite), ...explanations])[0];
+}
+
+/** The network's first choice, set against the best action. */
+export function describeFavourite(favourite: Explanation, best: Explanation): string {
+  const choice = `would choose ${isGive(favourite.action) ? 'piece ' : ''}${actionName(favourite.action)}`;
+  return favourite.value === best.value
+    ? `The network, which can be wrong, ${choice}.`
+    : `The network is wrong here: it ${choice}, which ${describeValue(favourite)}.`;
 }
 
 /** Such as "loses in 3 turns". */
@@ -89,11 +120,26 @@ function describeCountdown(explanation: Explanation, [mover, other]: Sides): str
     safePieces(positions[index]).length === actions.slice(index).filter(isGive).length - 1;
   const from = positions.findIndex((_, index) => index > 0 && countHolds(index));
   const count = describeSafePieces(positions[from]);
-  if (from === 1) return `this ${describeBlock(explanation)}leaves ${count}: ${end}`;
+  // Another cell may leave as many safe pieces, and a way to change their number.
+  const isFinal = safePieces(positions[from]).length > 0 ? ', and cannot turn the count' : '';
+  if (from === 1) return `this ${describeBlock(explanation)}leaves ${count}: ${end}${isFinal}`;
   const placements = describePlacements(positions[1], actions.slice(1, from));
   return placements.length <= MOST_PLACEMENTS_TOLD
     ? `best play, ${placements.join(' and ')}, leaves ${count}: ${end}`
-    : `with best play the safe pieces dwindle, and ${end}`;
+    : `best play begins with ${placements[0]}; then the safe pieces dwindle, and ${end}`;
+}
+
+const OR = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+
+/** A losing action can be safe too, and leave as many safe pieces. Only what can follow tells a draw from it. */
+function describeDraw(explanation: Explanation): string {
+  const { position, action, holding } = explanation;
+  const kind = isGive(action) ? 'cell' : 'piece';
+  const isEvery = holding?.length === legalActions(play(position, action)).length;
+  const some = !holding ? `some ${kind}` : isEvery ? `any ${kind}` : `${kind} ${OR.format(holding.map(actionName))}`;
+  return isGive(action)
+    ? `piece ${actionName(action)} is safe: it wins on no cell, now or later, and draws on ${some}`
+    : `this ${describeBlock(explanation)}leaves ${some} to hold the draw, and none to force a win`;
 }
 
 /** Each such as "piece 3 on b2". */
@@ -113,9 +159,7 @@ function describeReason(explanation: Explanation, sides: Sides): string {
     return isGive(action) || isOver(next) ? completion : `this misses a win at once: ${completion}`;
   }
   if (isOver(next)) return 'the board is full, with no line';
-  if (value !== 'D') return describeCountdown(explanation, sides);
-  if (isGive(action)) return `piece ${actionName(action)} is safe: it completes no line`;
-  return `this ${describeBlock(explanation)}leaves ${describeSafePieces(next)}`;
+  return value === 'D' ? describeDraw(explanation) : describeCountdown(explanation, sides);
 }
 
 /** Such as "Giving piece 7 loses in 1 turn. Piece 7 is tall, and d1 completes a row of tall pieces." */

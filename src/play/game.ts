@@ -1,8 +1,9 @@
+import { InputError } from '../base/errors.ts';
 import { counted } from '../base/format.ts';
-import { describeWin } from '../env/notation.ts';
-import { type Position, type Seat, sideToAct } from '../env/position.ts';
-import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
+import { isOver, type Position, type Seat, sideToAct } from '../env/position.ts';
+import { formatRecord, type GameRecord, positionsOf, resultOf } from '../env/record.ts';
 import type { Opponent } from './levels.ts';
+import { describeEnd } from './threats.ts';
 
 export const YOU = 'You';
 const TWO_PEOPLE = ['Player 1', 'Player 2'] as const;
@@ -42,6 +43,12 @@ export function seatsFor(opponent?: Named, seat: Seat = 1): Seats {
 
 export function newGame(start: Position, seats: Seats): Game {
   return { start, actions: [], shown: 0, ...seats };
+}
+
+/** Refuses a finished position that a person has before their eyes, and so does not spell it out. */
+export function requirePlayable(position: Position): Position {
+  if (isOver(position)) throw new InputError(`the game is over, as ${describeEnd(position)}`);
+  return position;
 }
 
 /** A new game in which the person has the move. */
@@ -89,6 +96,15 @@ export function hasPersonActed(game: Game): boolean {
   return game.actions.some((_, shown) => !isComputersTurn({ ...game, shown }));
 }
 
+/** Whether `game` is `earlier`, or `earlier` played on. */
+export function continues(game: Game, earlier: Game): boolean {
+  return (
+    earlier.actions.every((action, index) => action === game.actions[index]) &&
+    formatRecord({ ...game, actions: earlier.actions }) === formatRecord(earlier) &&
+    game.computer?.opponent === earlier.computer?.opponent
+  );
+}
+
 /** Drops what was taken back, so that play can go on from the position shown. */
 export function cutShort(game: Game): Game {
   if (game.shown === game.actions.length) return game;
@@ -122,11 +138,10 @@ export function describeResult(record: GameRecord): { readonly headline: string;
   const { names = TWO_PEOPLE, forfeit } = record;
   const result = resultOf(record);
   if (result === undefined) return undefined;
-  if (result === 'draw') return { headline: 'A draw', how: 'the board is full, with no line' };
   const how = forfeit
     ? `${names[forfeit.seat]} forfeited (${forfeit.cause})`
-    : describeWin(positionsOf(record)[record.actions.length]);
-  return { headline: `${names[result]} won`, how };
+    : describeEnd(positionsOf(record)[record.actions.length]);
+  return { headline: result === 'draw' ? 'A draw' : `${names[result]} won`, how };
 }
 
 /** Enough to pick a game from a list, such as "You against Careful: Careful won, 17 moves". */

@@ -52,10 +52,16 @@ export function withResult(progress: Progress, game: Game): Progress {
   };
 }
 
-export function withPuzzleTried(progress: Progress, depth: number, solved: boolean): Progress {
+/** Moves the rating. A failed puzzle comes back as a mistake of one's own does. */
+export function withPuzzleTried(progress: Progress, puzzle: Puzzle, depth: number, solved: boolean): Progress {
   const expected = 1 / (1 + 10 ** ((RATING.easiest + RATING.perDepth * (depth - 1) - progress.rating) / 400));
   const rating = Math.max(0, Math.round(progress.rating + RATING.step * (Number(solved) - expected)));
-  return { ...progress, rating, puzzlesTried: progress.puzzlesTried + 1 };
+  return { ...withMistakes(progress, solved ? [] : [puzzle]), rating, puzzlesTried: progress.puzzlesTried + 1 };
+}
+
+/** Not the puzzle that was just played, whose answer is still in mind. */
+export function nextMistake(due: readonly Puzzle[], last?: Puzzle): Puzzle | undefined {
+  return without(due, last ? [last] : [])[0];
 }
 
 /** The depth whose rating is nearest to the person's. */
@@ -63,11 +69,11 @@ export function fittingDepth({ rating }: Progress): number {
   return Math.min(DEPTHS.length, Math.max(1, 1 + Math.round((rating - RATING.easiest) / RATING.perDepth)));
 }
 
-function formatPuzzle({ goal, position }: Puzzle): string {
+export function formatPuzzle({ goal, position }: Puzzle): string {
   return `${goal} ${position.rules} ${formatPosition(position)}`;
 }
 
-function parsePuzzle(text: unknown): Puzzle {
+export function parsePuzzle(text: unknown): Puzzle {
   const [goal, rules = '', ...position] = String(text).trim().split(/\s+/);
   return { goal: parseGoal(goal), position: requireUnfinished(parsePosition(position.join(' '), parseRules(rules))) };
 }
@@ -114,7 +120,7 @@ function parseCount(name: string, value: unknown): number {
   return requireInteger(`"${name}"`, value as number, 0, Number.MAX_SAFE_INTEGER);
 }
 
-function parseList<T>(name: string, value: unknown, parseItem: (item: unknown) => T): T[] {
+export function parseList<T>(name: string, value: unknown, parseItem: (item: unknown) => T): T[] {
   if (!Array.isArray(value)) throw new InputError(`"${name}" is not a list`);
   return located(`"${name}"`, () => value.map(parseItem));
 }

@@ -1,5 +1,5 @@
 import { actionName } from '../env/notation.ts';
-import { NONE, PLACE, type Position, piecesLeft } from '../env/position.ts';
+import { NONE, PLACE, type Position, piecesLeft, winningLines } from '../env/position.ts';
 import { LINES, traitNames, traitsOf } from '../env/rules.ts';
 
 /** Three pieces in a line that share attribute values, and the empty cell that completes it. */
@@ -40,6 +40,15 @@ export function describeThreat({ cells, gap, traits }: Threat): string {
   return `${actionName(PLACE + gap)} completes a ${shapeOf(cells)} of ${traitNames(traits).join(' or ')} pieces`;
 }
 
+/** Such as "a1 b1 a2 b2 are all tall, in a 2×2 square", for a position that is over. */
+export function describeEnd(position: Position): string {
+  const lines = winningLines(position).map(({ cells, traits }) => {
+    const names = cells.map((cell) => actionName(PLACE + cell)).join(' ');
+    return `${names} are all ${traitNames(traits).join(' and ')}, in a ${shapeOf(cells)}`;
+  });
+  return lines.join('; ') || 'the board is full, with no line';
+}
+
 const SMALL_NUMBERS = 'no one two three four five six seven eight nine'.split(' ');
 
 /** Such as "two safe pieces (3, b)". The count is a word, since digits name pieces. */
@@ -53,6 +62,10 @@ export function describeSafePieces(position: Position): string {
 export function describeThreats(position: Position): string {
   const threats = threatsIn(position).map(describeThreat);
   if (threats.length === 0) return 'No threats: no piece completes a line yet.';
-  const safe = piecesLeft(position).length > 0 ? ` That leaves ${describeSafePieces(position)}.` : '';
+  const count =
+    position.hand === NONE
+      ? `That leaves ${describeSafePieces(position)}.`
+      : `Placing piece ${actionName(position.hand)} can change which pieces are safe.`;
+  const safe = piecesLeft(position).length > 0 ? ` ${count}` : '';
   return `${threats.length > 1 ? 'Threats' : 'Threat'}: ${threats.join('; ')}.${safe}`;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { actionName, describePiece, parseAction } from '../../src/env/notation.ts';
+import { actionName, describePiece, parseAction, parsePosition } from '../../src/env/notation.ts';
 import {
   isGive,
   isOver,
@@ -56,6 +56,21 @@ function expectCount(position, words) {
   expect([count, names]).toEqual([COUNTS[safe.length], safe.map(actionName).join(', ')]);
 }
 
+/** This holds of no action that wins or loses, so it tells a draw from them. */
+function expectHolding({ next }, words) {
+  const marks = solver.actionValues(next);
+  const holding = legalActions(next).filter((action) => marks[action] === 'D');
+  expect(marks).not.toContain('W');
+  expect(
+    words.startsWith('any ')
+      ? legalActions(next)
+      : words
+          .split(/, | or | /)
+          .slice(1)
+          .map(parseAction),
+  ).toEqual(holding);
+}
+
 /** Every reason that there is, and what must hold for it to be true. */
 const REASONS = {
   completion: [
@@ -68,12 +83,20 @@ const REASONS = {
     },
   ],
   full: [/^The board is full, with no line$/, ({ next }) => expect(outcome(next)).toBe('draw')],
-  safe: [/^Piece . is safe: it completes no line$/, ({ next }) => expect(winningActions(next)).toEqual([])],
+  drawingGive: [/^Piece . is safe: it wins on no cell, now or later, and draws on (.*)$/, expectHolding],
+  drawingPlacement: [
+    /^This (?:blocks a (.*) of (.*) pieces and )?leaves (.*) to hold the draw, and none to force a win$/,
+    (facts, shape, traits, holding) => {
+      if (shape) expectThreat(facts.position, actionName(facts.action), shape, traits);
+      expectHolding(facts, holding);
+    },
+  ],
   count: [
-    /^This (?:blocks a (.*) of (.*) pieces and )?leaves ([^:]*)(: .*)?$/,
-    ({ position, action, next }, shape, traits, count) => {
+    /^This (?:blocks a (.*) of (.*) pieces and )?leaves ([^:]*): .* out first(, and cannot turn the count)?$/,
+    ({ position, action, next }, shape, traits, count, isFinal) => {
       if (shape) expectThreat(position, actionName(action), shape, traits);
       expectCount(next, count);
+      expect(!isFinal).toBe(count === 'no safe piece');
     },
   ],
   later: [
@@ -86,7 +109,13 @@ const REASONS = {
       expectCount(reached, count);
     },
   ],
-  dwindle: [/^With best play the safe pieces dwindle, and /, ({ line }) => expect(line.length).toBeGreaterThan(4)],
+  dwindle: [
+    /^Best play begins with piece (.) on (..); then the safe pieces dwindle, and /,
+    ({ next, line }, piece, cell) => {
+      expect(line.length).toBeGreaterThan(4);
+      expect((next.hand === NONE ? line : [next.hand, ...line]).slice(0, 2).map(actionName)).toEqual([piece, cell]);
+    },
+  ],
 };
 
 function expectEnding({ position, action, next, line }, verb, turns, reason) {
@@ -100,7 +129,7 @@ function expectEnding({ position, action, next, line }, verb, turns, reason) {
   const positions = positionsOf({ start: position, actions: [action, ...line] });
   expect(outcome(positions.at(-1)) === sideToAct(position)).toBe(value === 'W');
   if (!/runs? out/.test(reason)) return;
-  expect(reason).toMatch(value === 'L' ? /you run out first$/ : /your opponent runs out first$/);
+  expect(reason).toMatch(value === 'L' ? /you run out first/ : /your opponent runs out first/);
   expect(safeOn(positions.at(-3))).toEqual([]);
 }
 
@@ -137,8 +166,21 @@ test('the threats that are named are all those on the board, with the safe piece
       const pieces = [...piecesLeft(position), position.hand];
       const gaps = pieces.flatMap((hand) => winningActions({ ...position, hand })).map(actionName);
       expect(new Set(named.map(([, cell]) => cell))).toEqual(new Set(gaps));
-      if (sentence.includes('leaves')) expectCount(position, /leaves (.*)\.$/.exec(sentence)[1]);
+      if (position.hand !== NONE) expect(sentence).not.toMatch(/safe piece/);
+      else if (named.length > 0) expectCount(position, /leaves (.*)\.$/.exec(sentence)[1]);
     }),
     { numRuns: 300 },
+  );
+});
+
+test('where a losing cell leaves as many safe pieces, the reason for the right one is not their number', () => {
+  const position = parsePosition('...f/..ce/..../.1.3 d');
+  const [right, wrong] = ['a3', 'b1'].map((cell) => explain(solver, position, parseAction(cell)));
+  expect([right, wrong].map(({ action, value }) => [value, safeOn(play(position, action)).length])).toEqual([
+    ['D', 5],
+    ['L', 5],
+  ]);
+  expect(describeExplanation(right)).toBe(
+    'Placing on a3 draws. This leaves piece 0 to hold the draw, and none to force a win.',
   );
 });

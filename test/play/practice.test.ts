@@ -14,6 +14,7 @@ import {
   formatProgress,
   merged,
   NO_PROGRESS,
+  nextMistake,
   parseProgress,
   withMistakes,
   withMistakeTried,
@@ -26,6 +27,7 @@ import { Solver } from '../../src/solver/solver.ts';
 
 const solver = new Solver({ memoryMb: 16 });
 const SEEDS = [1, 2];
+const PUZZLE = { goal: 'win', position: parsePosition('.7b./418a/9.32/.6f. d') };
 const saved = readFileSync(new URL('../fixtures/progress-v1.json', import.meta.url), 'utf8');
 
 test('each step of the lesson comes out as it says', () => {
@@ -94,10 +96,16 @@ test('the rating leads to the depth that a person can just solve', () => {
   let progress = NO_PROGRESS;
   const depths = Array.from({ length: 200 }, () => {
     const depth = fittingDepth(progress);
-    progress = withPuzzleTried(progress, depth, depth <= 2);
+    progress = withPuzzleTried(progress, PUZZLE, depth, depth <= 2);
     return depth;
   });
   expect([depths[0], new Set(depths.slice(100))]).toEqual([1, new Set([2, 3])]);
+});
+
+test('a failed puzzle is due again, though not at once, and a solved one is not', () => {
+  const { due } = withPuzzleTried(NO_PROGRESS, PUZZLE, 2, false);
+  expect([nextMistake(due, PUZZLE), nextMistake(due)]).toEqual([undefined, PUZZLE]);
+  expect(withPuzzleTried(NO_PROGRESS, PUZZLE, 2, true).due).toEqual([]);
 });
 
 test('a mistake comes back until it is solved, and then no more', () => {

@@ -56,7 +56,7 @@ test('a choice is explained with its line, a second try is judged, and the lost 
   const lines = ['load .7b./418a/9.32/.6f. d', 'why d1', 'why a2', 'd1', 'threats', '5 a1', 'retry', 'a1', '0', 'back'];
   const output = await play(['person'], lines);
   expect(output).toMatch(
-    /safe pieces \(c, e\): Player 1 runs out first\.\nBest play from d1: piece d on d1, piece [ce] on/,
+    /safe pieces \(c, e\): Player 1 runs out first, and cannot turn the count\.\nBest play from d1: piece d on d1, piece [ce] on/,
   );
   expect(output).toContain('Not done: that cell is taken');
   expect(output).toMatch(/Threats: a1 completes a row of tall pieces; .* two safe pieces \(c, e\)/);
@@ -78,6 +78,13 @@ test('a file of many games is picked from, and a loaded game keeps its own playe
   expect(readFileSync(join(cwd, 'quarto-games.txt'), 'utf8')).toBe(
     `v1.1 standard 012./fe39/..../.... b first="You" second="Careful" |\n${games[2]}\n`,
   );
+});
+
+test("a record that stops at the computer's turn waits to be played on, and the network's mistake is called one", async () => {
+  const record = 'v1.1 standard c8.2/0a41/..../.d.. 5 first="You" second="Careful" |';
+  const output = await play(['careful'], [`load ${record}`, 'hint', 'b3', 'go']);
+  expect(output).toContain('The network is wrong here: it would choose c4, which loses in 5 turns.');
+  expect(output).toMatch(/play on> b3\nNot done: it is not your turn.*play on> go\nCareful placed/s);
 });
 
 test('saving adds to a file of records, and leaves any other file alone', async () => {

@@ -13,6 +13,8 @@ export const USABLE = '.spot[aria-disabled="false"]';
 export const TWO_PEOPLE = '#v=1&rules=standard&opponent=person';
 /** The person wins by a1 and then e, and loses by d1. */
 export const AGAINST_CAREFUL = '#v=2&rules=standard&start=.7b.418a9.32.6f.d&computer=1&opponent=careful';
+/** A position of the guide, as it is stored. The habit chooses b1, and then piece 0 is safe but loses. */
+export const BLOCKING = { puzzle: 'draw standard a.c9/7db6/14../25.. 3', topic: 'blocking', actions: '' };
 
 export const named = (page, name) => page.getByRole('button', { name, exact: true });
 export const spot = (page, name) => page.getByRole('button', { name: new RegExp(`^(Cell|Piece) ${name},`) });
@@ -40,6 +42,14 @@ export async function paste(page, text) {
 
 export function openFile(page, text, encoding = 'utf8') {
   return page.setInputFiles('#file', { name: 'mine.txt', mimeType: 'text/plain', buffer: Buffer.from(text, encoding) });
+}
+
+/** Puzzles are drawn by chance, so a test that needs a certain one leaves it as an earlier visit would. */
+export function putInHand(page, exercises) {
+  const text = JSON.stringify({ version: 1, kind: '', depth: '', lesson: { step: 0 }, rated: [], ...exercises });
+  return page.evaluate(
+    `localStorage.setItem('quarto-zero ' + location.pathname + ' bookmarks', ${JSON.stringify(text)})`,
+  );
 }
 
 export async function saved(page, button = 'Save record') {

@@ -19,6 +19,8 @@ import {
 } from '../support/page.ts';
 
 const MODELS = [untrainedModel('standard'), untrainedModel('advanced')];
+const LINK = 'v=2&rules=standard&moves=0-a1-1-b1-2-c1-3&computer=1&opponent=beginner';
+const ABOUT_TO_WIN = JSON.stringify({ version: 2, settings: {}, current: LINK, kept: [LINK] });
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8').trim();
 const keptOn = (page) => page.locator('#kept button').allTextContents();
 
@@ -61,9 +63,7 @@ describe.runIf(hasChromium)('games on the play page', () => {
   });
 
   test('an unaided win is counted once on the ladder, and leads to the next level', async () => {
-    const link = 'v=2&rules=standard&moves=0-a1-1-b1-2-c1-3&computer=1&opponent=beginner';
-    const memory = JSON.stringify({ version: 2, settings: {}, current: link, kept: [link] });
-    const [own, guest] = [await openWithStorage({ 'quarto-zero /': memory }), await openPage(`${url}#${link}`)];
+    const [own, guest] = [await openWithStorage({ 'quarto-zero /': ABOUT_TO_WIN }), await openPage(`${url}#${LINK}`)];
     for (const page of [own, guest]) await take(page, 'd1');
     await press(own, 'Undo');
     await take(own, 'd1');
@@ -72,6 +72,32 @@ describe.runIf(hasChromium)('games on the play page', () => {
     expect(await own.textContent('#players')).toContain('You against Careful');
     expect(await own.locator('.tally').first().textContent()).toBe('1–0–0');
     expect(await guest.locator('.tally').first().textContent()).toBe('');
+    await own.selectOption('#rules', 'advanced');
+    expect(await own.innerText('#tally-note')).toMatch(/under the advanced rules.*standard rules are kept/);
+  });
+
+  test('a game that is won in two tabs counts once, and Back brings no unfinished copy of it', async () => {
+    const page = await openWithStorage({ 'quarto-zero /': ABOUT_TO_WIN });
+    const other = await page.context().newPage();
+    await other.goto(url);
+    await press(page, 'New game', 'You against Beginner: unfinished, 7 moves');
+    await take(page, 'd1');
+    await press(other, 'Undo', 'Redo');
+    await take(other, 'd1');
+    for (let back = 0; back < 2; back++) await page.goBack();
+    await press(page, 'New game');
+    expect(await keptOn(page)).toEqual(['You against Beginner: You won, 8 moves']);
+    expect(await page.locator('#kept time').count()).toBe(1);
+    expect(await page.locator('.tally').first().textContent()).toBe('1–0–0');
+  });
+
+  test("a record that stops at the computer's turn opens as it was saved, also after a reload", async () => {
+    const page = await openPage(url);
+    await paste(page, 'v1.1 standard ..../..../..../.... - first="You" second="Careful" | 7');
+    await page.reload();
+    expect([await page.textContent('#status'), await movesOf(page)]).toEqual(['Careful is to act', ['7']]);
+    await press(page, 'Play on');
+    await shows(page, '#status', 'Place this piece');
   });
 
   test('a new game that begins while the computer is thinking gets its move', async () => {
@@ -139,19 +165,33 @@ describe.runIf(hasChromium)('games on the play page', () => {
     expect(await movesOf(page)).toEqual(['7', 'b2']);
   });
 
-  test('what version 2 remembered is found again', async () => {
-    const page = await openWithStorage({ 'quarto-zero /': fixture('memory-v2.json') });
+  test.each([
+    [2, []],
+    [3, [expect.stringContaining('2026')]],
+  ])('what version %i remembered is found again', async (version, dates) => {
+    const page = await openWithStorage({ 'quarto-zero /': fixture(`memory-v${version}.json`) });
     await page.context().route('**/book.bin*', () => {});
     expect(await movesOf(page)).toEqual(['7', 'b2', 'c']);
     expect(await keptOn(page)).toEqual(['Set-up: 012./..../..../.... c']);
+    expect(await page.locator('#kept time').allTextContents()).toEqual(dates);
     expect(await named(page, 'Hints').getAttribute('aria-pressed')).toBe('true');
     expect(await page.getByRole('radio', { name: 'Tactician' }).isChecked()).toBe(true);
   });
 
+  test('bookmarks of version 1 are found again', async () => {
+    const page = await openWithStorage({ 'quarto-zero / bookmarks': fixture('bookmarks-v1.json') });
+    await press(page, 'Learn');
+    expect(await page.textContent('#turn')).toMatch(/step 2 of 5.*Right/s);
+    await press(page, 'Puzzles');
+    await shows(page, '#detail', 'That throws away the draw. Your rating went from 800 to 794.');
+    await page.goto(`${url}#${JSON.parse(fixture('bookmarks-v1.json')).retry.link}`);
+    await shows(page, '#detail', 'Right: that keeps the win.');
+  });
+
   test('what cannot be read is set aside, and play goes on when storage and history throw', async () => {
-    const page = await openWithStorage({ 'quarto-zero /': '{"version":3}' });
-    await shows(page, '#notice', 'version 3');
-    expect(await page.evaluate(() => localStorage.getItem('quarto-zero / set aside'))).toBe('{"version":3}');
+    const page = await openWithStorage({ 'quarto-zero /': '{"version":4}' });
+    await shows(page, '#notice', 'version 4');
+    expect(await page.evaluate(() => localStorage.getItem('quarto-zero / set aside'))).toBe('{"version":4}');
     await page.evaluate(
       `Storage.prototype.setItem = history.replaceState = history.pushState = () => { throw new Error('no'); }`,
     );

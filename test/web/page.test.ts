@@ -6,9 +6,11 @@ import { Solver } from '../../src/solver/solver.ts';
 import { exportModel } from '../../src/store/export.ts';
 import { hasChromium, openPage } from '../support/browser.ts';
 import { scratch, startCli } from '../support/cli.ts';
+import { BROWSERS } from '../support/firefox.ts';
 import { untrainedModel } from '../support/models.ts';
 import {
   AGAINST_CAREFUL,
+  BLOCKING,
   chooseOpponent,
   expectAccessible,
   finishGame,
@@ -17,6 +19,7 @@ import {
   openFile,
   paste,
   press,
+  putInHand,
   saved,
   serveExport,
   shows,
@@ -47,15 +50,18 @@ describe.runIf(hasChromium)('the play page', () => {
   });
   afterAll(() => server.child.kill());
 
-  test('an export plays a whole game from a sub-path, by keyboard alone, and shows names as text', async () => {
-    const page = await openPage(exported + AGAINST_NETWORK);
-    expect(await page.locator(`button${USABLE}`).count()).toBe(16);
-    expect(await page.textContent('footer')).toContain(RUN_NAME);
-    expect(await page.locator('#rules option').allTextContents()).toEqual(['Standard']);
-    for (const key of [...Array(5).fill('Tab'), 'ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
-    expect(isOver(await finishGame(page, () => page.keyboard.press('Enter')))).toBe(true);
-    expect((await movesOf(page))[0]).toBe('5');
-  });
+  test.each(BROWSERS)(
+    '%s: an export plays a whole game from a sub-path, by keyboard alone, and shows names as text',
+    async (_, open) => {
+      const page = await open(exported + AGAINST_NETWORK);
+      expect(await page.locator(`button${USABLE}`).count()).toBe(16);
+      expect(await page.textContent('footer')).toContain(RUN_NAME);
+      expect(await page.locator('#rules option').allTextContents()).toEqual(['Standard']);
+      for (const key of [...Array(5).fill('Tab'), 'ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
+      expect(isOver(await finishGame(page, () => page.keyboard.press('Enter')))).toBe(true);
+      expect((await movesOf(page))[0]).toBe('5');
+    },
+  );
 
   test('on a phone, champion does not lose from the first seat under the advanced rules', async () => {
     const page = await openPage(served, PHONE);
@@ -68,21 +74,24 @@ describe.runIf(hasChromium)('the play page', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   });
 
-  test('a won game shows its line, and the review leads back to the losing action', async () => {
-    const page = await openPage(exported + TWO_PEOPLE);
-    await chooseOpponent(page, 'Another person');
-    await paste(page, '012./fe39/..../.... -');
-    await take(page, '4 d1');
-    expect(await page.textContent('#turn')).toMatch(/Player 1 won.*a1 b1 c1 d1 are all solid/s);
-    expect(await page.getByRole('button', { name: 'in the winning line' }).count()).toBe(4);
-    await shows(page, '#verdict', 'One action');
-    expect(await page.textContent('#mistakes')).toMatch(
-      /Player 2 gave piece 4 .* threw away the draw.*Right was [0-9a-f]/,
-    );
-    await named(page, 'Try again').click();
-    expect(await page.textContent('#status')).toBe('Player 2: give a piece');
-    expect(await movesOf(page)).toEqual([]);
-  });
+  test.each(BROWSERS)(
+    '%s: a won game shows its line, and the review leads back to the losing action',
+    async (_, open) => {
+      const page = await open(exported + TWO_PEOPLE);
+      await chooseOpponent(page, 'Another person');
+      await paste(page, '012./fe39/..../.... -');
+      await take(page, '4 d1');
+      expect(await page.textContent('#turn')).toMatch(/Player 1 won.*a1 b1 c1 d1 are all solid/s);
+      expect(await page.getByRole('button', { name: 'in the winning line' }).count()).toBe(4);
+      await shows(page, '#verdict', 'One action');
+      expect(await page.textContent('#mistakes')).toMatch(
+        /Player 2 gave piece 4 .* threw away the draw.*Right was [0-9a-f]/,
+      );
+      await named(page, 'Try again').click();
+      expect(await page.textContent('#status')).toBe('Player 2: give a piece');
+      expect(await movesOf(page)).toEqual([]);
+    },
+  );
 
   test('hints give the exact value of every choice beside the network, and say when they are not ready', async () => {
     const page = await openPage(exported + TWO_PEOPLE);
@@ -128,15 +137,15 @@ describe.runIf(hasChromium)('the play page', () => {
     expect(await movesOf(page)).toEqual([]);
   });
 
-  test('undo, redo, a reload, a later visit, a link and Back all keep the game', async () => {
-    const page = await openPage(exported + TWO_PEOPLE);
+  test.each(BROWSERS)('%s: undo, redo, a reload, a later visit, a link and Back all keep the game', async (_, open) => {
+    const page = await open(exported + TWO_PEOPLE);
     await take(page, '7 b2 c a1');
     await named(page, 'Undo').click();
     await page.reload();
     expect(await movesOf(page)).toEqual(['7', 'b2', 'c']);
     await page.goto(exported);
     await named(page, 'Redo').click();
-    expect(await movesOf(await openPage(page.url()))).toEqual(['7', 'b2', 'c', 'a1']);
+    expect(await movesOf(await open(await page.evaluate('location.href')))).toEqual(['7', 'b2', 'c', 'a1']);
     await named(page, 'New game').click();
     expect(await movesOf(page)).toEqual([]);
     await page.goBack();
@@ -174,13 +183,17 @@ describe.runIf(hasChromium)('the play page', () => {
     expect(await movesOf(page)).toEqual(['7', 'b2', 'c']);
   });
 
-  test('a position is set up by hand, survives a reload, and must be playable', async () => {
-    const page = await openPage(exported);
+  test.each(BROWSERS)('%s: a position is set up by hand, survives a reload, and must be playable', async (_, open) => {
+    const page = await open(exported);
     await named(page, 'Set up').click();
     await take(page, '0 a1 1 b1 2 c1 3 d1');
     await page.reload();
     await named(page, 'Play from here').click();
-    await shows(page, '#notice', 'the game is over');
+    await shows(
+      page,
+      '#notice',
+      'Cannot play that: the game is over, as a1 b1 c1 d1 are all round and solid, in a row.',
+    );
     await take(page, 'd1 d2 c');
     await named(page, 'Play from here').click();
     expect(await page.textContent('#status')).toBe('Place this piece');
@@ -252,29 +265,82 @@ describe.runIf(hasChromium)('the play page', () => {
     await expectAccessible(page);
   });
 
-  test.each([
+  const SMALL = [
     [375, 553],
-    [667, 375],
-  ])('at %i by %i the turn, the review and a chosen move are on the screen', async (width, height) => {
-    const page = await openPage(exported + AGAINST_CAREFUL, {
-      ...PHONE,
-      viewport: { width, height },
-      colorScheme: 'dark',
-    });
-    async function expectOnScreen(...selectors) {
-      for (const selector of selectors) {
-        const box = await page.locator(selector).boundingBox();
-        expect(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, selector).toBe(true);
+    [553, 375],
+  ];
+
+  test.each(BROWSERS.flatMap(([name, open]) => SMALL.map((size) => [name, ...size, open])))(
+    '%s: at %i by %i nothing that is needed is off the screen or covered',
+    async (_, width, height, open) => {
+      const page = await open(exported + AGAINST_CAREFUL, {
+        ...PHONE,
+        viewport: { width, height },
+        colorScheme: 'dark',
+      });
+      const boxOf = (selector) => page.locator(selector).first().boundingBox();
+      async function expectOnScreen(...selectors) {
+        for (const selector of selectors) {
+          const box = await boxOf(selector);
+          expect(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, selector).toBe(true);
+        }
+        expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(width);
       }
-    }
-    await expectOnScreen('#turn', '#board', '#tray', '#tools');
-    await take(page, 'd1 5');
-    await shows(page, '#verdict', 'One action');
-    await expectOnScreen('#turn', '#board', '#verdict');
-    await expectAccessible(page);
-    await named(page, 'Set up').scrollIntoViewIfNeeded();
-    await expectOnScreen('#turn');
-    await page.locator('#moves button').first().click();
-    await expectOnScreen('#turn', '#board');
+      async function expectBelowTheTurn(selector) {
+        const [turn, box] = [await boxOf('#turn'), await boxOf(selector)];
+        expect(box.y, selector).toBeGreaterThanOrEqual(turn.y + turn.height);
+      }
+      await expectOnScreen('#turn', '#board', '#tray', '#tools');
+      const piece = await boxOf('.reserve');
+      await page.mouse.click(piece.x + 10, piece.y + 10);
+      await shows(page, '#notice', 'First place');
+      await expectBelowTheTurn('#notice');
+      await take(page, 'd1 5');
+      await shows(page, '#verdict', 'One action');
+      await expectOnScreen('#turn', '#board', '#verdict');
+      await expectAccessible(page);
+      await named(page, 'Set up').scrollIntoViewIfNeeded();
+      await expectOnScreen('#turn');
+      await page.evaluate("scrollBy(0, document.querySelector('#save').getBoundingClientRect().y - 20)");
+      await page.evaluate("document.querySelector('#save').focus()");
+      await expectBelowTheTurn('#save');
+      await page.locator('#moves button').first().click();
+      await expectOnScreen('#turn', '#board');
+
+      await putInHand(page, { guide: BLOCKING });
+      await press(page, 'Learn');
+      await shows(page, '#detail', 'put your piece in the gap');
+      await expectOnScreen('#turn', '#board', '#tray', '#tools');
+      await take(page, 'd3');
+      await shows(page, '#status', 'Not right');
+      await expectOnScreen('#turn', '#board', '#tools', '#advice p');
+    },
+  );
+
+  test('the board says that the rules are advanced, a square is called one, and a finished game is not played from', async () => {
+    const page = await openPage(`${served}#v=2&rules=advanced&moves=1-a1-3-b1-d-a2-e-d4-7-b2&opponent=person`);
+    expect(await page.innerText('#board-frame')).toContain('2×2 squares win');
+    expect(await page.textContent('#detail')).toBe('Quarto: a1 b1 a2 b2 are all tall, in a 2×2 square.');
+    expect(await page.isVisible('#take-over')).toBe(false);
+    await press(page, 'Undo', 'Play Beginner from here', 'New game');
+    expect(await page.innerText('#board-frame')).not.toContain('2×2');
+  });
+
+  test("the star is on a sound move where the network's is not, and a passing mouse asks about nothing", async () => {
+    const page = await openPage(`${served}#v=2&rules=standard&start=c8.20a41.....d..5&opponent=person`);
+    await page.clock.install();
+    await press(page, 'Hints');
+    await shows(page, '#advice', 'The network is wrong here: it would choose c4, which loses in 5 turns.');
+    expect(await page.locator('.spot:has([data-text*="★"]) .name').allTextContents()).toEqual(['b3']);
+    await spot(page, 'a3').hover();
+    await shows(page, '#advice', 'Placing on a3 loses');
+    await page.clock.pauseAt(Date.now() + 3_600_000);
+    const { x, y } = await spot(page, 'd4').boundingBox();
+    await page.mouse.move(x + 400, y + 50, { steps: 20 });
+    await page.clock.resume();
+    await press(page, 'Step through');
+    expect(await page.textContent('#advice')).toContain('Placing on a3 loses');
+    await press(page, 'Next');
+    expect(await page.textContent('main')).not.toMatch(/Left to give|That leaves/);
   });
 });

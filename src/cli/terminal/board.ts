@@ -51,6 +51,7 @@ export function drawTable(position: Position): string {
   const hand = position.hand === NONE ? [] : [position.hand];
   const lines = [
     ...drawBoard(position),
+    ...(position.rules === 'advanced' ? ['  Advanced rules: 2×2 squares win too.'] : []),
     ...drawShelf('Pieces left:', piecesLeft(position)),
     ...drawShelf('In hand:', hand),
   ];

@@ -1,8 +1,15 @@
-import { actionName, requireUnfinished } from '../../env/notation.ts';
+import { actionName } from '../../env/notation.ts';
 import { legalActions } from '../../env/position.ts';
-import { describeFavourite, FAULTLESS, favouriteOf, findMistakes, type Mistake } from '../../play/coach.ts';
-import { describeExplanation, describePlacements, type Explanation, explain } from '../../play/explanation.ts';
-import { currentPosition, type Game, recordOf, sidesIn } from '../../play/game.ts';
+import { FAULTLESS, favouriteOf, findMistakes, type Mistake } from '../../play/coach.ts';
+import {
+  bestOf,
+  describeExplanation,
+  describeFavourite,
+  describePlacements,
+  type Explanation,
+  explain,
+} from '../../play/explanation.ts';
+import { currentPosition, type Game, recordOf, requirePlayable, sidesIn } from '../../play/game.ts';
 import {
   type Coach,
   describeAttempt,
@@ -31,12 +38,16 @@ export class TerminalCoach {
   }
 
   async hint(game: Game): Promise<void> {
-    const position = requireUnfinished(currentPosition(game));
+    const position = requirePlayable(currentPosition(game));
+    const explanations: Explanation[] = [];
     for (const action of legalActions(position)) {
-      console.log(`  ${describeExplanation(await this.#coach.explain(position, action), sidesIn(game, position))}`);
+      const explanation = await this.#coach.explain(position, action);
+      explanations.push(explanation);
+      console.log(`  ${describeExplanation(explanation, sidesIn(game, position))}`);
     }
     const favourite = favouriteOf(await predict(await this.#equipment.evaluator(), position));
-    console.log(`Those values are exact. ${describeFavourite(favourite)}`);
+    const chosen = await this.#coach.explain(position, favourite);
+    console.log(`Those values are exact. ${describeFavourite(chosen, bestOf(explanations))}`);
   }
 
   async why(game: Game, action: number): Promise<void> {

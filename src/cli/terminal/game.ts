@@ -50,6 +50,7 @@ const HELP = `Four in a line that share an attribute win. Place the piece you ar
   retry           try again from your last mistake
   save [FILE]     add the game's record to a file
   load GAME       open a position, a record, or a file of them
+  go              let the opponent move, in a loaded game that stops at its turn
   back            return to the game before the last retry, load or new
   new, help, quit
 ${LEGEND}
@@ -108,6 +109,7 @@ export class TerminalGame {
     const { hand } = position;
     const task = hand === NONE ? 'Give a piece' : `Place piece ${actionName(hand)} (${describePiece(hand)}) on a cell`;
     if (this.#choices.length > 0) process.stdout.write(`Which game, 1 to ${this.#choices.length}? Enter for none> `);
+    else if (isComputersTurn(this.#game)) process.stdout.write('Your opponent is to act. Type go to play on> ');
     else process.stdout.write(showsTheEnd(this.#game) ? 'Type retry, undo, save, new or quit> ' : `${who}${task}> `);
   }
 
@@ -138,10 +140,13 @@ export class TerminalGame {
         return saveRecord(rest, recordOf(this.#game));
       case 'load':
         return this.#load(loadRecords(rest, this.#setting.rules));
+      case 'go':
+        return this.#goOnFrom(this.#game);
       case 'back':
         return this.#back();
       case 'new':
-        return this.#replaceWith(this.#newGame());
+        this.#earlier.push(this.#game);
+        return this.#goOnFrom(this.#newGame());
       default:
         return this.#act(parseActions(line, currentPosition(this.#game)));
     }
@@ -151,12 +156,17 @@ export class TerminalGame {
   async #goOnFrom(game: Game): Promise<void> {
     const { opponent, player, random } = this.#setting;
     this.#game = game;
-    this.#isRetry = false;
     while (player && isComputersTurn(this.#game)) {
       const action = await player.act(currentPosition(this.#game), random);
       this.#game = withAction(this.#game, action);
       console.log(`${opponent?.name} ${describeAction(action)}.`);
     }
+    await this.#show(this.#game);
+  }
+
+  async #show(game: Game): Promise<void> {
+    this.#game = game;
+    this.#isRetry = false;
     console.log(`\n${drawTable(currentPosition(this.#game))}\n`);
     const result = describeResult(recordOf(this.#game));
     if (!result) return;
@@ -166,7 +176,7 @@ export class TerminalGame {
 
   #replaceWith(game: Game): Promise<void> {
     this.#earlier.push(this.#game);
-    return this.#goOnFrom(game);
+    return this.#show(game);
   }
 
   #back(): Promise<void> {
@@ -174,10 +184,11 @@ export class TerminalGame {
     if (!game) throw new InputError('there is no earlier game');
     // The game that is left joins the far end, so that "back" comes round to it.
     this.#earlier.unshift(this.#game);
-    return this.#goOnFrom(game);
+    return this.#show(game);
   }
 
   async #act(actions: readonly number[]): Promise<void> {
+    if (isComputersTurn(this.#game)) throw new InputError('it is not your turn');
     const games = [this.#game];
     for (const action of actions) {
       const game = games[games.length - 1];

@@ -4,28 +4,27 @@ import { sectionInAddress } from './address.ts';
 import { adviceCard, reviewCard } from './cards/coach.ts';
 import { gamesCard } from './cards/games.ts';
 import { movesCard } from './cards/moves.ts';
-import { guideCard, puzzles, puzzlesCard } from './cards/practice.ts';
+import { guideCard, learn, puzzles, puzzlesCard } from './cards/practice.ts';
 import { settingsCard } from './cards/settings.ts';
 import { byId, onClick } from './dom.ts';
 import { wireFiles } from './files.ts';
-import { formatLink, parseLink } from './link.ts';
+import { parseLink } from './link.ts';
 import { isUntouched, settingsOf } from './memory.ts';
 import { guarded, notify } from './notice.ts';
 import { Page } from './page.ts';
 import { GameScene } from './scenes/game.ts';
-import { LessonScene } from './scenes/lesson.ts';
 import { SetUpScene } from './scenes/setup.ts';
 import { SECTIONS } from './view.ts';
 
 const site: Site = JSON.parse(byId('site').textContent ?? '');
-const page = new Page(site, { learn: (opened) => new LessonScene(opened), puzzles });
+const page = new Page(site, { learn, puzzles });
 const { memory } = page;
 
 /** A link leaves the remembered game alone. One that was played elsewhere counts for no result here. */
 function visit(game: Game): void {
-  const isKnown = isUntouched(game) || memory.kept.some((kept) => formatLink(kept) === formatLink(game));
-  page.playing = new GameScene(page, isKnown ? game : { ...game, practice: true });
-  if (!isKnown) memory.keep(page.playing.game);
+  const known = isUntouched(game) ? game : memory.find(game);
+  page.playing = new GameScene(page, known ?? { ...game, practice: true }, game.practice === true);
+  if (!known) memory.keep(page.playing.game);
 }
 
 function followAddress(): void {

@@ -27,15 +27,17 @@ export function labelOf(position: Position, action: number): string {
   return `Piece ${actionName(action)}, ${describePiece(action)}${piece === NONE ? whereabouts : ''}`;
 }
 
-export function hintMark({ hints }: TableView, action: number): Mark | undefined {
+export function hintMark({ hints, starred }: TableView, action: number): Mark | undefined {
   if (!hints?.explanations.has(action)) return undefined;
   const explanation = hints.explanations.get(action);
   if (!explanation) return { text: '…', kind: '', spoken: ': still solving' };
-  const isFavourite = action === hints.favourite;
+  const remarks = [describeValue(explanation)];
+  if (action === starred) remarks.push('a best move');
+  if (action === hints.favourite) remarks.push("the network's choice");
   return {
-    text: VALUE_NAMES[explanation.value] + (isFavourite ? '★' : ''),
+    text: VALUE_NAMES[explanation.value] + (action === starred ? '★' : ''),
     kind: explanation.value,
-    spoken: `: ${describeValue(explanation)}${isFavourite ? ", the network's choice" : ''}`,
+    spoken: `: ${remarks.join(', ')}`,
   };
 }
 

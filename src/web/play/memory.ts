@@ -2,10 +2,11 @@ import { InputError, messageOf, requireVersion } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition } from '../../env/position.ts';
 import { RULE_SETS } from '../../env/rules.ts';
-import { type Game, hasPersonActed } from '../../play/game.ts';
+import { continues, type Game, hasPersonActed } from '../../play/game.ts';
 import { NETWORK_LEVEL, PERSON } from '../../play/levels.ts';
 import { formatProgress, NO_PROGRESS, type Progress, parseProgress } from '../../play/progress.ts';
 import type { Settings, Site } from '../../play/site.ts';
+import { type Bookmarks, formatBookmarks, NO_BOOKMARKS, parseBookmarks } from './bookmarks.ts';
 import { formatLink, type Linked, parseLink } from './link.ts';
 import { readStorage, Stored } from './stored.ts';
 
@@ -14,24 +15,34 @@ export interface Aids {
   readonly threats: boolean;
 }
 
+/** A game or a set-up, and when it last changed. Version 2 kept no dates. */
+interface Entry {
+  readonly link: string;
+  readonly date?: string;
+}
+
+export interface Kept extends Entry {
+  readonly linked: Linked;
+}
+
 interface Remembered extends Aids {
   readonly settings: Partial<Settings>;
   /** The last request of a command line that was obeyed. */
   readonly request?: string;
   /** The link of the game that a later visit opens. */
   readonly current?: string;
-  /** Links of games and set-ups, the latest first. Sites that share an address may not all be able to open each. */
-  readonly kept: readonly string[];
+  /** The latest first. Sites that share an address may not all be able to open each. */
+  readonly kept: readonly Entry[];
 }
 
-const VERSION = 2;
+const VERSION = 3;
 const MOST_KEPT = 200;
 
 function parseRemembered(text: string): Remembered {
   const { version, ...remembered } = JSON.parse(text);
-  requireVersion('it', version, VERSION);
+  requireVersion('it', version, 2, VERSION);
   if (!Array.isArray(remembered.kept) || !remembered.settings) throw new InputError('it is damaged');
-  return remembered;
+  return version === 2 ? { ...remembered, kept: remembered.kept.map((link: string) => ({ link })) } : remembered;
 }
 
 export function settingsOf({ start, computer }: Game): Partial<Settings> {
@@ -44,16 +55,22 @@ export function isUntouched(linked: Linked): boolean {
   return formatPosition(start) === formatPosition(emptyPosition()) && ('draft' in linked || !hasPersonActed(linked));
 }
 
-/** Whether `game` is `earlier`, or `earlier` played on. */
-function continues(game: Game, earlier: Game): boolean {
-  const actions = game.actions.slice(0, earlier.actions.length);
-  const essence = (each: Game): string => formatLink({ ...each, shown: each.actions.length, practice: false });
-  return essence({ ...game, actions }) === essence(earlier);
+/** Whether `linked` is `earlier`, or a game played on from it. */
+function supersedes(linked: Linked, earlier: Linked): boolean {
+  return 'draft' in linked || 'draft' in earlier
+    ? formatLink(linked) === formatLink(earlier)
+    : continues(linked, earlier);
+}
+
+/** A game is the same at whichever move it is shown. */
+export function isSame(one: Linked, other: Linked): boolean {
+  return supersedes(one, other) && supersedes(other, one);
 }
 
 /** What this browser remembers for a site: the settings, every game and set-up, and the person's progress. */
 export class Memory {
   readonly progress: Stored<Progress>;
+  readonly #bookmarks: Stored<Bookmarks>;
   readonly #stored: Stored<Remembered>;
   readonly #site: Site;
   readonly #opened = new Map<string, Linked | undefined>();
@@ -68,6 +85,11 @@ export class Memory {
     this.progress = new Stored(`${key} progress`, NO_PROGRESS, {
       parse: parseProgress,
       format: formatProgress,
+      onUnreadable,
+    });
+    this.#bookmarks = new Stored(`${key} bookmarks`, NO_BOOKMARKS, {
+      parse: parseBookmarks,
+      format: formatBookmarks,
       onUnreadable,
     });
   }
@@ -92,8 +114,19 @@ export class Memory {
     return linked && 'draft' in linked ? undefined : linked;
   }
 
-  get kept(): Linked[] {
-    return this.#stored.value.kept.flatMap((link) => this.#open(link) ?? []);
+  get kept(): Kept[] {
+    return this.#stored.value.kept.flatMap((entry) => {
+      const linked = this.#open(entry.link);
+      return linked ? [{ ...entry, linked }] : [];
+    });
+  }
+
+  get bookmarks(): Bookmarks {
+    return this.#bookmarks.value;
+  }
+
+  mark(change: Partial<Bookmarks>): void {
+    this.#bookmarks.change((old) => ({ ...old, ...change }));
   }
 
   setSettings(change: Partial<Settings>): void {
@@ -124,15 +157,29 @@ export class Memory {
     this.#stored.change((old) => ({ ...old, current: formatLink(game) }));
   }
 
-  /** Adds to the list, in place of `replaced` and of the same game at an earlier move. */
+  /** Not so once it has been played on, as in another tab. */
+  holds(game: Game): boolean {
+    return this.kept.some(({ linked }) => isSame(linked, game));
+  }
+
+  /** The kept game that `game` is, or has since become, shown at the same move. */
+  find(game: Game): Game | undefined {
+    const later = this.kept.flatMap(({ linked }) => ('draft' in linked || !continues(linked, game) ? [] : [linked]));
+    const found = later.find((each) => isSame(each, game)) ?? later[0];
+    return found && { ...found, shown: game.shown, ...(game.practice && { practice: true }) };
+  }
+
+  /** Adds to the list, in place of `replaced` and of the same game at an earlier move. A mere look changes no date. */
   keep(linked: Linked, replaced: Linked = linked): void {
-    const gone = [formatLink(linked), formatLink(replaced)];
-    const stays = (link: string): boolean => {
-      const other = this.#open(link);
-      return !gone.includes(link) && (!other || 'draft' in other || 'draft' in linked || !continues(linked, other));
+    const link = formatLink(linked);
+    const same = this.kept.find((each) => isSame(each.linked, linked));
+    const added = same || isUntouched(linked) ? [] : [{ link, date: new Date().toISOString() }];
+    const updated = (entry: Entry): Entry[] => {
+      if (entry.link === same?.link) return [{ ...entry, link }];
+      const other = this.#open(entry.link);
+      return other && (supersedes(linked, other) || supersedes(replaced, other)) ? [] : [entry];
     };
-    const added = isUntouched(linked) ? [] : [gone[0]];
-    this.#stored.change((old) => ({ ...old, kept: [...added, ...old.kept.filter(stays)].slice(0, MOST_KEPT) }));
+    this.#stored.change((old) => ({ ...old, kept: [...added, ...old.kept.flatMap(updated)].slice(0, MOST_KEPT) }));
   }
 
   #open(link: string): Linked | undefined {
@@ -150,10 +197,11 @@ export class Memory {
   #fromVersion1(key: string): Remembered {
     const opponents = new Set([NETWORK_LEVEL.id, ...this.#site.opponents.map(({ id }) => id), PERSON]);
     const ruleSets = new Set([this.#site.models[0].rules, ...RULE_SETS]);
-    const kept = [...ruleSets].flatMap((rules) =>
+    const links = [...ruleSets].flatMap((rules) =>
       [...opponents].flatMap((id) => readStorage(`${key} ${rules} ${id}`) ?? []),
     );
-    const game = this.#open(kept[0] ?? '') as Game | undefined;
-    return { settings: game ? settingsOf(game) : {}, hints: false, threats: false, current: kept[0], kept };
+    const kept = links.map((link) => ({ link }));
+    const game = this.#open(links[0] ?? '') as Game | undefined;
+    return { settings: game ? settingsOf(game) : {}, hints: false, threats: false, current: links[0], kept };
   }
 }

@@ -162,10 +162,10 @@ export class Page implements Stage {
   }
 }
 
-function showFrame({ section, status, position, usable }: View, site: Site): void {
+function showFrame({ section, status, position, usable, isHalted }: View, site: Site): void {
   document.body.dataset.section = section;
   for (const each of SECTIONS) byId(`to-${each}`).setAttribute('aria-current', String(each === section));
-  byId('table').classList.toggle('over', usable.length === 0 && isOver(position));
+  byId('table').classList.toggle('over', isHalted || (usable.length === 0 && isOver(position)));
   setText(byId('previous'), status.previous);
   setText(byId('status'), status.headline);
   setText(byId('detail'), status.detail);

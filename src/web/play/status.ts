@@ -25,17 +25,17 @@ function describeLastTurn(game: Game): string {
   return `${game.names[sideToAct(positionsOf(game)[first])]} ${actions.join(' and ')}.`;
 }
 
-export function gameStatus(game: Game, isStuck = false): Status {
+/** What the computer is doing, where it has the turn. */
+export type Doing = 'is to act' | 'is thinking…' | 'cannot move';
+
+export function gameStatus(game: Game, doing: Doing = 'is to act'): Status {
   const [{ names }, position, previous] = [game, currentPosition(game), describeLastTurn(game)];
   const [result, seat] = [describeResult(recordOf(game)), sideToAct(position)];
   if (result) {
     const detail = winningLines(position).length > 0 ? `Quarto: ${result.how}.` : `${capitalized(result.how)}.`;
     return { previous, headline: result.headline, detail };
   }
-  if (isComputersTurn(game)) {
-    const doing = game.shown < game.actions.length ? 'is to act' : 'is thinking…';
-    return { previous, headline: `${names[seat]} ${isStuck ? 'cannot move' : doing}`, detail: '' };
-  }
+  if (isComputersTurn(game)) return { previous, headline: `${names[seat]} ${doing}`, detail: '' };
   const order = (text: string): string => (game.computer ? capitalized(text) : `${names[seat]}: ${text}`);
   if (position.hand === NONE) {
     return { previous, headline: order('give a piece'), detail: `${names[otherSeat(seat)]} must place it.` };

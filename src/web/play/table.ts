@@ -31,6 +31,18 @@ function moveFocus(event: KeyboardEvent): void {
   buttons[buttons.indexOf(event.target as HTMLButtonElement) + step]?.focus();
 }
 
+/** A mouse that only crosses a spot, on its way to a button, does not point at it. */
+const REST_MS = 200;
+
+function onMouseRest(target: HTMLElement, listener: () => void): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  target.addEventListener('pointermove', ({ pointerType }) => {
+    clearTimeout(timer);
+    if (pointerType === 'mouse') timer = setTimeout(listener, REST_MS);
+  });
+  target.addEventListener('pointerleave', () => clearTimeout(timer));
+}
+
 type Spot = Readonly<Record<'button' | 'holder' | 'badge' | 'flag', HTMLElement>>;
 
 /** The board, the pieces still to be given, and the piece in hand: a button for each of the 32 actions. */
@@ -51,7 +63,7 @@ export class Table {
         badge,
         flag,
       );
-      made.addEventListener('pointerenter', ({ pointerType }) => pointerType === 'mouse' && onPoint(action));
+      onMouseRest(made, () => onPoint(action));
       made.addEventListener('keyup', () => onPoint(action));
       made.addEventListener('focus', () => this.#setTabStops());
       return { holder, badge, flag, button: made };
@@ -87,6 +99,7 @@ export class Table {
       'aria-label',
       `In hand: ${position.hand === NONE ? 'nothing' : describePiece(position.hand)}`,
     );
+    byId('squares-note').hidden = position.rules !== 'advanced';
     byId('lines').replaceChildren(...drawLines(view));
     const [gives, places] = [usable.some(isGive), !usable.every(isGive)];
     byId('table').dataset.step = gives === places ? 'none' : gives ? 'give' : 'place';

@@ -25,6 +25,8 @@ export interface TableView {
   readonly usable: readonly number[];
   readonly lastPlacement?: number;
   readonly hints?: Hints;
+  /** The action that the coach would take, unless all of them lose. */
+  readonly starred?: number;
   /** The action that the coach is speaking of. */
   readonly asked?: number;
   readonly threats?: readonly Threat[];
@@ -46,6 +48,8 @@ export interface View extends TableView {
   readonly status: Status;
   readonly tools: readonly Tool[];
   readonly advice?: Advice;
+  /** Play has stopped at a wrong action, and the advice says why. */
+  readonly isHalted?: boolean;
   readonly review?: Review;
   /** The part of the address after "#", where it is not the game's. */
   readonly link?: string;

@@ -1,50 +1,49 @@
-import { formatPosition, requireUnfinished } from '../../../env/notation.ts';
+import { formatPosition } from '../../../env/notation.ts';
+import { isOver } from '../../../env/position.ts';
 import { currentPosition, summarize } from '../../../play/game.ts';
 import { button, byId, element, onClick, refill, setText } from '../dom.ts';
-import { formatLink, type Linked } from '../link.ts';
-import { guarded } from '../notice.ts';
+import type { Linked } from '../link.ts';
+import { isSame, type Kept } from '../memory.ts';
 import type { Card, Page } from '../page.ts';
 
-interface Entry {
-  readonly link: string;
-  readonly summary: string;
-}
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** The ways back to earlier games and set-ups, and on from the position shown. */
 export function gamesCard(page: Page): Card {
-  let listed: readonly Linked[] = [];
-  const entries = new WeakMap<Linked, Entry>();
-  function entryOf(linked: Linked): Entry {
-    const entry = entries.get(linked) ?? {
-      link: formatLink(linked),
-      summary: 'draft' in linked ? `Set-up: ${formatPosition(linked.draft)}` : summarize(linked),
-    };
-    entries.set(linked, entry);
-    return entry;
+  let listed: readonly Kept[] = [];
+  const summaries = new WeakMap<Linked, string>();
+  function summaryOf(linked: Linked): string {
+    const summary =
+      summaries.get(linked) ?? ('draft' in linked ? `Set-up: ${formatPosition(linked.draft)}` : summarize(linked));
+    summaries.set(linked, summary);
+    return summary;
   }
-  function reopen(linked: Linked): void {
+  function reopen({ linked }: Kept): void {
     if ('draft' in linked) page.setUp(linked.draft);
-    else page.begin(linked);
+    // Another tab may have played on since the list was drawn.
+    else page.begin(page.memory.find(linked) ?? linked);
+  }
+  function itemOf({ linked, date = '' }: Kept, place: number): HTMLElement {
+    const time = Date.parse(date);
+    const when = time ? [Object.assign(element('time', '', WHEN.format(time)), { dateTime: date })] : [];
+    return element(
+      'li',
+      '',
+      button('', () => reopen(listed[place]), summaryOf(linked)),
+      ...when,
+    );
   }
   onClick('setup', () => (page.settingUp ? page.show(page.settingUp) : page.setUp(currentPosition(page.playing.game))));
-  onClick('take-over', () =>
-    guarded('play from here', () => page.beginFrom(requireUnfinished(currentPosition(page.playing.game)))),
-  );
-  return () => {
-    listed = page.memory.kept.filter((linked) => entryOf(linked).link !== page.link);
+  onClick('take-over', () => page.beginFrom(currentPosition(page.playing.game)));
+  return ({ position }) => {
+    const shown = page.scene === page.settingUp ? { draft: position } : page.playing.game;
+    listed = page.memory.kept.filter(({ linked }) => !isSame(linked, shown));
     byId('kept-card').hidden = listed.length === 0;
-    const items = listed.map((linked, place) =>
-      element(
-        'li',
-        '',
-        button('', () => reopen(listed[place]), entryOf(linked).summary),
-      ),
-    );
-    refill(byId('kept'), items);
+    refill(byId('kept'), listed.map(itemOf));
     setText(byId('setup'), page.settingUp && page.scene !== page.settingUp ? 'Resume set-up' : 'Set up');
     const opponent = page.site.opponents.find(({ id }) => id === page.memory.settings.opponent);
-    byId('take-over').hidden =
-      !opponent || page.playing.game.computer?.opponent === opponent.id || page.scene !== page.playing;
+    const isNew = opponent !== undefined && opponent.id !== page.playing.game.computer?.opponent;
+    byId('take-over').hidden = !isNew || page.scene !== page.playing || isOver(position);
     setText(byId('take-over'), `Play ${opponent?.name} from here`);
   };
 }

@@ -1,61 +1,88 @@
 import { pick } from '../../../base/random.ts';
 import { parseRules } from '../../../env/rules.ts';
 import { GUIDE_FIGURES } from '../../../play/guide-figures.ts';
-import { fittingDepth } from '../../../play/progress.ts';
-import { DEPTHS, GOAL_NAMES, type Puzzle } from '../../../play/puzzles.ts';
-import { RULES_OF_THUMB, TOPICS } from '../../../play/rules-of-thumb.ts';
+import { fittingDepth, nextMistake, withMistakeTried } from '../../../play/progress.ts';
+import { DEPTHS, GOAL_NAMES, type Puzzle, type PuzzleRequest } from '../../../play/puzzles.ts';
+import { RULES_OF_THUMB, TOPICS, type Topic } from '../../../play/rules-of-thumb.ts';
 import { GOALS } from '../../../solver/goal.ts';
+import type { Bookmarks, Exercise } from '../bookmarks.ts';
 import { button, byId, element, offer, onClick, setText } from '../dom.ts';
 import { notify } from '../notice.ts';
 import type { Card, Page } from '../page.ts';
 import { LessonScene } from '../scenes/lesson.ts';
-import { type Exercise, PuzzleScene } from '../scenes/puzzle.ts';
+import { PuzzleScene } from '../scenes/puzzle.ts';
+import type { Scene } from '../view.ts';
 import { ruleOptions } from './settings.ts';
 
 const MISTAKES = 'mistakes';
 
-function dueMistakes({ memory, site }: Page): Puzzle[] {
-  return memory.progress.value.due.filter(({ position }) => site.models.some(({ rules }) => rules === position.rules));
+function isOffered({ site }: Page, { position }: Puzzle): boolean {
+  return site.models.some(({ rules }) => rules === position.rules);
 }
 
-/** Puzzles of the chosen kind. In the mix, every other one is a mistake of one's own, while there are any. */
-export function puzzles(page: Page): PuzzleScene {
-  let last: Exercise | undefined;
-  let skipped = 0;
-  function next(): Exercise {
-    const [kind, depth] = ['puzzle-kind', 'puzzle-depth'].map((id) => byId<HTMLSelectElement>(id).value);
-    const due = dueMistakes(page);
-    if (kind === MISTAKES && due.length === 0) notify('No mistakes of yours are waiting. Here is another puzzle.');
-    if (due.length > 0 && (kind === MISTAKES || (kind === '' && !(last && 'position' in last)))) {
-      return due[skipped++ % due.length];
-    }
-    return {
-      rules: page.memory.settings.rules,
-      seed: Math.random(),
-      goal: GOALS.find((goal) => goal === kind) ?? pick(Math.random, GOALS),
-      depth: Number(depth) || fittingDepth(page.memory.progress.value),
-    };
+function dueMistakes(page: Page): Puzzle[] {
+  return page.memory.progress.value.due.filter((puzzle) => isOffered(page, puzzle));
+}
+
+/** A puzzle of the chosen kind: one that went wrong before if `mayReturn`, and otherwise a new one. */
+function deal(page: Page, mayReturn: boolean, last?: Puzzle): Exercise | PuzzleRequest {
+  const { bookmarks, progress, settings } = page.memory;
+  const goal = GOALS.find((each) => each === bookmarks.kind);
+  const due = dueMistakes(page).filter((each) => !goal || each.goal === goal);
+  const wantsOwn = bookmarks.kind === MISTAKES;
+  const puzzle = wantsOwn ? (nextMistake(due, last) ?? due[0]) : mayReturn && nextMistake(due, last);
+  if (puzzle) {
+    // One that is skipped goes to the back of the queue too.
+    progress.change((old) => withMistakeTried(old, puzzle, false));
+    return { puzzle, actions: [] };
   }
-  return new PuzzleScene(page, () => (last = next()));
+  if (wantsOwn) notify('No mistakes of yours are waiting. Here is another puzzle.');
+  const depth = DEPTHS.find((each) => String(each) === bookmarks.depth) ?? fittingDepth(progress.value);
+  return { rules: settings.rules, seed: Math.random(), goal: goal ?? pick(Math.random, GOALS), depth };
+}
+
+/** Every other puzzle is one that went wrong before, while there are any. */
+function puzzlesFrom(page: Page, first: Exercise | PuzzleRequest): PuzzleScene {
+  return new PuzzleScene(page, first, (last) => deal(page, last.depth !== undefined, last.puzzle));
+}
+
+export function puzzles(page: Page): Scene {
+  const { puzzle: inHand } = page.memory.bookmarks;
+  return puzzlesFrom(page, inHand && isOffered(page, inHand.puzzle) ? inHand : deal(page, true));
+}
+
+function examples(page: Page, topic: Topic, first?: Exercise): PuzzleScene {
+  const example = (): PuzzleRequest => ({ rules: page.memory.settings.rules, seed: Math.random(), topic });
+  return new PuzzleScene(page, first ?? example(), example);
+}
+
+export function learn(page: Page): Scene {
+  const { guide, lesson } = page.memory.bookmarks;
+  if (guide?.topic && isOffered(page, guide.puzzle)) return examples(page, guide.topic, guide);
+  return new LessonScene(page, lesson.step, lesson.chosen);
 }
 
 export function puzzlesCard(page: Page): Card {
-  function restart(): void {
-    page.scene = puzzles(page);
+  function restart(change: Partial<Bookmarks> = {}): void {
+    page.memory.mark(change);
+    page.scene = puzzlesFrom(page, deal(page, false));
     page.draw();
   }
   const own = new Option('', MISTAKES);
   const goals = GOALS.toReversed().map((goal) => new Option(GOAL_NAMES[goal], goal));
-  offer('puzzle-kind', [new Option('A mix', ''), ...goals, own], restart);
-  const depths = DEPTHS.map((depth) => new Option(`${depth} of your turns`, String(depth)));
-  offer('puzzle-depth', [new Option('To suit my rating', ''), ...depths], restart);
+  const kind = offer('puzzle-kind', [new Option('A mix', ''), ...goals, own], (value) => restart({ kind: value }));
+  const depths = DEPTHS.map((turns) => new Option(`${turns} of your turns`, String(turns)));
+  const depth = offer('puzzle-depth', [new Option('To suit my rating', ''), ...depths], (value) =>
+    restart({ depth: value }),
+  );
   const rules = offer('puzzle-rules', ruleOptions(page.site), (value) => {
     page.changeSettings({ rules: parseRules(value) });
     restart();
   });
   return () => {
     const { rating, puzzlesTried, mastered } = page.memory.progress.value;
-    rules.value = page.memory.settings.rules;
+    const { bookmarks, settings } = page.memory;
+    [kind.value, depth.value, rules.value] = [bookmarks.kind, bookmarks.depth, settings.rules];
     const due = dueMistakes(page).length;
     setText(own, `My mistakes (${due})`);
     setText(
@@ -69,8 +96,7 @@ export function guideCard(page: Page): Card {
   onClick('lesson', () => page.show(new LessonScene(page)));
   const figures = TOPICS.map((topic) => {
     const { title, advice } = RULES_OF_THUMB[topic];
-    const example = (): Exercise => ({ rules: page.memory.settings.rules, seed: Math.random(), topic });
-    const play = button('', () => page.show(new PuzzleScene(page, example)), 'Play a position');
+    const play = button('', () => page.show(examples(page, topic)), 'Play a position');
     play.setAttribute('aria-label', `Play a position: ${title}`);
     const figure = element('p', 'faint');
     byId('topics').append(

@@ -1,4 +1,4 @@
-import { parseRules, type Rules } from '../../../env/rules.ts';
+import { parseRules, RULE_SETS, type Rules } from '../../../env/rules.ts';
 import { LEVELS, PERSON } from '../../../play/levels.ts';
 import { tallyOf } from '../../../play/progress.ts';
 import type { Settings, Site } from '../../../play/site.ts';
@@ -37,7 +37,14 @@ export function settingsCard(page: Page): Card {
       setText(tally, counts.some(Boolean) ? counts.join('–') : '');
       tally.classList.toggle('beaten', counts[0] > 0);
     }
-    byId('tally-note').hidden = rungs.every(({ tally }) => !tally.textContent);
+    const counted = RULE_SETS.filter((each) => rungs.some(({ id }) => tallyOf(progress.value, each, id).some(Boolean)));
+    const others = counted.find((each) => each !== settings.rules);
+    const kept = others ? ` Those under the ${others} rules are kept apart.` : '';
+    byId('tally-note').hidden = counted.length === 0;
+    setText(
+      byId('tally-note'),
+      `Your wins–draws–losses under the ${settings.rules} rules, without hints or undo.${kept}`,
+    );
     [seat.value, rules.value] = [String(settings.computer), settings.rules];
     seat.disabled = settings.opponent === PERSON;
     const played = Object.entries(settingsOf(page.playing.game));

@@ -1,8 +1,14 @@
 // What the game and the puzzles share: hints, the threat overlay, and the way into a line of best play.
 import { formatPosition } from '../../../env/notation.ts';
 import { isGive, isOver, type Position, play, winningActions } from '../../../env/position.ts';
-import { describeFavourite, VALUE_NAMES } from '../../../play/coach.ts';
-import { bestFirst, describeExplanation, type Explanation, threatsBehind } from '../../../play/explanation.ts';
+import { VALUE_NAMES } from '../../../play/coach.ts';
+import {
+  bestOf,
+  describeExplanation,
+  describeFavourite,
+  type Explanation,
+  threatsBehind,
+} from '../../../play/explanation.ts';
 import { type Seats, sidesIn, YOU } from '../../../play/game.ts';
 import { describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
 import type { Aids } from '../memory.ts';
@@ -47,20 +53,22 @@ export function withHints(page: Stage, view: View, seats: Seats): View {
   const job = page.jobs.want(`hints ${keyOf(position)}`, (signal) => page.workers.hints(position, signal));
   const hints = job.latest;
   const known = [...(hints?.explanations.values() ?? [])].filter((each) => each !== undefined);
-  const best = known.length === hints?.explanations.size ? bestFirst(known)[0] : undefined;
+  const best = known.length === hints?.explanations.size ? bestOf(known, hints.favourite) : undefined;
   if (!best && job.failure) return view;
   const sides = sidesIn(seats, position);
   const chosen = known.find(({ action }) => action === page.asked);
+  const favourite = known.find(({ action }) => action === hints?.favourite);
+  const starred = best?.value === 'L' ? undefined : best?.action;
   const asked = chosen ?? best;
   const sentences = [
     best
       ? `With best play, this is a ${VALUE_NAMES[best.value]} for ${sides[0] === YOU ? 'you' : sides[0]}.`
       : 'The solver is still working on those marked “…”.',
-    ...(asked ? [describeExplanation(asked, sides)] : []),
-    ...(hints?.favourite === undefined ? [] : [`★ ${describeFavourite(hints.favourite)}`]),
+    ...(asked ? [(asked.action === starred ? '★ ' : '') + describeExplanation(asked, sides)] : []),
+    ...(favourite && best ? [describeFavourite(favourite, best)] : []),
   ];
   const threats = chosen ? threatsBehind(chosen) : [];
   const tried = threats.length > 0 ? triedOn(position, chosen?.action) : undefined;
-  const marked = { ...view, hints, asked: chosen?.action, threats, safe: tried && safePieces(tried) };
+  const marked = { ...view, hints, starred, asked: chosen?.action, threats, safe: tried && safePieces(tried) };
   return withAdvice(marked, { sentences, tools: asked && stepThrough(page, asked, seats) });
 }

@@ -17,11 +17,11 @@ import type { ExplainedMistake } from '../../../play/mistakes.ts';
 import { withMistakes, withResult } from '../../../play/progress.ts';
 import { formatLink } from '../link.ts';
 import { isUntouched } from '../memory.ts';
-import { gameStatus, gameTable } from '../status.ts';
+import { type Doing, gameStatus, gameTable } from '../status.ts';
 import type { Scene, Tool, View } from '../view.ts';
 import type { Review } from '../workers.ts';
 import { aidTool, withHints, withThreats } from './aids.ts';
-import { type Retry, withVerdict } from './retry.ts';
+import { markedRetry, markRetry, type Retry, withVerdict } from './retry.ts';
 import type { Stage } from './stage.ts';
 
 /** One game, from its beginning or its opening to when another takes its place. */
@@ -32,10 +32,14 @@ export class GameScene implements Scene {
   /** The record of an unfinished game whose review was asked for. */
   #reviewed?: string;
   #sawHints = false;
+  #waits: boolean;
 
-  constructor(page: Stage, game: Game) {
+  /** A game that `waits` was opened to be studied, as a record is: the computer moves in it only when asked to. */
+  constructor(page: Stage, game: Game, waits: boolean = game.practice === true) {
     this.#page = page;
     this.#game = game;
+    this.#waits = waits;
+    this.#retry = markedRetry(page, game);
   }
 
   get game(): Game {
@@ -59,15 +63,14 @@ export class GameScene implements Scene {
   retry({ index }: Mistake): void {
     const atMistake = { ...this.#game, shown: index };
     const game = (isComputersTurn(atMistake) && redone(atMistake)) || atMistake;
-    this.#retry = { original: this.#game, index: game.shown };
+    this.#retry = { original: this.#game, index: game.shown, begun: false };
     this.#set(game);
   }
 
   view(): View {
     const game = this.#game;
-    // While a person looks back through the game, the computer waits.
-    const moves = isComputersTurn(game) && game.shown === game.actions.length;
-    const status = gameStatus(game, moves && this.#wantMove());
+    const moves = isComputersTurn(game) && !this.#isPaused();
+    const status = gameStatus(game, moves ? this.#wantMove() : undefined);
     let view: View = { section: 'play', ...gameTable(game), status, tools: this.#tools(), review: this.#wantReview() };
     if (this.#isFirstVisit() && !status.previous)
       view = { ...view, status: { ...status, previous: 'New to Quarto? The lesson takes a minute.' } };
@@ -78,20 +81,36 @@ export class GameScene implements Scene {
     return withThreats(this.#page, view);
   }
 
+  /** While a person looks back through the game, the computer waits too. */
+  #isPaused(): boolean {
+    return this.#waits || this.#game.shown < this.#game.actions.length;
+  }
+
+  #playOn(): void {
+    this.#waits = false;
+    this.#set(cutShort(this.#game));
+  }
+
   #set(game: Game): void {
     const { memory } = this.#page;
     if (memory.isCurrent(this.#game)) memory.setCurrent(game);
-    memory.keep(game);
+    // Looking through a game that another tab has played on does not bring back its earlier stage.
+    if (game.actions !== this.#game.actions || memory.holds(game)) memory.keep(game);
+    if (this.#retry) markRetry(this.#page, game, this.#retry);
     this.#game = game;
   }
 
   #take(game: Game, action: number): void {
-    this.#set(withAction(game, action));
-    this.#page.memory.progress.change((progress) => withResult(progress, this.#game));
+    const { memory } = this.#page;
+    // Only the first tab to play on from here plays the game that counts.
+    const isFirst = isUntouched(game) || memory.holds(game);
+    this.#waits = false;
+    this.#retry &&= { ...this.#retry, begun: true };
+    this.#set(withAction(isFirst ? game : { ...game, practice: true }, action));
+    memory.progress.change((progress) => withResult(progress, this.#game));
   }
 
-  /** Whether the computer has failed to. */
-  #wantMove(): boolean {
+  #wantMove(): Doing {
     const { jobs, workers, site } = this.#page;
     const { recipe } = site.opponents.find(({ id }) => id === this.#game.computer?.opponent) ?? site.opponents[0];
     const job = jobs.want(
@@ -99,7 +118,7 @@ export class GameScene implements Scene {
       (signal) => workers.move(recipe, currentPosition(this.#game), signal),
       (action) => this.#take(this.#game, action),
     );
-    return job.failure !== undefined;
+    return job.failure ? 'cannot move' : 'is thinking…';
   }
 
   #wantReview(): Review | undefined {
@@ -139,8 +158,8 @@ export class GameScene implements Scene {
       { label: 'Redo', use: later && (() => this.#set(later)) },
     ];
     const onward: Tool =
-      isComputersTurn(game) && later
-        ? { label: 'Play on', primary: true, use: () => this.#set(cutShort(game)) }
+      isComputersTurn(game) && this.#isPaused()
+        ? { label: 'Play on', primary: true, use: () => this.#playOn() }
         : { label: 'New game', use: () => page.beginNext() };
     const climb = showsTheEnd(game) ? this.#nextLevel() : undefined;
     return climb ? [...steps, onward, climb] : [...steps, ...aids, onward];

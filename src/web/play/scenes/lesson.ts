@@ -11,13 +11,16 @@ export class LessonScene implements Scene {
   readonly #index: number;
   #chosen?: number;
 
-  constructor(page: Stage, index = 0) {
+  constructor(page: Stage, index = 0, chosen?: number) {
     this.#page = page;
     this.#index = index;
+    this.#chosen = chosen;
+    this.#mark();
   }
 
   choose(action: number): void {
     this.#chosen = action;
+    this.#mark();
     if (this.#isDone() && this.#index === LESSON.length - 1) {
       this.#page.memory.progress.change((progress) => ({ ...progress, lessonDone: true }));
     }
@@ -40,6 +43,10 @@ export class LessonScene implements Scene {
       threats: chosen === undefined ? [] : threatsIn(position, [isGive(chosen) ? chosen : position.hand]),
       status: { previous, headline: task, detail: chosen === undefined ? teaching : describeSlip(step, chosen) },
     };
+  }
+
+  #mark(): void {
+    this.#page.memory.mark({ lesson: { step: this.#index, chosen: this.#chosen }, guide: undefined });
   }
 
   #isDone(): boolean {

@@ -1,4 +1,4 @@
-import { isOver } from '../../../env/position.ts';
+import { isOver, NONE } from '../../../env/position.ts';
 import { describeExplanation, type Explanation } from '../../../play/explanation.ts';
 import { type Game, type Seats, sidesIn } from '../../../play/game.ts';
 import { describeSafePieces, describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
@@ -33,18 +33,18 @@ export class LineScene implements Scene {
             this.#game = { ...game, shown: to };
           };
     const isEnd = isOver(table.position);
+    // The pieces are counted once the one in hand is placed.
+    const counts = !isEnd && table.position.hand === NONE;
+    const count = counts ? `Left to give: ${describeSafePieces(table.position)}.` : '';
     const headline = isEnd ? status.headline.replace(/won$/, 'would win') : `Best play, ${shown} of ${actions.length}`;
     return {
       ...table,
       section,
       review,
       usable: [],
-      ...(!isEnd && { threats: threatsIn(table.position), safe: safePieces(table.position) }),
-      status: {
-        ...status,
-        headline,
-        detail: isEnd ? status.detail : `Left to give: ${describeSafePieces(table.position)}.`,
-      },
+      threats: isEnd ? [] : threatsIn(table.position),
+      safe: counts ? safePieces(table.position) : undefined,
+      status: { ...status, headline, detail: isEnd ? status.detail : count },
       tools: [
         { label: 'Previous', use: step(shown - 1) },
         { label: 'Next', primary: true, use: step(shown + 1) },

@@ -1,168 +1,182 @@
 import { emptyPosition } from '../../../env/position.ts';
-import {
-  currentPosition,
-  type Game,
-  gameFrom,
-  isComputersTurn,
-  showsTheEnd,
-  sidesIn,
-  withAction,
-} from '../../../play/game.ts';
-import { type Attempt, describeAttempt, isRight } from '../../../play/mistakes.ts';
-import { withMistakeTried, withPuzzleTried } from '../../../play/progress.ts';
-import { GOAL_NAMES, type Puzzle, type PuzzleRequest } from '../../../play/puzzles.ts';
+import { describeExplanation } from '../../../play/explanation.ts';
+import { currentPosition, type Game, gameFrom, isComputersTurn, showsTheEnd, sidesIn } from '../../../play/game.ts';
+import { type Attempt, isRight } from '../../../play/mistakes.ts';
+import { formatPuzzle, withMistakeTried, withPuzzleTried } from '../../../play/progress.ts';
+import { GOAL_NAMES, type PuzzleRequest } from '../../../play/puzzles.ts';
 import { RULES_OF_THUMB } from '../../../play/rules-of-thumb.ts';
+import type { Exercise } from '../bookmarks.ts';
 import { gameStatus, gameTable } from '../status.ts';
-import type { Scene, Section, Status, Tool, View } from '../view.ts';
+import type { Scene, Status, Tool, View } from '../view.ts';
 import { aidTool, keyOf, stepThrough, withAdvice, withHints, withThreats } from './aids.ts';
 import type { Stage } from './stage.ts';
 
 const DEFENCE = { id: 'champion', name: 'Champion', recipe: { kind: 'champion' } } as const;
+const MOST_RATED_KEPT = 20;
 
-/** A puzzle that is made on request, or one of the person's own mistakes. */
-export type Exercise = PuzzleRequest | Puzzle;
+function gameIn({ puzzle, actions }: Exercise): Game {
+  return { ...gameFrom(puzzle.position, DEFENCE), actions, shown: actions.length };
+}
+
+function titleOf({ puzzle, topic, depth }: Exercise): string {
+  const goal = GOAL_NAMES[puzzle.goal];
+  if (topic) return `${goal}: ${RULES_OF_THUMB[topic].title.toLowerCase()}.`;
+  return depth ? `${goal}, depth ${depth}.` : `${goal}, where you went wrong before.`;
+}
+
+/** A position of the guide is chosen so that its habit decides the first action. It promises nothing of the others. */
+function isPastHabit({ topic, actions, inDoubt }: Exercise): boolean {
+  return topic !== undefined && actions.length > (inDoubt ? 1 : 0);
+}
+
+function describeProgress(exercise: Exercise): string {
+  const { puzzle, topic, actions } = exercise;
+  if (!topic) return `Right so far. ${titleOf(exercise)}`;
+  const verdict = RULES_OF_THUMB[topic].allows(puzzle.position, actions[0])
+    ? 'by the habit'
+    : 'though not by the habit';
+  return `Your first move was right, ${verdict}. Playing on can take more than the habit.`;
+}
 
 /** One puzzle, played out against best defence. Every action of the person's is judged before play goes on. */
 export class PuzzleScene implements Scene {
   readonly #page: Stage;
-  readonly #exercise: Exercise;
-  readonly #next: () => Exercise;
-  #puzzle?: Puzzle;
-  #game?: Game;
-  /** The game before the action that is being judged, or that was wrong. */
-  #before?: Game;
+  readonly #next: (last: Exercise) => Exercise | PuzzleRequest;
+  /** The request, until its puzzle is made. */
+  #state: Exercise | PuzzleRequest;
   #wrong?: Attempt;
-  #showsAnswer = false;
-  /** What the first try came to, once it is over. */
-  #score?: string;
 
-  constructor(page: Stage, next: () => Exercise) {
+  constructor(page: Stage, first: Exercise | PuzzleRequest, next: (last: Exercise) => Exercise | PuzzleRequest) {
     this.#page = page;
     this.#next = next;
-    this.#exercise = next();
-    if ('position' in this.#exercise) this.#start(this.#exercise);
+    this.#state = first;
+    this.#set(first);
   }
 
   choose(action: number): void {
-    this.#before = this.#game;
-    this.#game = this.#game && withAction(this.#game, action);
+    const state = this.#state;
+    if ('puzzle' in state) this.#set({ ...state, actions: [...state.actions, action], inDoubt: true });
   }
 
   view(): View {
-    const [page, game, wrong] = [this.#page, this.#game, this.#wrong];
-    const section: Section = 'topic' in this.#exercise ? 'learn' : 'puzzles';
-    if (!game) return { section, ...this.#wantPuzzle(this.#exercise as PuzzleRequest), tools: [] };
+    const [page, exercise, wrong] = [this.#page, this.#state, this.#wrong];
+    const section = this.#isOfGuide() ? 'learn' : 'puzzles';
+    if (!('puzzle' in exercise)) return { section, ...this.#wantPuzzle(exercise), tools: [] };
+    const game = gameIn(exercise);
     const table = gameTable(game);
-    const isStuck = !wrong && this.#wantWork(game);
-    const usable = this.#before ? [] : table.usable;
-    let view: View = { section, ...table, usable, status: this.#status(game, isStuck), tools: this.#tools(game) };
-    if (wrong)
-      view = withAdvice(view, { sentences: [describeAttempt(wrong, sidesIn(game, wrong.explanation.position))] });
-    if (this.#showsAnswer && usable.length > 0) view = withHints(page, view, game);
-    if ('topic' in this.#exercise)
-      view = withAdvice(view, { sentences: [RULES_OF_THUMB[this.#exercise.topic].advice] });
+    const usable = exercise.inDoubt ? [] : table.usable;
+    const status = this.#status(exercise, !wrong && this.#wantWork(exercise));
+    let view: View = { section, ...table, usable, status, tools: this.#tools(exercise), isHalted: !!wrong };
+    if (wrong) {
+      const why = describeExplanation(wrong.explanation, sidesIn(game, wrong.explanation.position));
+      const habit = exercise.topic && !isPastHabit(exercise) ? [RULES_OF_THUMB[exercise.topic].advice] : [];
+      view = withAdvice(view, { sentences: [why, ...habit] });
+    }
+    if (exercise.showsAnswer && usable.length > 0) view = withHints(page, view, game);
     return withThreats(page, view);
   }
 
-  #start(puzzle: Puzzle): void {
-    this.#puzzle = puzzle;
-    this.#game = gameFrom(puzzle.position, DEFENCE);
+  #isOfGuide(): boolean {
+    return 'topic' in this.#state && this.#state.topic !== undefined;
+  }
+
+  #set(state: Exercise | PuzzleRequest): void {
+    this.#state = state;
+    this.#page.memory.mark({ [this.#isOfGuide() ? 'guide' : 'puzzle']: 'puzzle' in state ? state : undefined });
   }
 
   #wantPuzzle(request: PuzzleRequest): Pick<View, 'position' | 'usable' | 'status'> {
+    const kind = 'topic' in request ? { topic: request.topic } : { depth: request.depth };
     const { failure } = this.#page.jobs.want(
       `puzzle ${JSON.stringify(request)}`,
       (signal) => this.#page.workers.puzzle(request, signal),
-      (puzzle) => this.#start(puzzle),
+      (puzzle) => this.#set({ puzzle, ...kind, actions: [] }),
     );
     const headline = failure ? 'No puzzle can be made' : 'Making a puzzle…';
     return { position: emptyPosition(request.rules), usable: [], status: { previous: '', headline, detail: '' } };
   }
 
   /** Has the person's action judged, or else the defence move. Says whether that has failed. */
-  #wantWork(game: Game): boolean {
-    const { jobs, workers } = this.#page;
-    if (this.#before) {
-      const [position, action] = [currentPosition(this.#before), game.actions[this.#before.shown]];
+  #wantWork(exercise: Exercise): boolean {
+    const [{ jobs, workers }, game, { actions }] = [this.#page, gameIn(exercise), exercise];
+    if (exercise.inDoubt) {
+      const [position, action] = [currentPosition({ ...game, shown: game.shown - 1 }), actions[game.shown - 1]];
       const judge = (signal: AbortSignal): Promise<Attempt> => workers.judge(position, action, signal);
-      return !!jobs.want(`try ${keyOf(position)} ${action}`, judge, (attempt) => this.#judged(game, attempt)).failure;
+      return !!jobs.want(`try ${keyOf(position)} ${action}`, judge, (each) => this.#judged(exercise, each)).failure;
     }
     if (!isComputersTurn(game)) return false;
     const position = currentPosition(game);
     const move = (signal: AbortSignal): Promise<number> => workers.move(DEFENCE.recipe, position, signal);
-    return !!jobs.want(`defend ${keyOf(position)}`, move, (action) => this.#goOn(withAction(game, action))).failure;
+    const goOn = (action: number): void => this.#goOn(exercise, [...actions, action]);
+    return !!jobs.want(`defend ${keyOf(position)}`, move, goOn).failure;
   }
 
-  #judged(game: Game, attempt: Attempt): void {
-    if (isRight(attempt)) this.#goOn(game);
+  #judged(exercise: Exercise, attempt: Attempt): void {
+    if (isRight(attempt)) this.#goOn(exercise, exercise.actions);
     else {
       this.#wrong = attempt;
-      this.#count(false);
+      this.#set(this.#scored(exercise, false));
     }
   }
 
-  #goOn(game: Game | undefined): void {
-    [this.#game, this.#before, this.#wrong] = [game, undefined, undefined];
-    if (game && showsTheEnd(game)) this.#count(true);
+  #goOn(exercise: Exercise, actions: readonly number[]): void {
+    const next = { ...exercise, actions, inDoubt: false };
+    this.#wrong = undefined;
+    this.#set(showsTheEnd(gameIn(next)) ? this.#scored(next, true) : next);
   }
 
   /** Only the first try counts. */
-  #count(solved: boolean): void {
-    if (this.#score !== undefined) return;
-    const [{ progress }, exercise] = [this.#page.memory, this.#exercise];
-    const { rating } = progress.value;
-    if ('position' in exercise) progress.change((old) => withMistakeTried(old, exercise, solved));
-    if ('depth' in exercise) progress.change((old) => withPuzzleTried(old, exercise.depth, solved));
-    this.#score = 'depth' in exercise ? `Your rating went from ${rating} to ${progress.value.rating}.` : '';
+  #scored(exercise: Exercise, solved: boolean): Exercise {
+    const [{ memory }, { puzzle, depth, topic, score }] = [this.#page, exercise];
+    if (score !== undefined || topic) return exercise;
+    if (!depth) {
+      memory.progress.change((old) => withMistakeTried(old, puzzle, solved));
+      return { ...exercise, score: '' };
+    }
+    const [{ rated }, { rating }] = [memory.bookmarks, memory.progress.value];
+    if (rated.includes(formatPuzzle(puzzle))) return { ...exercise, score: 'Your first try was counted already.' };
+    memory.mark({ rated: [formatPuzzle(puzzle), ...rated].slice(0, MOST_RATED_KEPT) });
+    memory.progress.change((old) => withPuzzleTried(old, puzzle, depth, solved));
+    return { ...exercise, score: `Your rating went from ${rating} to ${memory.progress.value.rating}.` };
   }
 
-  #title(): string {
-    const exercise = this.#exercise;
-    const goal = GOAL_NAMES[this.#puzzle?.goal ?? 'win'];
-    if ('topic' in exercise) return `${goal}: ${RULES_OF_THUMB[exercise.topic].title.toLowerCase()}.`;
-    return 'depth' in exercise ? `${goal}, depth ${exercise.depth}.` : `${goal}, from a game of yours.`;
-  }
-
-  #status(game: Game, isStuck: boolean): Status {
-    const [status, title, score] = [gameStatus(game, isStuck), this.#title(), this.#score ?? ''];
+  #status(exercise: Exercise, isStuck: boolean): Status {
+    const [game, title, { puzzle, topic, score = '' }] = [gameIn(exercise), titleOf(exercise), exercise];
+    const status = gameStatus(game, isStuck ? 'cannot move' : 'is thinking…');
+    if (this.#wrong && isPastHabit(exercise)) {
+      const detail = `Your first move was right. This later one throws away the ${puzzle.goal}.`;
+      return { ...status, headline: 'A later slip', detail };
+    }
     if (this.#wrong)
-      return {
-        previous: status.previous,
-        headline: 'Not right',
-        detail: `That throws away the ${this.#puzzle?.goal}. ${score}`,
-      };
-    if (this.#before)
-      return { previous: status.previous, headline: isStuck ? 'Cannot check that' : 'Checking…', detail: title };
+      return { ...status, headline: 'Not right', detail: `That throws away the ${puzzle.goal}. ${score}` };
+    if (exercise.inDoubt) return { ...status, headline: isStuck ? 'Cannot check that' : 'Checking…', detail: title };
     if (showsTheEnd(game))
       return { previous: status.detail, headline: `Solved: ${status.headline.toLowerCase()}`, detail: score };
-    const rules = game.start.rules === 'advanced' ? ' 2×2 squares count.' : '';
-    return { ...status, detail: game.shown === 0 ? title + rules : `Right so far. ${title}` };
+    if (game.shown > 0) return { ...status, detail: describeProgress(exercise) };
+    return topic ? { ...status, previous: title, detail: RULES_OF_THUMB[topic].advice } : { ...status, detail: title };
   }
 
-  #tools(game: Game): Tool[] {
-    const page = this.#page;
-    const isOver = !this.#before && showsTheEnd(game);
+  #tools(exercise: Exercise): Tool[] {
+    const [page, game, { actions, inDoubt, showsAnswer = false }] = [this.#page, gameIn(exercise), exercise];
+    const isOver = !inDoubt && showsTheEnd(game);
     const next: Tool = {
       label: 'Next puzzle',
       primary: isOver,
-      use: () => page.show(new PuzzleScene(page, this.#next)),
+      use: () => page.show(new PuzzleScene(page, this.#next(exercise), this.#next)),
     };
     if (isOver) return [next];
     if (!this.#wrong) {
-      const answer: Tool = { label: 'Answer', pressed: this.#showsAnswer, use: () => this.#toggleAnswer() };
-      return [aidTool(page, 'threats', 'Threats'), answer, next];
+      const toggle = (): void => this.#set(this.#scored({ ...exercise, showsAnswer: !showsAnswer }, false));
+      return [aidTool(page, 'threats', 'Threats'), { label: 'Answer', pressed: showsAnswer, use: toggle }, next];
     }
-    const again: Tool = { label: 'Try again', primary: true, use: () => this.#tryAgain() };
-    return [again, ...stepThrough(page, this.#wrong.explanation, game), next];
-  }
-
-  #toggleAnswer(): void {
-    this.#showsAnswer = !this.#showsAnswer;
-    this.#count(false);
-  }
-
-  #tryAgain(): void {
-    this.#goOn(this.#before);
-    this.#page.show(this);
+    const tryAgain = (): void => {
+      this.#goOn(exercise, actions.slice(0, -1));
+      page.show(this);
+    };
+    return [
+      { label: 'Try again', primary: true, use: tryAgain },
+      ...stepThrough(page, this.#wrong.explanation, game),
+      next,
+    ];
   }
 }

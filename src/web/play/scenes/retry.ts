@@ -1,6 +1,8 @@
+import { unlessRefused } from '../../../base/errors.ts';
 import { isGive } from '../../../env/position.ts';
 import { currentPosition, type Game, showsTheEnd, sidesIn } from '../../../play/game.ts';
 import { describeAttempt, isRight } from '../../../play/mistakes.ts';
+import { formatLink, parseLink } from '../link.ts';
 import type { Tool, View } from '../view.ts';
 import { keyOf, stepThrough, withAdvice } from './aids.ts';
 import type { Stage } from './stage.ts';
@@ -10,12 +12,26 @@ export interface Retry {
   readonly original: Game;
   /** Where the try begins. */
   readonly index: number;
+  /** Whether an action has been taken since. */
+  readonly begun: boolean;
+}
+
+export function markRetry({ memory }: Stage, game: Game, retry: Retry): void {
+  memory.mark({ retry: { ...retry, link: formatLink(game), original: formatLink(retry.original) } });
+}
+
+/** The second try that this game was, when the page last showed it. */
+export function markedRetry({ memory, site }: Stage, game: Game): Retry | undefined {
+  const { retry } = memory.bookmarks;
+  if (retry?.link !== formatLink(game)) return undefined;
+  const original = unlessRefused(() => parseLink(retry.original, site));
+  return original && 'actions' in original ? { ...retry, original } : undefined;
 }
 
 /** Judges the turn that was tried again: its first wrong action, or else its last. */
-export function withVerdict(page: Stage, view: View, game: Game, { original, index }: Retry): View {
+export function withVerdict(page: Stage, view: View, game: Game, { original, index, begun }: Retry): View {
   const openingOf = ({ actions }: Game): string => actions.slice(0, index).join();
-  if (game.actions === original.actions || openingOf(game) !== openingOf(original)) return view;
+  if (!begun || openingOf(game) !== openingOf(original)) return view;
   const turnEnd = index + (isGive(game.actions[index]) ? 1 : 2);
   const attempts = game.actions.slice(index, Math.min(game.shown, turnEnd)).map((action, offset) => {
     const position = currentPosition({ ...game, shown: index + offset });

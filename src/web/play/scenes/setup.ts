@@ -1,6 +1,7 @@
-import { formatPosition, parsePosition, requireUnfinished } from '../../../env/notation.ts';
+import { formatPosition } from '../../../env/notation.ts';
 import { ACTIONS, emptyPosition, isGive, NONE, PLACE, type Position } from '../../../env/position.ts';
 import type { Rules } from '../../../env/rules.ts';
+import { requirePlayable } from '../../../play/game.ts';
 import { formatLink } from '../link.ts';
 import { guarded } from '../notice.ts';
 import type { Scene, View } from '../view.ts';
@@ -8,7 +9,7 @@ import type { Stage } from './stage.ts';
 
 /**
  * Setting up goes through the hand. A piece that is chosen, from the tray or the board, is picked up. An empty cell
- * takes the piece in hand, and so does that piece's own place in the tray. The result may be impossible.
+ * takes the piece in hand, and so does that piece's own place in the tray. The game may be over in the result.
  */
 function edited(draft: Position, action: number): Position {
   if (isGive(action)) {
@@ -42,7 +43,7 @@ export class SetUpScene implements Scene {
 
   /** Refuses a position that cannot be played. */
   position(): Position {
-    return requireUnfinished(parsePosition(formatPosition(this.#draft), this.#draft.rules));
+    return requirePlayable(this.#draft);
   }
 
   view(): View {

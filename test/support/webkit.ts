@@ -1,30 +1,12 @@
-// Firefox and WebKit as Debian ships them. Each opens a URL, and gives a function that evaluates script in its page.
+// WebKit as Debian ships it. It opens a URL, and gives a function that evaluates script in its page.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import puppeteer from 'puppeteer-core';
 import { onTestFinished, vi } from 'vitest';
 import { scratch, startProgram } from './cli.ts';
 import { findProgram, needs } from './needs.ts';
 
-const firefox = process.env.QUARTO_FIREFOX ?? findProgram('firefox-esr', 'firefox');
 const [webKitDriver, xvfb] = [findProgram('WebKitWebDriver'), findProgram('Xvfb')];
-export const hasFirefox = needs('Firefox', firefox);
 export const hasWebKit = needs('WebKitWebDriver and Xvfb', webKitDriver && xvfb);
-
-export async function openInFirefox(url) {
-  // Puppeteer's profile turns the background services off. With no names resolved, none that is left reaches a host.
-  const extraPrefsFirefox = { 'network.dns.disabled': true, 'network.proxy.type': 0, 'ui.prefersReducedMotion': 1 };
-  const browser = await puppeteer.launch({
-    browser: 'firefox',
-    executablePath: firefox,
-    extraPrefsFirefox,
-    timeout: 120_000,
-  });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(url);
-  return { evaluate: (script) => page.evaluate(script), click: (selector) => page.click(selector) };
-}
 
 async function freePort() {
   const server = createServer();
