@@ -1,11 +1,12 @@
 // A run's metrics as a TensorBoard event file: TFRecord frames around protocol buffers of the type `Event`.
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PbfWriter } from 'pbf';
 import { reasonOf } from '../node/files.ts';
 import { METRICS, type Metric, type MetricsRow } from './run-log.ts';
 
-export const EVENT_FILE = 'events.out.tfevents.quarto-zero';
+/** The time of its making follows, since TensorBoard goes on to the file whose name comes next. */
+const EVENT_FILE = 'events.out.tfevents.quarto-zero';
 const FILE_VERSION = 'brain.Event:2';
 /** After the first frame's length, its checksum, and the key of the event's first field. */
 const FIRST_TIME_AT = 8 + 4 + 1;
@@ -23,7 +24,9 @@ function withChecksum(bytes: Uint8Array): Buffer {
   return Buffer.concat([bytes, masked]);
 }
 
-const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5 };
+const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5, sessionLog: 7 };
+const SESSION_LOG = { status: 1 };
+const START = 1;
 const SUMMARY = { value: 1 };
 const VALUE = { tag: 1, simpleValue: 2 };
 
@@ -64,20 +67,48 @@ function eventOf(began: number, row: MetricsRow): Buffer {
   });
 }
 
-/** Makes the file hold these rows. It only grows while they do, since TensorBoard follows a file by its offset. */
+function eventsOf(began: number, rows: readonly MetricsRow[]): Buffer {
+  const writeStart = (status: number, log: PbfWriter): void => log.writeVarintField(SESSION_LOG.status, status);
+  return Buffer.concat([
+    event(began, (message) => message.writeStringField(EVENT.fileVersion, FILE_VERSION)),
+    // It makes TensorBoard drop what it has read from an earlier file.
+    event(began, (message) => message.writeMessage(EVENT.sessionLog, writeStart, START)),
+    ...rows.map((row) => eventOf(began, row)),
+  ]);
+}
+
+/** False, with nothing written, unless the file holds a start of these rows. */
+function append(path: string, rows: readonly MetricsRow[]): boolean {
+  const old = readFileSync(path);
+  if (old.length < FIRST_TIME_AT + 8) return false;
+  const whole = eventsOf(old.readDoubleLE(FIRST_TIME_AT), rows);
+  if (!whole.subarray(0, old.length).equals(old)) return false;
+  appendFileSync(path, whole.subarray(old.length));
+  return true;
+}
+
+/** Oldest first. */
+function eventFiles(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.startsWith(EVENT_FILE))
+    .sort();
+}
+
+/** Leaves an empty file in `folder` for each in `former`. TensorBoard's slower loader never gets past one that is gone. */
+export function retireEvents(former: string, folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  for (const name of eventFiles(former)) writeFileSync(join(folder, name), '');
+}
+
+/** Makes the newest event file hold these rows. TensorBoard follows a file by its offset, so another history gets a new one. */
 export function writeEvents(folder: string, rows: readonly MetricsRow[]): void {
-  const path = join(folder, EVENT_FILE);
   try {
-    const old = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-    const began =
-      old.length >= FIRST_TIME_AT + 8
-        ? old.readDoubleLE(FIRST_TIME_AT)
-        : Date.now() / 1000 - (rows.at(-1)?.seconds ?? 0);
-    const header = event(began, (message) => message.writeStringField(EVENT.fileVersion, FILE_VERSION));
-    const whole = Buffer.concat([header, ...rows.map((row) => eventOf(began, row))]);
-    if (whole.subarray(0, old.length).equals(old)) appendFileSync(path, whole.subarray(old.length));
-    else writeFileSync(path, whole);
+    const newest = eventFiles(folder).at(-1);
+    if (newest && append(join(folder, newest), rows)) return;
+    retireEvents(folder, folder);
+    const now = Date.now();
+    writeFileSync(join(folder, `${EVENT_FILE}.${now}`), eventsOf(now / 1000 - (rows.at(-1)?.seconds ?? 0), rows));
   } catch (error) {
-    throw new Error(`cannot write ${path}: ${reasonOf(error)}`);
+    throw new Error(`cannot write the TensorBoard events in ${folder}: ${reasonOf(error)}`);
   }
 }

@@ -26,7 +26,7 @@ import {
   type Yardstick,
   yardstickOf,
 } from '../store/run-log.ts';
-import { writeEvents } from '../store/tensorboard.ts';
+import { retireEvents, writeEvents } from '../store/tensorboard.ts';
 import { conditionAt } from './schedule.ts';
 import { keptParts, placeOfStart, type StartChoice, startDifferences } from './start.ts';
 
@@ -183,6 +183,7 @@ export class Run {
     // A run that was stopped in its first iteration leaves a header and nothing to keep.
     if (!existsSync(metrics) || !readText(metrics).trim().includes('\n')) return;
     const aside = setAside(logs, 'old');
+    this.#sideMatter(() => retireEvents(aside, logs));
     this.warn(`${logs} had a log but no checkpoint to resume; it is now ${aside}`);
   }
 }

@@ -1,5 +1,6 @@
-import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { weightsUnder } from '../../src/model/model.ts';
@@ -9,7 +10,7 @@ import { featuresOf } from '../../src/model/networks/turns/features/definitions.
 import { rowsByCode } from '../../src/model/networks/turns/features/vocabulary.ts';
 import { loadModel, shippedModel } from '../../src/store/models.ts';
 import { provenanceOf, readRunLog } from '../../src/store/run-log.ts';
-import { EVENT_FILE, writeEvents } from '../../src/store/tensorboard.ts';
+import { writeEvents } from '../../src/store/tensorboard.ts';
 import { planSweep } from '../../src/sweep/plan.ts';
 import { loadRunConfig } from '../../src/train/run-config.ts';
 import { train } from '../../src/train/train.ts';
@@ -147,17 +148,28 @@ test('a log that cannot be written is a warning, and training goes on', async ()
   expect([history.length, warnings[0]]).toEqual([4, expect.stringMatching(/metrics\.csv.*training goes on/)]);
 });
 
-const FIXTURE = join(ROOT, 'test/fixtures/events-v2');
 const ROWS = [1, 200].map((iteration) => ({ iteration, seconds: iteration, games: 10, value_loss: 0.5 }));
 
-test('an event file that is cut short or too long is put right', () => {
+test('an event file only ever grows, and another history gets one with a later name', async () => {
   const folder = scratch();
-  const [path, whole] = [join(folder, EVENT_FILE), readFileSync(join(FIXTURE, EVENT_FILE))];
-  for (const damaged of [whole.subarray(0, 70), Buffer.concat([whole, whole])]) {
-    writeFileSync(path, damaged);
-    writeEvents(folder, ROWS);
-    expect(readFileSync(path)).toEqual(whole);
+  cpSync(join(ROOT, 'test/fixtures/events-v2'), folder, { recursive: true });
+  async function after(rows) {
+    await setTimeout(2);
+    writeEvents(folder, rows);
+    const [name, ...others] = readdirSync(folder).filter((each) => readFileSync(join(folder, each)).length > 0);
+    expect(others).toEqual([]);
+    return { name, bytes: readFileSync(join(folder, name)) };
   }
+  const [released] = readdirSync(folder);
+  const [begun, grown] = [await after(ROWS.slice(0, 1)), await after(ROWS)];
+  expect([grown.name, grown.bytes.subarray(0, begun.bytes.length)]).toEqual([begun.name, begun.bytes]);
+  writeFileSync(join(folder, grown.name), grown.bytes.subarray(0, 70));
+  expect(await after(ROWS)).toEqual(grown);
+  const rolledBack = await after(ROWS.slice(0, 1));
+  expect(readdirSync(folder).sort()).toEqual([released, grown.name, rolledBack.name]);
+  for (const name of readdirSync(folder)) rmSync(join(folder, name));
+  const names = [released, grown.name, rolledBack.name, (await after(ROWS)).name];
+  expect([...new Set(names)].sort()).toEqual(names);
 });
 
 const python = process.env.QUARTO_PYTHON;
