@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { sha256 } from '../node/hash.ts';
 
 /** All that a job's games, and their way to the trainer, depend on. */
-const FOLDERS = ['base', 'env', 'mcts', 'model', 'node', 'queue', 'train'];
+const FOLDERS = ['base', 'device', 'env', 'mcts', 'methods', 'model', 'node', 'queue', 'train'];
 
 /** A short hash of the modules under `root`, whatever the system's line ends and separators. */
 export function buildOf(root: string, extension: string): string {
