@@ -10,6 +10,8 @@ import type { Rules } from '../env/rules.ts';
 import { POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, statesOf, VALUE_TARGET } from './sample.ts';
 
 const HAND_PLANE = 5 * 16;
+/** How far from 0 arithmetic may leave a chance that is meant as 0, as in 1 - 0.9 - 0.1. */
+export const ROUNDING = 1e-6;
 
 export interface Rows {
   readonly state: Float32Array;
@@ -78,12 +80,13 @@ function positionOf(planes: Float32Array, rules: Rules): Position {
 function writeTarget(bytes: Uint8Array, at: number, name: string, shares: Float32Array): void {
   let top = 0;
   for (const share of shares) {
-    if (!(Number.isFinite(share) && share >= 0))
+    if (!(Number.isFinite(share) && share >= -ROUNDING))
       throw new InputError(`"${name}" holds ${share}, which is no probability`);
     top = Math.max(top, share);
   }
   if (top === 0) return;
-  for (let index = 0; index < shares.length; index++) bytes[at + index] = Math.round((255 * shares[index]) / top);
+  for (let index = 0; index < shares.length; index++)
+    bytes[at + index] = Math.round((255 * Math.max(0, shares[index])) / top);
 }
 
 /** Fills `sample` from one row. A policy or a value of all 0 is no target. */
@@ -92,7 +95,7 @@ export function readRow({ state, policy, value }: Omit<Rows, 'mask'>, rules: Rul
   pack(position, sample);
   const legal = new Uint8Array(ACTIONS);
   writeMask(legal, sample, 0);
-  const illegal = policy.findIndex((share, action) => share !== 0 && !legal[action]);
+  const illegal = policy.findIndex((share, action) => !legal[action] && !(Math.abs(share) <= ROUNDING));
   if (illegal >= 0) {
     const action = `action ${illegal} (${actionName(illegal)})`;
     throw new InputError(`"policy" is not 0 for ${action}, which is illegal in "${formatPosition(position)}"`);

@@ -1,7 +1,7 @@
 // Reads anyone's ONNX model, and checks that it has our input and outputs before anything runs it.
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { onnx } from 'onnx-proto';
 import { InputError, located, quote } from '../base/errors.ts';
 import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
@@ -14,15 +14,18 @@ import { reasonOf } from '../node/files.ts';
 const MAX_MEGABYTES = 1024;
 const MAX_BATCH = 4096;
 const FLOAT = 1;
+export const MENDING = 'see "Mending a model" in docs/data.md';
 
 /** Plain data, which can go to a worker. */
 export interface OnnxFile {
   readonly path: string;
   readonly bytes: Uint8Array;
-  /** Weights that lie beside the model, as PyTorch writes them. */
+  /** Weights that lie in files of their own, as PyTorch writes them. */
   readonly externalData: { readonly path: string; readonly data: Uint8Array }[];
   /** The batch size that the model insists on, or else 1. */
   readonly batch: number;
+  /** What the model calls each of its tensors. */
+  readonly names: Readonly<Record<'state' | 'policy' | 'value', string>>;
   /** If its metadata names them. */
   readonly rules?: Rules;
   /** Whether it is our export of a network that has a search of its own. */
@@ -46,70 +49,85 @@ function readBytes(path: string): Uint8Array {
   }
 }
 
-function decode(bytes: Uint8Array): { graph: onnx.IGraphProto; metadata: Map<unknown, string> } {
+function decode(bytes: Uint8Array): onnx.ModelProto & { graph: onnx.IGraphProto } {
   const { ModelProto } = loadOnnxSchema();
   try {
-    const { graph, metadataProps } = ModelProto.decode(bytes);
-    if (graph) return { graph, metadata: new Map(metadataProps.map(({ key, value }) => [key, value ?? ''])) };
+    const model = ModelProto.decode(bytes);
+    if (model.graph) return Object.assign(model, { graph: model.graph });
   } catch {
     // Refused below, like a file that holds no graph.
   }
   throw new InputError('it is damaged, or not an ONNX model');
 }
 
-/** Gives the tensor's batch size, or 0 if that is open. */
-function checkTensor(role: string, tensors: onnx.IValueInfoProto[], name: string, shape: readonly number[]): number {
-  const tensor = tensors.find((each) => each.name === name);
-  if (!tensor) {
-    const names = tensors.map((each) => quote(each.name ?? '')).join(', ') || 'none';
-    throw new InputError(`it has no ${role} named "${name}"; its ${role}s are ${names}`);
+/** Gives the tensor's own name, and its batch size, or 0 if that is open. */
+function checkTensor(
+  role: string,
+  tensors: onnx.IValueInfoProto[],
+  wanted: string,
+  shape: readonly number[],
+): { name: string; batch: number } {
+  const names = tensors.map((each) => each.name ?? '');
+  // TensorFlow's exporters add ":0" to every name.
+  const name = [wanted, `${wanted}:0`].find((each) => names.includes(each));
+  if (!name) {
+    const found = names.map((each) => quote(each)).join(', ') || 'none';
+    throw new InputError(`it has no ${role} named "${wanted}"; its ${role}s are ${found}. To rename one, ${MENDING}`);
   }
-  const type = tensor.type?.tensorType;
+  const type = tensors[names.indexOf(name)].type?.tensorType;
   if (type?.elemType !== FLOAT) throw new InputError(`its ${role} "${name}" must be float32`);
-  if (!type.shape) return 0;
+  if (!type.shape) return { name, batch: 0 };
   const sizes = (type.shape.dim ?? []).map(({ dimValue }) => Math.max(0, Number(dimValue ?? 0)));
   if (sizes.length !== 1 + shape.length || shape.some((size, axis) => ![0, size].includes(sizes[1 + axis]))) {
     const found = sizes.map((size) => size || '?').join(', ');
     throw new InputError(`its ${role} "${name}" has the shape [${found}], not [batch, ${shape.join(', ')}]`);
   }
-  return sizes[0];
+  return { name, batch: sizes[0] };
 }
 
-function checkGraph({ input, output, initializer }: onnx.IGraphProto): number {
+function checkGraph({ input, output, initializer }: onnx.IGraphProto): Pick<OnnxFile, 'batch' | 'names'> {
   // Older exporters list the weights among the inputs.
   const inputs = (input ?? []).filter(({ name }) => !initializer?.some((weight) => weight.name === name));
-  const batch = checkTensor('input', inputs, 'state', STATE_SHAPE);
-  const other = inputs.find(({ name }) => name !== 'state');
+  const { name: state, batch } = checkTensor('input', inputs, 'state', STATE_SHAPE);
+  const other = inputs.find(({ name }) => name !== state);
   if (other) throw new InputError(`it needs the input ${quote(other.name ?? '')}, and a player has only "state"`);
   if (batch > MAX_BATCH) throw new InputError(`its batch size is fixed at ${batch}, and the limit is ${MAX_BATCH}`);
-  checkTensor('output', output ?? [], 'policy', [ACTIONS]);
-  checkTensor('output', output ?? [], 'value', [3]);
-  return batch || 1;
+  const policy = checkTensor('output', output ?? [], 'policy', [ACTIONS]).name;
+  const value = checkTensor('output', output ?? [], 'value', [3]).name;
+  return { batch: batch || 1, names: { state, policy, value } };
 }
 
-function readExternalData({ initializer }: onnx.IGraphProto, folder: string): OnnxFile['externalData'] {
-  const entries = (initializer ?? []).flatMap(({ externalData }) => externalData ?? []);
-  const names = new Set(entries.filter(({ key }) => key === 'location').map(({ value }) => value ?? ''));
-  return [...names].map((name) => {
-    if (name !== basename(name)) throw new InputError(`its weights must lie beside it, not in ${quote(name)}`);
-    return { path: name, data: readBytes(join(folder, name)) };
+/** A tensor may stand anywhere: among the weights, in a node's attributes, in an inner graph or in a function. */
+function locationsIn(part: unknown): string[] {
+  if (typeof part !== 'object' || part === null) return [];
+  if (!('externalData' in part)) return ArrayBuffer.isView(part) ? [] : Object.values(part).flatMap(locationsIn);
+  const entries = (part as onnx.TensorProto).externalData;
+  return entries.filter(({ key }) => key === 'location').map(({ value }) => value ?? '');
+}
+
+function readExternalData(model: onnx.ModelProto, folder: string): OnnxFile['externalData'] {
+  return [...new Set(locationsIn(model))].map((path) => {
+    if (isAbsolute(path) || path.split(/[\\/]/).includes('..'))
+      throw new InputError(`its weights must lie in its own folder, not in ${quote(path)}`);
+    return { path, data: readBytes(join(folder, path)) };
   });
 }
 
 export function readOnnx(path: string): OnnxFile {
   const bytes = readBytes(path);
   return located(path, () => {
-    const { graph, metadata } = decode(bytes);
+    const model = decode(bytes);
+    const metadata = new Map(model.metadataProps.map(({ key, value }) => [key, value ?? '']));
     const [rules, encoding] = [metadata.get('rules'), metadata.get('encoding')];
     const isOurs = metadata.has('packageVersion') && encoding !== undefined;
     if (isOurs && encoding !== ENCODING) throw new InputError(`it has the unknown encoding ${quote(encoding)}`);
     return {
       path,
       bytes,
-      batch: checkGraph(graph),
-      externalData: readExternalData(graph, dirname(path)),
+      ...checkGraph(model.graph),
+      externalData: readExternalData(model, dirname(path)),
       rules: rules === undefined ? undefined : parseRules(rules),
-      hasOwnSearch: isOurs && definitionOf({ type: graph.name ?? '' }).method !== 'puct',
+      hasOwnSearch: isOurs && definitionOf({ type: model.graph.name ?? '' }).method !== 'puct',
     };
   });
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { createRandom, exportModel, InputError, loadModel, loadPlayer, parsePosition } from '../../src/index.ts';
+import { EXPLAIN } from '../../src/players/search-report.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 import { saveOutsideModel } from '../support/onnx.ts';
@@ -31,14 +32,29 @@ test('an ONNX export plays as its checkpoint does, and keeps to its rules', asyn
   expect(() => resolvePlayer(file, { rules: 'standard' })).toThrow('trained for the advanced rules');
 });
 
-test.each([{}, { batch: 1 }, { batch: 4 }, { weightsIn: 'theirs.onnx.data' }])(
-  'an outside model with %j plays its favourite legal action, under either rules',
-  async (changes) => {
-    for (const rules of ['standard', 'advanced']) {
-      const player = await open(`net:0:${outside(changes)}`, { rules });
-      expect(await player.act(parsePosition('f.../..../..../...e -', rules))).toBe(13);
-      expect(await player.act(parsePosition('f.../..../..../...e 3', rules))).toBe(30);
-    }
+test.each([
+  {},
+  { batch: 1 },
+  { batch: 4 },
+  { weightsIn: 'theirs.onnx.data' },
+  { weightsIn: './theirs.data' },
+  { weightsIn: 'weights/theirs.data', biasIn: 'attribute' },
+  { input: 'state:0' },
+])('an outside model with %j plays its favourite legal action, under either rules', async (changes) => {
+  for (const rules of ['standard', 'advanced']) {
+    const player = await open(`net:0:${outside(changes)}`, { rules });
+    expect(await player.act(parsePosition('f.../..../..../...e -', rules))).toBe(13);
+    expect(await player.act(parsePosition('f.../..../..../...e 3', rules))).toBe(30);
+  }
+});
+
+test.each(['Identity', 'Softmax', 'LogSoftmax'])(
+  'a policy that ends in %s gives the same priors',
+  async (policyEnd) => {
+    const player = await open(`net:0:${outside({ policyEnd })}`);
+    const { prediction } = await player[EXPLAIN](parsePosition('f.../..../..../...e 3'), createRandom(1));
+    expect(prediction.policy[30] / prediction.policy[29]).toBeCloseTo(Math.E);
+    expect(prediction.policy[30]).toBeCloseTo(1 - 1 / Math.E);
   },
 );
 
@@ -50,12 +66,14 @@ test('an outside model plays a match on a worker', async () => {
 });
 
 test.each([
-  [{ input: 'x' }, 'no input named "state"; its inputs are "x"'],
+  [{ input: 'x' }, 'no input named "state"; its inputs are "x". To rename one, see'],
   [{ planes: 7 }, 'has the shape [?, 7, 4, 4], not [batch, 8, 4, 4]'],
   [{ batch: 100_000 }, 'the limit is 4096'],
   [{ activation: 'Identity' }, 'not chances that sum to 1'],
   [{ activation: 'Unheard' }, 'ONNX Runtime cannot run'],
-  [{ weightsIn: './theirs.data' }, 'must lie beside it'],
+  [{ weightsIn: 'in/../theirs.data' }, 'must lie in its own folder'],
+  [{ irVersion: 99 }, /IR version is 99, and onnxruntime-web reads up to \d+\. To lower it/],
+  [{ opset: 99 }, /opset is 99; export it with an opset of at most \d+$/],
 ])('an outside model with %j is refused with the cause', async (changes, cause) => {
   const playing = open(`net:5:${outside(changes)}`).then((player) => player.act(safePosition('standard', 6, 1)));
   await expect(playing).rejects.toThrow(InputError);

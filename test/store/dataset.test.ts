@@ -4,9 +4,9 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { unpack } from '../../src/env/packed.ts';
 import { piecesPlaced } from '../../src/env/position.ts';
 import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
-import { encode, formatPosition, legalMask, loadModel, predict, solve, train } from '../../src/index.ts';
+import { encode, formatPosition, legalMask, loadModel, parsePosition, predict, solve, train } from '../../src/index.ts';
 import { SAMPLE_WORDS } from '../../src/model/sample.ts';
-import { rowsOf } from '../../src/model/sample-rows.ts';
+import { readRow, rowsOf } from '../../src/model/sample-rows.ts';
 import { readDataset, writeDataset } from '../../src/store/dataset.ts';
 import { readReplay } from '../../src/store/replay-file.ts';
 import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
@@ -48,6 +48,17 @@ function expectSolved(rows, positions) {
 
 const SOLVED = ['--solved', '150', '--min-pieces', '7', '--max-pieces', '15'];
 beforeAll(() => dataset('solved.npz', ...SOLVED, '--workers', '2'));
+
+test('a chance that is 0 but for rounding is 0', () => {
+  const state = encode(parsePosition('f.../..../..../...e -'));
+  const sampleWith = (dust) => {
+    const [policy, sample] = [new Float32Array(32).fill(dust).fill(0.5, 0, 2), new Int32Array(SAMPLE_WORDS)];
+    readRow({ state, policy, value: Float32Array.of(0.9, dust, 0.1) }, 'standard', sample);
+    return sample;
+  };
+  for (const dust of [-5.6e-17, -6e-8, 1e-30]) expect(sampleWith(dust)).toEqual(sampleWith(0));
+  expect(() => sampleWith(-0.01)).toThrow('"policy"');
+});
 
 test('solved positions are of both kinds and of every stage asked for, whatever the workers', async () => {
   const positions = positionsIn(await read('solved.npz'));

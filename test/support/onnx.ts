@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import onnxProto from 'onnx-proto';
 import { bytesOf } from '../../src/base/bytes.ts';
 
-const [FLOAT, EXTERNAL] = [1, 1];
+const [FLOAT, EXTERNAL, TENSOR] = [1, 1, 4];
 
 function tensor(name, shape) {
   const dim = shape.map((size) => (typeof size === 'string' ? { dimParam: size } : { dimValue: size }));
@@ -13,29 +13,35 @@ function tensor(name, shape) {
 /** Someone else's model, with no mask and no metadata. It likes an action the more, the higher its number. */
 export function saveOutsideModel(path, changes = {}) {
   const { batch = 'n', input = 'state', planes = 8, activation = 'Softmax', weightsIn } = changes;
+  const { irVersion = 7, opset = 13, policyEnd = 'Identity', biasIn = 'initializer' } = changes;
   const floats = (name, dims, values) => ({ name, dims, dataType: FLOAT, rawData: bytesOf(values) });
   const bias = floats('bias', [32], Float32Array.from(new Array(32).keys()));
+  if (weightsIn) mkdirSync(dirname(join(dirname(path), weightsIn)), { recursive: true });
   if (weightsIn) writeFileSync(join(dirname(path), weightsIn), bias.rawData);
   const elsewhere = { rawData: null, dataLocation: EXTERNAL, externalData: [{ key: 'location', value: weightsIn }] };
+  const stored = { ...bias, ...(weightsIn && elsewhere) };
+  const constant = { opType: 'Constant', output: ['bias'], attribute: [{ name: 'value', type: TENSOR, t: stored }] };
   const graph = {
     name: 'theirs',
     input: [tensor(input, [batch, planes, 4, 4])],
     output: [tensor('value', [batch, 3]), tensor('policy', [batch, 32])],
     initializer: [
-      { ...bias, ...(weightsIn && elsewhere) },
+      ...(biasIn === 'initializer' ? [stored] : []),
       floats('toPolicy', [128, 32], new Float32Array(128 * 32)),
       floats('toValue', [128, 3], new Float32Array(128 * 3)),
     ],
     node: [
+      ...(biasIn === 'attribute' ? [constant] : []),
       { opType: 'Flatten', input: [input], output: ['flat'] },
-      { opType: 'Gemm', input: ['flat', 'toPolicy', 'bias'], output: ['policy'] },
+      { opType: 'Gemm', input: ['flat', 'toPolicy', 'bias'], output: ['liking'] },
+      { opType: policyEnd, input: ['liking'], output: ['policy'] },
       { opType: 'MatMul', input: ['flat', 'toValue'], output: ['logits'] },
       { opType: activation, input: ['logits'], output: ['value'] },
     ],
   };
   writeFileSync(
     path,
-    onnxProto.onnx.ModelProto.encode({ irVersion: 7, opsetImport: [{ version: 13 }], graph }).finish(),
+    onnxProto.onnx.ModelProto.encode({ irVersion, opsetImport: [{ version: opset }], graph }).finish(),
   );
   return path;
 }

@@ -2,14 +2,20 @@
 import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { encode, STATE_SHAPE } from '../../env/encoding.ts';
+import { parsePosition } from '../../env/notation.ts';
 import { ACTIONS, legalActions, type Position } from '../../env/position.ts';
 import { guidedPlayer, type Opinion } from '../../players/guide.ts';
 import type { ExplainingPlayer } from '../../players/search-report.ts';
-import type { OnnxFile } from '../../store/onnx-file.ts';
+import { MENDING, type OnnxFile } from '../../store/onnx-file.ts';
+import { sum } from '../statistics.ts';
 
 const RUNTIME = 'onnxruntime-web';
 /** ONNX Runtime would print the faults that we report, and its warnings. */
 const FATAL_ONLY = 4;
+/** Where a model shows whether its policy is logits. Each has many legal actions. */
+const PROBES = ['..../..../..../.... 5', '0.../..f./.9../.... -', '3..c/.6../..../a... 1', '.7../2..d/..4./e..8 -'];
+/** Room for half-precision floats. */
+const TOLERANCE = 0.01;
 
 export function requireOnnxRuntime(): void {
   try {
@@ -20,7 +26,7 @@ export function requireOnnxRuntime(): void {
 }
 
 /** An outside model need not mask its logits, so only the legal ones count. */
-function policyOf(logits: Float32Array, position: Position): number[] {
+function policyOf(logits: ArrayLike<number>, position: Position): number[] {
   const legal = legalActions(position);
   const top = Math.max(...legal.map((action) => logits[action]));
   const policy = new Array<number>(ACTIONS).fill(0);
@@ -28,30 +34,54 @@ function policyOf(logits: Float32Array, position: Position): number[] {
   return policy;
 }
 
+/** As from a softmax, with a mask before it, after it or not at all. */
+function areChances({ policy }: Opinion, position: Position): boolean {
+  const shares = legalActions(position).map((action) => policy[action]);
+  return shares.every((share) => share >= 0) && sum(shares) <= 1 + TOLERANCE;
+}
+
+function faultOf(error: unknown): string {
+  const message = messageOf(error).trim();
+  const [, version, newest] = /IR version: (\d+), max supported IR version: (\d+)/.exec(message) ?? [];
+  if (version) return `its IR version is ${version}, and ${RUNTIME} reads up to ${newest}. To lower it, ${MENDING}`;
+  const [, opset, last] = /Opset (\d+) is under development.* till opset (\d+)/s.exec(message) ?? [];
+  return opset ? `its opset is ${opset}; export it with an opset of at most ${last}` : message;
+}
+
 export async function onnxPlayer(file: OnnxFile, simulations: number): Promise<ExplainingPlayer> {
-  const { path, bytes, batch, externalData } = file;
+  const { path, bytes, batch, names, externalData } = file;
   const { env, InferenceSession, Tensor } = await import('onnxruntime-web');
   // The pool already has a thread for each core.
   env.wasm.numThreads = 1;
   function refuse(error: unknown): never {
-    throw new InputError(`ONNX Runtime cannot run ${path}: ${messageOf(error)}`);
+    throw new InputError(`ONNX Runtime cannot run ${path}: ${faultOf(error)}`);
   }
   const session = await InferenceSession.create(bytes, { externalData, logSeverityLevel: FATAL_ONLY }).catch(refuse);
 
-  async function evaluate(position: Position): Promise<Opinion> {
+  async function outputsFor(position: Position): Promise<Opinion> {
     const planes = encode(position);
     // A batch of a fixed size is filled with copies.
     const states = new Float32Array(batch * planes.length);
     for (let row = 0; row < batch; row++) states.set(planes, row * planes.length);
-    const state = new Tensor(states, [batch, ...STATE_SHAPE]);
-    const { policy, value } = await session.run({ state }, ['policy', 'value']).catch(refuse);
+    const inputs = { [names.state]: new Tensor(states, [batch, ...STATE_SHAPE]) };
+    const outputs = await session.run(inputs, [names.policy, names.value]).catch(refuse);
+    const [policy, value] = [outputs[names.policy], outputs[names.value]];
     if (policy.size !== batch * ACTIONS || value.size !== batch * 3) {
       throw new InputError(
         `${path} gave the shapes [${policy.dims}] and [${value.dims}], not [batch,32] and [batch,3]`,
       );
     }
     const [win, draw, loss] = value.data as Float32Array;
-    return { policy: policyOf(policy.data as Float32Array, position), win, draw, loss };
+    return { policy: (policy.data as Float32Array).subarray(0, ACTIONS), win, draw, loss };
+  }
+
+  let givesChances = true;
+  for (const probe of PROBES.map((text) => parsePosition(text)))
+    givesChances &&= areChances(await outputsFor(probe), probe);
+
+  async function evaluate(position: Position): Promise<Opinion> {
+    const outputs = await outputsFor(position);
+    return givesChances ? outputs : { ...outputs, policy: policyOf(outputs.policy, position) };
   }
 
   let released: Promise<void> | undefined;
