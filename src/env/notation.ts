@@ -51,7 +51,7 @@ function checkPossible(position: Position): void {
 }
 
 /** Such as "a1 b1 c1 d1 are all tall", for a position that is won. */
-export function describeWin(position: Position): string {
+function describeWin(position: Position): string {
   return winningLines(position)
     .map((line) => `${line.cells.map(cellName).join(' ')} are all ${traitNames(line.traits).join(' and ')}`)
     .join('; ');

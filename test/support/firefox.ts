@@ -40,11 +40,21 @@ function locatorOf(tab, all) {
   async function click() {
     const { x, y } = await once((one) => {
       if (!one.checkVisibility() || one.ariaDisabled === 'true') return undefined;
+      // The page may shift before the click arrives. One that misses does nothing, and is made again.
+      const check = (event) => {
+        window.wasHit = one.contains(event.target);
+        if (window.wasHit) return;
+        event.stopPropagation();
+        event.preventDefault();
+      };
+      window.wasHit = false;
+      addEventListener('click', check, { capture: true, once: true });
       one.scrollIntoView({ block: 'nearest' });
       const { x, y, width, height } = one.getBoundingClientRect();
       return [{ x: x + width / 2, y: y + height / 2 }];
     });
     await tab.mouse.click(x, y);
+    if (!(await tab.evaluate('window.wasHit'))) await click();
   }
   return {
     click,
