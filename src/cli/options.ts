@@ -59,3 +59,13 @@ export const moveTimeOption = positiveOption(
   MAX_MOVE_TIME,
   `Seconds that a cmd: player has for an answer (default: ${DEFAULT_MOVE_TIME})`,
 );
+
+/** For the commands that always resume. `arena` and `tournament` need the flag, so people type it here too. */
+export const alwaysResumesOption = {
+  type: 'boolean',
+  describe: 'Changes nothing: the same command always resumes',
+  coerce(resume: boolean): boolean {
+    if (!resume) throw new InputError('this command always resumes; to start afresh, give it another name or place');
+    return resume;
+  },
+} as const;

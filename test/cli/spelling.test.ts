@@ -14,6 +14,7 @@ test.each([
   [[...MATCH, '--json=yes'], /write --json or --no-json/],
   [[...MATCH, '--games', '2.000'], /digits alone/],
   [['solve', POSITION, '--position', '..../..../..../.... -'], /give the position once/],
+  [['train', 'smoke', '--no-resume'], /always resumes/],
   [['review', '-'], /write \/dev\/stdin/],
 ])('%j is refused with the cause, and writes nothing', async (words, cause) => {
   const cwd = scratch();

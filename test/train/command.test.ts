@@ -46,7 +46,7 @@ test('smoke trains from any folder, learns, and says so in plain text', async ()
 test('4 iterations equal 2, a resume in a fresh process with other workers, and 2 more', async () => {
   const out = scratch();
   await runCli(command(out, 2, 2));
-  expect((await runCli(command(out, 4, 3))).stderr).toContain('Resuming after iteration 2');
+  expect((await runCli([...command(out, 4, 3), '--resume'])).stderr).toContain('Resuming after iteration 2');
   expect(weightsOf(out, 'tiny', 4)).toBe(weightsOf(reference, 'tiny', 4));
   expect(loggedIterations(out, 'tiny')).toEqual([1, 2, 3, 4]);
 });

@@ -5,7 +5,7 @@ import { writeAtomically } from '../../node/files.ts';
 import { encodeBook } from '../../solver/book.ts';
 import { makeBook } from '../../solver/make-book.ts';
 import { Journal } from '../../store/journal.ts';
-import { type Command, textOption } from '../options.ts';
+import { alwaysResumesOption, type Command, textOption } from '../options.ts';
 import { type JournalFlags, resumableSearch } from '../resumable-search.ts';
 import { solverOptions, withSolverPool } from '../solver-pool.ts';
 
@@ -29,6 +29,7 @@ export const register: Command = (parser) =>
         out: { ...textOption('The file to write'), demandOption: true },
         journal: textOption('Where progress is kept (default: OUT.journal)'),
         ...solverOptions,
+        resume: alwaysResumesOption,
       }),
     (flags) => runBook(flags),
   );

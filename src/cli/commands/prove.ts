@@ -3,7 +3,7 @@ import { emptyPosition, type Position } from '../../env/position.ts';
 import { AVOIDS_LOSS } from '../../eval/solver-tasks.ts';
 import { avoidsLoss } from '../../solver/proof.ts';
 import { Journal } from '../../store/journal.ts';
-import { type Command, textOption } from '../options.ts';
+import { alwaysResumesOption, type Command, textOption } from '../options.ts';
 import { type JournalFlags, resumableSearch } from '../resumable-search.ts';
 import { solverOptions, withSolverPool } from '../solver-pool.ts';
 
@@ -30,6 +30,7 @@ export const register: Command = (parser) =>
       command.options({
         journal: textOption('Where progress is kept (default: proof-RULES.journal)'),
         ...solverOptions,
+        resume: alwaysResumesOption,
       }),
     (flags) => runProve(flags),
   );

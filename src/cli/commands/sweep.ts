@@ -5,7 +5,7 @@ import { planSweep } from '../../sweep/plan.ts';
 import { formatRanking } from '../../sweep/results.ts';
 import { SWEEP_FILES, trainTrials, writeResults } from '../../sweep/sweep.ts';
 import { loggedNetwork } from '../../sweep/trial.ts';
-import { type Command, textOption, workersOption } from '../options.ts';
+import { alwaysResumesOption, type Command, textOption, workersOption } from '../options.ts';
 import { print, requireWritable, withProgress } from '../output.ts';
 
 interface SweepFlags {
@@ -52,6 +52,7 @@ export const register: Command = (parser) =>
         .options({
           out: textOption("The folder for the runs and the results (default: sweeps/ and the file's name)"),
           workers: workersOption,
+          resume: alwaysResumesOption,
         }),
     (flags) => runSweep(flags),
   );

@@ -8,6 +8,7 @@ import type { QueueDispatcher } from '../../queue/dispatcher.ts';
 import type { Keepable } from '../../store/run-log.ts';
 import { loadRunConfig } from '../../train/run-config.ts';
 import {
+  alwaysResumesOption,
   type Command,
   integerOption,
   option,
@@ -117,6 +118,7 @@ export const register: Command = (parser) => {
             describe: 'With --from, also keep its buffer, its optimizer, or buffer,optimizer',
           },
           queue: textOption('Hand self-play to workers through this Redis URL'),
+          resume: alwaysResumesOption,
         }),
     (flags) => runTrain(flags),
   );
