@@ -58,6 +58,15 @@ test.each(['Identity', 'Softmax', 'LogSoftmax'])(
   },
 );
 
+test('logits that are 0 in most positions are still logits', async () => {
+  // It dislikes giving piece 0 while a tall piece is on c1, and nothing else.
+  const toPolicy = new Float32Array(128 * 32);
+  toPolicy[2 * 32] = -1;
+  const player = await open(`net:0:${outside({ liking: () => 0, toPolicy })}`);
+  const { prediction } = await player[EXPLAIN](parsePosition('..f./..../..../.... -'), createRandom(1));
+  expect(prediction.policy[1] / prediction.policy[0]).toBeCloseTo(Math.E);
+});
+
 test('an outside model plays a match on a worker', async () => {
   const args = ['arena', `net:30:${outside({ batch: 2 })}`, 'random', '--games', '6', '--workers', '1', '--json'];
   const { code, stdout, stderr } = await runCli(args);

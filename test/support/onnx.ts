@@ -13,9 +13,15 @@ function tensor(name, shape) {
 /** Someone else's model, with no mask and no metadata. It likes an action the more, the higher its number. */
 export function saveOutsideModel(path, changes = {}) {
   const { batch = 'n', input = 'state', planes = 8, activation = 'Softmax', weightsIn } = changes;
-  const { irVersion = 7, opset = 13, policyEnd = 'Identity', biasIn = 'initializer' } = changes;
+  const {
+    irVersion = 7,
+    opset = 13,
+    policyEnd = 'Identity',
+    biasIn = 'initializer',
+    liking = (action) => action,
+  } = changes;
   const floats = (name, dims, values) => ({ name, dims, dataType: FLOAT, rawData: bytesOf(values) });
-  const bias = floats('bias', [32], Float32Array.from(new Array(32).keys()));
+  const bias = floats('bias', [32], Float32Array.from(new Array(32).keys(), liking));
   if (weightsIn) mkdirSync(dirname(join(dirname(path), weightsIn)), { recursive: true });
   if (weightsIn) writeFileSync(join(dirname(path), weightsIn), bias.rawData);
   const elsewhere = { rawData: null, dataLocation: EXTERNAL, externalData: [{ key: 'location', value: weightsIn }] };
@@ -27,7 +33,7 @@ export function saveOutsideModel(path, changes = {}) {
     output: [tensor('value', [batch, 3]), tensor('policy', [batch, 32])],
     initializer: [
       ...(biasIn === 'initializer' ? [stored] : []),
-      floats('toPolicy', [128, 32], new Float32Array(128 * 32)),
+      floats('toPolicy', [128, 32], changes.toPolicy ?? new Float32Array(128 * 32)),
       floats('toValue', [128, 3], new Float32Array(128 * 3)),
     ],
     node: [

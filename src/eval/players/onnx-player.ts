@@ -34,10 +34,11 @@ function policyOf(logits: ArrayLike<number>, position: Position): number[] {
   return policy;
 }
 
-/** As from a softmax, with a mask before it, after it or not at all. */
+/** As from a softmax, with a mask before it, after it or not at all. All zeros are logits that prefer nothing. */
 function areChances({ policy }: Opinion, position: Position): boolean {
   const shares = legalActions(position).map((action) => policy[action]);
-  return shares.every((share) => share >= 0) && sum(shares) <= 1 + TOLERANCE;
+  const total = sum(shares);
+  return shares.every((share) => share >= 0) && total > 0 && total <= 1 + TOLERANCE;
 }
 
 function faultOf(error: unknown): string {
