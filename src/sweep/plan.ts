@@ -10,7 +10,7 @@ import { resolvePlayer } from '../eval/players/player-spec.ts';
 import { isModulePath } from '../model/networks/own.ts';
 import { readText } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
-import { readDemonstrations } from '../train/demonstrations.ts';
+import { demonstrationsOf } from '../train/demonstrations.ts';
 import { inherit, keptParts, placeOfStart, type StartChoice, startingModel } from '../train/start.ts';
 import { readSweepFile, type SweepFile } from './file.ts';
 import { extremesOf, gridPoints, type Point, randomPoints, requireFewTrials } from './space.ts';
@@ -163,7 +163,7 @@ async function requireResources(file: string, variants: readonly Variant[]): Pro
     checked.add(key);
     await locatedAsync(`${file}: in the variant ${name}`, async () => {
       located('arena.baseline', () => resolvePlayer(arena.baseline, { rules }));
-      if (demonstrations.file !== '') await readDemonstrations(demonstrations.file, rules);
+      await demonstrationsOf(config);
       if (isModulePath(network.type)) located('network.type', () => readText(network.type));
       const kept = keptParts(start);
       if (start.from !== undefined) inherit(start.from, kept, config, () => {});

@@ -10,7 +10,7 @@ import type { MetricsRow } from '../store/run-log.ts';
 import type { Plan, Trial } from './plan.ts';
 import { measuresOf, type Outcomes, rank, type Standing } from './ranking.ts';
 import { formatRanking, formatTrialsCsv, formatVariantsCsv, formatWinner } from './results.ts';
-import { finalRow, logsOf, runTrial, shareDone } from './trial.ts';
+import { finalRow, logsOf, requireSameStart, runTrial, shareDone } from './trial.ts';
 
 export const SWEEP_FILES = {
   ranking: 'ranking.txt',
@@ -57,6 +57,7 @@ export async function trainTrials(
     const { from, keep } = trial.variant;
     const title = `trial ${before + index + 1} of ${trials.length}, ${name}`;
     try {
+      requireSameStart(out, trial, trials);
       await runTrial({ name, config, from, keep, out, workers }, (event) => {
         if (event.type === 'warning') listener.log(`warning: ${name}: ${event.message}`);
         if (event.type !== 'iteration') return;

@@ -10,7 +10,7 @@ import { type MetricsRow, type RunLog, readRunLog } from '../store/run-log.ts';
 import type { Emit, TrainEvent } from '../train/events.ts';
 import { runFolders } from '../train/run.ts';
 import { trainedNetwork } from '../train/run-config.ts';
-import { type StartChoice, startDifferences } from '../train/start.ts';
+import { identityOf, type StartChoice, startDifferences, startingModel } from '../train/start.ts';
 import type { Trial } from './plan.ts';
 
 export interface TrialOrder extends StartChoice {
@@ -65,6 +65,22 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
     );
   }
   return rows.find((row) => row.iteration <= kept && shareDone(trial.config, row) >= 1);
+}
+
+/** Trials from one path are averaged and compared, and the path may hold other weights by now. */
+export function requireSameStart(out: string, trial: Trial, trials: readonly Trial[]): void {
+  const [{ from }, { rules }] = [trial.variant, trial.config];
+  if (from === undefined || keptIteration(runFolders(out, trial.run).checkpoints)) return;
+  const { weightsChecksum } = identityOf(startingModel(from, rules, () => {}));
+  for (const other of trials.filter(({ variant, config }) => variant.from === from && config.rules === rules)) {
+    const { logs, checkpoints } = runFolders(out, other.run);
+    const began = keptIteration(checkpoints) && loggedRun(logs)?.start?.model;
+    if (!began || began.weightsChecksum === weightsChecksum) continue;
+    throw new InputError(
+      `${from} no longer holds the weights that ${other.run} began with (${began.name}, iteration ${began.iteration}); ` +
+        'give those as "from", or use another --out',
+    );
+  }
 }
 
 /** In a process of its own: no crash can end the sweep, and no trial inherits warm code or a back end. */

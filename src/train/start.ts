@@ -39,7 +39,7 @@ export function startingModel(from: string, rules: Rules, warn: (message: string
   return located('--from', () => (placeOfStart(from) === SHIPPED ? shippedModel(rules) : loadModel(from, warn)));
 }
 
-function identityOf({ info, weights }: Model): NonNullable<Start['model']> {
+export function identityOf({ info, weights }: Model): NonNullable<Start['model']> {
   return { ...info.run, rules: info.rules, weightsChecksum: checksumOf(bytesOf(weights)) };
 }
 

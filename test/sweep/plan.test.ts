@@ -35,7 +35,7 @@ test('a grid has every combination, with dotted or nested keys, seed by seed', a
 test('variants have their own base and keys, and share the stopping point; paths start at the sweep file', async () => {
   mkdirSync(join(folder, 'sub'));
   writeFileSync(join(folder, 'sub/mine.yaml'), 'iterations: 2\nsearch: { simulations: 7 }\n');
-  writeFileSync(join(folder, 'games.txt'), '7 b2 c a1\n');
+  writeFileSync(join(folder, 'games.txt'), '1 a1 3 b1 5 c1 7 d1\n');
   const { variants, trials } = await plan(`
     minutes: 5
     set: { network.depth: 3 }
@@ -49,6 +49,8 @@ test('variants have their own base and keys, and share the stopping point; paths
   ]);
   expect(variants[1].config.demonstrations.file).toBe(join(folder, 'games.txt'));
   expect(trials[1].run).toMatch(/^\.\._mine-[0-9a-f]{8}-seed1$/);
+  writeFileSync(join(folder, 'unfinished.txt'), '7 b2 c a1\n');
+  await expect(plan('grid: { demonstrations.file: [unfinished.txt] }')).rejects.toThrow('has no row that the turns');
 });
 
 test('a random search is seeded, stays in range, and keeps its points when it is extended', () => {

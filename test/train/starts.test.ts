@@ -133,6 +133,11 @@ test('a sweep starts its trials from a model, and notices when that changes', as
     config: { network: CONFIG.network },
     start: { model: { name: 'first' }, kept: ['buffer'] },
   });
+  await train({ ...CONFIG, iterations: 4 }, { out: cwd, name: 'first', workers: 1 });
+  write({ from: 'checkpoints/first/latest', keep: ['buffer'], seeds: 2 });
+  expect((await runCli(['sweep', 'more.json'], { cwd })).stderr).toMatch(
+    /a-seed2 failed: .*no longer holds the weights that a-seed1 began with \(first, iteration 3\)/,
+  );
   write({ from: 'checkpoints/first/1' });
   expect((await runCli(['sweep', 'more.json'], { cwd })).stderr).toMatch(/was trained with --from=/);
   write({ from: 'nowhere' });
