@@ -8,7 +8,7 @@ export function messageOf(error: unknown): string {
 }
 
 function placed(place: string, error: unknown): unknown {
-  return error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+  return error instanceof InputError ? new InputError(`${place}: ${error.message}`, { cause: error }) : error;
 }
 
 /** Runs `read`, and puts `place` (a file and line, say) in front of any complaint about the input. */

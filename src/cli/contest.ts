@@ -1,17 +1,18 @@
 // What `arena` and `tournament` share: games that are saved as they end, resumed, and reported even when cut short.
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import { formatRecord, type GameRecord } from '../env/record.ts';
 import { DEFAULT_OPENING, DEFAULT_SEED } from '../eval/defaults.ts';
 import type { ArenaOptions } from '../eval/library.ts';
-import { readSavedGames, requireSamePlayers } from '../eval/matches/saved-games.ts';
+import { readSavedGames } from '../eval/matches/saved-games.ts';
 import { type FinishedGame, Schedule } from '../eval/matches/schedule.ts';
 import type { Entry } from '../eval/players/entries.ts';
 import { resolvePlayers } from '../eval/players/player-spec.ts';
-import { setAside, writeAtomically } from '../node/files.ts';
+import { ANY_KIND, OutputFile } from '../node/output-file.ts';
 import { type Pool, withPool } from '../node/pool.ts';
-import { notesIn, RecordWriter } from '../store/records.ts';
-import { counting, note, printable, requireWritable, warn, withProgress } from './output.ts';
+import { FILE_KINDS } from '../store/kinds.ts';
+import { RecordWriter } from '../store/records.ts';
+import { counting, note, printable, warn, withProgress } from './output.ts';
 import type { Progress } from './progress.ts';
 
 export interface ContestFlags extends ArenaOptions {
@@ -46,9 +47,6 @@ function isFile(path: string): boolean {
 class Contest {
   #done = 0;
   #named: boolean;
-  #writer?: RecordWriter;
-  /** The file holds a start of these very games, so --resume may have been forgotten. */
-  #supersedes = false;
   readonly #faults = new Set<string>();
 
   constructor(
@@ -56,24 +54,26 @@ class Contest {
     private readonly flags: ContestFlags,
     private readonly scorer: Scorer,
     private readonly progress: Progress,
+    private readonly writer?: RecordWriter,
   ) {
     this.#named = flags.names ?? false;
   }
 
   async play(pool: Pool): Promise<void> {
-    const { schedule, scorer, flags } = this;
-    if (flags.records !== undefined) await this.#open(pool, flags.records);
+    const { schedule, scorer, flags, writer } = this;
+    if (writer && flags.resume) await this.#resume(pool, writer);
     if (scorer.settled?.()) return;
     try {
       for await (const game of schedule.play(pool, this.#done)) {
-        this.#save(game);
-        this.#count(game);
+        await writer?.add(this.#recordOf(game));
+        scorer.add(game);
+        this.#done++;
         this.#tellOfForfeit(game);
         counting(this.progress, 'games')(this.#done, schedule.length);
         if (scorer.settled?.()) break;
       }
     } finally {
-      this.#writer?.close();
+      writer?.close();
     }
   }
 
@@ -88,45 +88,33 @@ class Contest {
     note(this.scorer.describe(), `Stopped after ${this.#done} of ${this.schedule.length} games. ${next}`);
   }
 
-  async #open(pool: Pool, path: string): Promise<void> {
-    this.#writer = new RecordWriter(path, this.flags.resume ? 'append' : 'replace');
-    if (!isFile(path)) {
-      if (this.flags.resume) warn(`${path} holds no games to resume, so all are played`);
-    } else if (this.flags.resume) await this.#resume(pool, path);
-    else {
-      const saved = await readSavedGames(path, this.schedule).catch(() => []);
-      this.#supersedes = saved.length > 0 && saved.length < this.schedule.length;
+  async #resume(pool: Pool, writer: RecordWriter): Promise<void> {
+    const { path } = writer.output;
+    if (!isFile(path)) return warn(`${path} holds no games to resume, so all are played`);
+    const edits = new Map<number, string>();
+    let games = 0;
+    for await (const { line, text, game } of readSavedGames(pool, path, this.schedule)) {
+      if (!game) {
+        edits.set(line, '');
+        continue;
+      }
+      if (this.flags.names && !game.record.names) {
+        edits.set(
+          line,
+          text.replace(formatRecord(game.record), () => formatRecord(this.#recordOf(game))),
+        );
+      }
+      this.#named ||= game.record.names !== undefined;
+      this.scorer.add(game);
+      counting(this.progress, 'games read')(++games, this.schedule.length);
     }
-  }
-
-  async #resume(pool: Pool, path: string): Promise<void> {
-    const saved = await readSavedGames(path, this.schedule);
-    await requireSamePlayers(pool, this.schedule, saved, path);
-    this.#named ||= saved.some(({ record }) => record.names);
-    // This drops a line that was cut short, and whatever an editor added that appended lines would not match.
-    const lines = [...notesIn(path), ...saved.map((game) => formatRecord(this.#recordOf(game)))];
-    writeAtomically(realpathSync(path), lines.map((line) => `${line}\n`).join(''));
-    for (const game of saved) this.#count(game);
-    this.progress.log(`Resuming after game ${saved.length} of ${this.schedule.length}`);
+    await writer.resume((text, line) => edits.get(line) ?? text);
+    this.#done = games;
+    this.progress.log(`Resuming after game ${games} of ${this.schedule.length}`);
   }
 
   #recordOf(game: FinishedGame): GameRecord {
     return this.#named ? { ...game.record, names: this.schedule.namesIn(game) } : game.record;
-  }
-
-  #save(game: FinishedGame): void {
-    const { records } = this.flags;
-    if (this.#supersedes && records !== undefined) {
-      const aside = setAside(realpathSync(records), 'old');
-      warn(`starting afresh, as --resume was not given; the games saved before are now in ${aside}`);
-      this.#supersedes = false;
-    }
-    this.#writer?.add(this.#recordOf(game));
-  }
-
-  #count(game: FinishedGame): void {
-    this.scorer.add(game);
-    this.#done++;
   }
 
   /** Once for each player and kind of fault; the records hold them all. */
@@ -140,11 +128,21 @@ class Contest {
   }
 }
 
+async function writerOf({ records, resume }: ContestFlags): Promise<RecordWriter | undefined> {
+  if (records === undefined) {
+    if (resume) throw new InputError('--resume needs --records FILE, where the games so far are saved');
+    return undefined;
+  }
+  // A resume replaces nothing, and reads every line.
+  return new RecordWriter(await OutputFile.claim(records, resume ? ANY_KIND : FILE_KINDS.games), (aside) =>
+    warn(`starting afresh, as --resume was not given; the games saved before are now in ${aside}`),
+  );
+}
+
 export async function playContest(schedule: Schedule, flags: ContestFlags, scorer: Scorer): Promise<void> {
-  if (flags.records !== undefined) requireWritable(flags.records);
-  else if (flags.resume) throw new InputError('--resume needs --records FILE, where the games so far are saved');
+  const writer = await writerOf(flags);
   await withProgress(async (progress) => {
-    const contest = new Contest(schedule, flags, scorer, progress);
+    const contest = new Contest(schedule, flags, scorer, progress, writer);
     const interrupt = (): void => {
       contest.tellOfStop();
       process.exit(130);

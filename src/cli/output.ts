@@ -1,10 +1,6 @@
 import { once } from 'node:events';
-import { accessSync, constants, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { InputError } from '../base/errors.ts';
 import type { OnProgress } from '../eval/distribute.ts';
 import type { Interval } from '../eval/statistics.ts';
-import { reasonOf } from '../node/files.ts';
 import { type Progress, startProgress } from './progress.ts';
 
 export function warn(message: string): void {
@@ -58,26 +54,4 @@ export async function withProgress<T>(work: (progress: Progress) => Promise<T>):
 
 export function counting(progress: Progress, things: string): OnProgress {
   return (done, total) => progress.update(done / total, `${done} of ${total} ${things}`);
-}
-
-/** Refuses now a path that could not be written once the work is done. */
-export function requireWritable(path: string): void {
-  try {
-    if (path === '') throw new Error('the name is empty');
-    mkdirSync(dirname(path), { recursive: true });
-    const found = statSync(path, { throwIfNoEntry: false });
-    if (found?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a folder');
-    accessSync(found ? path : dirname(path), constants.W_OK);
-  } catch (error) {
-    throw new InputError(`cannot write ${path}: ${reasonOf(error)}`);
-  }
-}
-
-/** Writes in place rather than by renaming, as the path may be a pipe or a device. */
-export function writeOutput(path: string, text: string): void {
-  try {
-    writeFileSync(path, text);
-  } catch (error) {
-    throw new Error(`cannot write ${path}: ${reasonOf(error)}`);
-  }
 }

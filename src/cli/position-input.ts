@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import type { Position } from '../env/position.ts';
 import { entriesIn, parseEntry } from '../env/reading/entries.ts';
@@ -21,8 +20,7 @@ export async function* readPositions({ position, file, rules }: PositionInput): 
     for (const text of entries.length > 0 ? entries : [position]) yield parsePositionLine(text, rules);
     return;
   }
-  const bytes = file === undefined ? process.stdin : createReadStream(file);
-  for await (const { line, text } of streamEntries(bytes, file ?? 'standard input')) {
+  for await (const { line, text } of streamEntries(file)) {
     const place = file === undefined ? `standard input, line ${line}` : `${file}:${line}`;
     yield parseEntry(place, text, (entry) => parsePositionLine(entry, rules));
   }

@@ -1,8 +1,9 @@
-import { InputError, located, quote } from '../base/errors.ts';
+import { InputError, located, messageOf, quote, unlessRefused } from '../base/errors.ts';
 import { actionName, formatPosition, parseAction, parsePosition } from './notation.ts';
 import { emptyPosition, isOver, outcome, type Position, play, type Seat } from './position.ts';
-import { readMoves } from './reading/moves.ts';
-import { parseRules, type Rules } from './rules.ts';
+import { splitRules, withoutNotes } from './reading/cells.ts';
+import { type Moves, readMoves } from './reading/moves.ts';
+import { parseRules, RULE_SETS, type Rules } from './rules.ts';
 
 /** The end of a game that did not end on the board. */
 export interface Forfeit {
@@ -25,6 +26,7 @@ const TAGGED_VERSION = 'v1.1';
 const SEAT_TAGS = ['first', 'second'];
 const TAGS = [...SEAT_TAGS, 'result', 'forfeit', 'cause'];
 const RESULTS = { 0: '1-0', 1: '0-1', draw: '1/2-1/2' };
+const CUT_SHORT = '; was the line cut short?';
 
 /** All before the first bar that is outside quotation marks. */
 const HEADER = /^(?:[^"|]|"(?:[^"\\]|\\.)*")*(?=\|)/;
@@ -112,18 +114,11 @@ function forfeitOf({ forfeit, cause }: Tags, last: Position): Pick<GameRecord, '
 function checkResult(record: GameRecord, stated: string): void {
   const result = resultOf(record);
   if (result !== undefined && RESULTS[result] === stated) return;
-  const found = result === undefined ? 'is unfinished; was the line cut short?' : `ends ${RESULTS[result]}`;
+  const found = result === undefined ? `is unfinished${CUT_SHORT}` : `ends ${RESULTS[result]}`;
   throw new InputError(`the result is given as ${quote(stated)}, but the game ${found}`);
 }
 
-/** Reads one game. `rules` applies to a bare record; one with a header names its own. */
-export function parseRecord(text: string, rules: Rules = 'standard'): GameRecord {
-  const header = HEADER.exec(text)?.[0];
-  if (header === undefined && /^\s*v\d/i.test(text)) {
-    throw new InputError('the header of a record must end with "|", outside quotation marks');
-  }
-  const { start, tags } = header === undefined ? { start: emptyPosition(rules), tags: {} } : parseHeader(header);
-  const { words, result } = readMoves(text.slice(header === undefined ? 0 : header.length + 1), header === undefined);
+function playOut(start: Position, tags: Tags, { words, result }: Moves): GameRecord {
   let position = start;
   const actions = words.map((word, index) =>
     located(`move ${index + 1} (${quote(word)})`, () => {
@@ -135,4 +130,35 @@ export function parseRecord(text: string, rules: Rules = 'standard'): GameRecord
   const record = { start, actions, ...namesOf(tags), ...forfeitOf(tags, position) };
   for (const stated of [tags.result, result]) if (stated !== undefined) checkResult(record, stated);
   return record;
+}
+
+/** What to do about a bare record that was read under the wrong rules. */
+export function adviceOnRules(rules: Rules): string {
+  return `write "${rules}" before it, or choose those rules, as with --rules ${rules}`;
+}
+
+function parseBare(text: string, rules: Rules): GameRecord {
+  const moves = readMoves(text);
+  if (moves.goesOnFrom)
+    throw new InputError(`the moves' numbers begin at ${moves.goesOnFrom}; write a whole game on one line`);
+  try {
+    return playOut(emptyPosition(rules), {}, moves);
+  } catch (error) {
+    const fitting = RULE_SETS.find((other) => unlessRefused(() => playOut(emptyPosition(other), {}, moves)));
+    if (!fitting) throw error;
+    const fault = messageOf(error).replace(CUT_SHORT, '');
+    throw new InputError(`${fault} under the ${rules} rules. It fits the ${fitting} rules; ${adviceOnRules(fitting)}`);
+  }
+}
+
+/** Reads one game. `rules` applies unless it names its own. */
+export function parseRecord(text: string, rules: Rules = 'standard'): GameRecord {
+  if (!/^\s*v\d/i.test(text) && !withoutNotes(text).includes('|')) {
+    const [named, moves] = splitRules(text, rules);
+    return parseBare(moves, named);
+  }
+  const header = HEADER.exec(text)?.[0];
+  if (header === undefined) throw new InputError('the header of a record must end with "|", outside quotation marks');
+  const { start, tags } = parseHeader(header);
+  return playOut(start, tags, readMoves(text.slice(header.length + 1)));
 }

@@ -1,10 +1,11 @@
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import stubborn from 'stubborn-fs';
 import { InputError, messageOf } from '../base/errors.ts';
 import { LINE_END } from '../base/text.ts';
-import { entriesIn, parseEntry } from '../env/reading/entries.ts';
+import { entriesIn, type Finder, parseEntry } from '../env/reading/entries.ts';
 
 const MEGABYTE = 2 ** 20;
 const CHUNK_BYTES = 2 ** 16;
@@ -65,8 +66,8 @@ export function readText(path: string, limitMegabytes = 64): string {
 }
 
 /** What `parse` makes of each entry of a list of positions or games; a complaint names the file and the line. */
-export function readLines<T>(path: string, parse: (text: string) => T): T[] {
-  return Array.from(entriesIn(readText(path)), ({ line, text }) => parseEntry(`${path}:${line}`, text, parse));
+export function readLines<T>(path: string, parse: (text: string) => T, finder?: Finder): T[] {
+  return Array.from(entriesIn(readText(path), finder), ({ line, text }) => parseEntry(`${path}:${line}`, text, parse));
 }
 
 /** Windows refuses while a file is open, as a virus scanner or an indexer has each new one for a moment. */
@@ -94,6 +95,21 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
       rmSync(partial, { force: true });
     }
   } catch (error) {
+    throw new Error(`cannot write ${path}: ${reasonOf(error)}`);
+  }
+}
+
+/** The same for contents that come in pieces. */
+export async function fillAtomically(path: string, fill: (file: FileHandle) => Promise<void>): Promise<void> {
+  const partial = partialPath(path);
+  try {
+    const file = await open(partial, 'w');
+    await fill(file)
+      .then(() => file.sync())
+      .finally(() => file.close());
+    rename(partial, path);
+  } catch (error) {
+    rmSync(partial, { force: true });
     throw new Error(`cannot write ${path}: ${reasonOf(error)}`);
   }
 }

@@ -5,10 +5,14 @@ import { join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { sha256 } from './hash.ts';
 
-function addressOf(folder: string): string {
-  // Not by its path: where letter case is ignored, even a real path has many spellings.
+/** Not its path: where letter case is ignored, even a real path has many spellings. */
+export function identityOf(folder: string): string {
   const { dev, ino } = statSync(folder, { bigint: true });
-  const name = `quarto-zero-${sha256(`${dev}/${ino}`).slice(0, 24)}`;
+  return `${dev}/${ino}`;
+}
+
+function addressOf(key: string): string {
+  const name = `quarto-zero-${sha256(key).slice(0, 24)}`;
   if (process.platform === 'linux') return `\0${name}`;
   return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(tmpdir(), name);
 }
@@ -31,17 +35,23 @@ function isAnswered(address: string): Promise<boolean> {
 }
 
 /**
- * Keeps a second trainer on this machine out of a folder, and returns the release. The lock is a local
- * socket, since the system frees that the moment its process dies: a run resumes at once after kill -9.
+ * Gives the release, or `undefined` if some process on this machine has the lock. It is a local socket, since the
+ * system frees that the moment its process dies: a run resumes at once after kill -9.
  */
-export async function lockFolder(folder: string): Promise<() => void> {
-  const address = addressOf(folder);
+export async function tryLock(key: string): Promise<(() => void) | undefined> {
+  const address = addressOf(key);
   let server = await listen(address);
   // Where a socket is a file, a killed process leaves it behind.
   if (!server && address.startsWith(tmpdir()) && !(await isAnswered(address))) {
     rmSync(address, { force: true });
     server = await listen(address);
   }
-  if (!server) throw new InputError(`another trainer is already running in ${folder}; stop it, or use another --name`);
-  return () => server.close();
+  return server && (() => server.close());
+}
+
+/** Keeps a second trainer out of a folder, and gives the release. */
+export async function lockFolder(folder: string): Promise<() => void> {
+  const unlock = await tryLock(identityOf(folder));
+  if (!unlock) throw new InputError(`another trainer is already running in ${folder}; stop it, or use another --name`);
+  return unlock;
 }

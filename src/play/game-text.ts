@@ -1,35 +1,39 @@
-import { InputError, located, unlessRefused } from '../base/errors.ts';
-import { MAX_LINE_LENGTH } from '../base/limits.ts';
+import { InputError, messageOf } from '../base/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
-import { entriesIn } from '../env/reading/entries.ts';
-import { parseGameLine } from '../env/reading/rows.ts';
-import type { GameRecord } from '../env/record.ts';
+import { entriesIn, parseEntry } from '../env/reading/entries.ts';
+import { GameFinder } from '../env/reading/games.ts';
+import { doubtAboutRules, parseGameLine } from '../env/reading/rows.ts';
+import { type GameRecord, resultOf } from '../env/record.ts';
 import type { Rules } from '../env/rules.ts';
 
 export const MAX_GAMES_MEGABYTES = 4;
 
 function parseGame(text: string, rules: Rules): GameRecord {
-  if (text.length > MAX_LINE_LENGTH) throw new InputError(`no game is longer than ${MAX_LINE_LENGTH} characters`);
   const record = parseGameLine(text, rules);
   requireUnfinished(record.start);
   return record;
 }
 
-function gameIn(text: string, rules: Rules): GameRecord | undefined {
-  return unlessRefused(() => parseGame(text, rules));
-}
-
 /**
- * Positions, records and links as people paste or save them: one, which may run over several lines, or one a line.
- * `rules` applies unless a record names its own.
+ * Positions, records and links as people paste or save them. `rules` applies unless one names its own.
+ * After a whole game, a bad last line is left out with a warning, as the file may have been cut short.
  */
-export function parseGames(pasted: string, rules: Rules): GameRecord[] {
-  const entries = [...entriesIn(pasted)];
+export function parseGames(pasted: string, rules: Rules, warn: (message: string) => void = () => {}): GameRecord[] {
+  const placeOf = (line: number): string => `line ${line}`;
+  const entries = [...entriesIn(pasted, new GameFinder(rules, placeOf, warn))];
   if (entries.length === 0) throw new InputError('give a position or a game record');
-  const whole = entries.map(({ text }) => text).join('\n');
-  // Only a record is wrapped over lines: a position's later lines would be taken for its other columns.
-  const wrapped = entries.length > 1 && !/[\t#]/.test(whole) ? gameIn(whole, rules) : undefined;
-  if (wrapped && wrapped.actions.length > 0) return [wrapped];
-  if (!entries.some(({ text }) => gameIn(text, rules))) return [parseGame(whole, rules)];
-  return entries.map(({ line, text }) => located(`line ${line}`, () => parseGame(text, rules)));
+  const games: GameRecord[] = [];
+  let doubt: string | undefined;
+  for (const { line, text } of entries) {
+    try {
+      games.push(parseEntry(placeOf(line), text, (entry) => parseGame(entry, rules)));
+      doubt ??= doubtAboutRules(placeOf(line), text, games[games.length - 1]);
+    } catch (error) {
+      if (entries.length === 1) throw (error as Error).cause ?? error;
+      if (games.length < entries.length - 1 || games.every((game) => resultOf(game) === undefined)) throw error;
+      warn(`${messageOf(error)}; that last line is left out`);
+    }
+  }
+  if (doubt) warn(doubt);
+  return games;
 }

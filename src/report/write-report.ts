@@ -2,9 +2,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
+import { shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { mean } from '../eval/statistics.ts';
 import { readCsv } from '../node/csv.ts';
-import { readText, writeAtomically } from '../node/files.ts';
+import { writeAtomically } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
 import { readRatings } from '../store/ratings.ts';
 import { type RunLog, readRunLog } from '../store/run-log.ts';
@@ -33,9 +34,7 @@ function baselinesFor(runs: readonly RunLog[]): Baseline[] {
 
 function chanceFor({ config }: RunLog): Rate {
   const rules = RULE_SETS.find((name) => name === config.rules) ?? 'standard';
-  const positions = readText(packagePath('data', `validation-${rules}.tsv`))
-    .trim()
-    .split('\n').length;
+  const positions = shippedSuite(rules, 'validation').length;
   const { mistakes } = shippedBaselines(rules).find(({ name }) => name === 'safe') as Baseline;
   return { percent: mean(Object.values(mistakes)), positions };
 }

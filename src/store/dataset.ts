@@ -9,9 +9,9 @@ import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
 import { sizeOf } from '../model/graph.ts';
-import { SAMPLE_WORDS } from '../model/sample.ts';
+import { SAMPLE_BYTES, SAMPLE_WORDS } from '../model/sample.ts';
 import { readRow, rowsOf } from '../model/sample-rows.ts';
-import { partialPath, reasonOf, rename } from '../node/files.ts';
+import { fillAtomically, partialPath, reasonOf } from '../node/files.ts';
 import { type NpyArray, npyHeader, openNpy } from './npy.ts';
 import { type NewEntry, readZip, writeZip } from './zip.ts';
 
@@ -59,46 +59,50 @@ function arrayEntry(name: Name, rows: number, parts: DatasetSource['parts']): Ne
   return { name: `${name}.npy`, size: header.length + rows * bytes * sizeOf(shape), chunks: chunks() };
 }
 
+/** A file with no name, which the system frees however the process ends. It is beside `path`, as /tmp may be memory. */
+async function openScratch(path: string): Promise<FileHandle> {
+  const name = partialPath(`${path}.samples`);
+  const file = await open(name, 'w+');
+  rmSync(name);
+  return file;
+}
+
+async function* samplesIn(file: FileHandle): AsyncGenerator<Int32Array> {
+  for (let position = 0; ; ) {
+    const { buffer, bytesRead } = await file.read(new Int32Array(ROWS_AT_ONCE * SAMPLE_WORDS), { position });
+    if (bytesRead === 0) return;
+    position += bytesRead;
+    yield buffer.subarray(0, bytesRead / buffer.BYTES_PER_ELEMENT);
+  }
+}
+
 /** The file appears whole or not at all. */
 export async function writeDataset(
   path: string,
   { rules, rows, parts }: DatasetSource,
   onProgress?: (done: number, total: number) => void,
 ): Promise<void> {
-  // A zip holds one array after another. The first is written as the samples come, and they are kept for the others.
-  const kept: Int32Array[] = [];
-  let done = 0;
-  async function* arriving(): AsyncGenerator<Int32Array> {
+  const rowBytes = NAMES.reduce((sum, name) => sum + ARRAYS[name].bytes * sizeOf(ARRAYS[name].shape), SAMPLE_BYTES);
+  requireRoom(path, rows * rowBytes);
+  const comment = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, rules, encoding: ENCODING });
+  // A zip holds one array after another. The first is written as the samples come, and they wait on disk for the others.
+  async function* arriving(scratch: FileHandle): AsyncGenerator<Int32Array> {
+    let done = 0;
     for await (const part of parts) {
       for (let at = 0; at < part.length; at += ROWS_AT_ONCE * SAMPLE_WORDS) {
         const samples = part.subarray(at, at + ROWS_AT_ONCE * SAMPLE_WORDS);
-        kept.push(samples);
+        await scratch.appendFile(bytesOf(samples));
         yield samples;
         done += samples.length / SAMPLE_WORDS;
         onProgress?.(done, rows);
       }
     }
   }
-  const entries = NAMES.map((name, index) => arrayEntry(name, rows, index === 0 ? arriving() : kept));
-  requireRoom(
-    path,
-    entries.reduce((sum, { size }) => sum + size, 0),
-  );
-  const comment = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, rules, encoding: ENCODING });
-  const partial = partialPath(path);
-  try {
-    const file = await open(partial, 'w');
-    try {
-      await writeZip(file, entries, comment);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    rename(partial, path);
-  } catch (error) {
-    rmSync(partial, { force: true });
-    throw new Error(`cannot write ${path}: ${reasonOf(error)}`);
-  }
+  await fillAtomically(path, async (file) => {
+    const scratch = await openScratch(path);
+    const entries = NAMES.map((name, index) => arrayEntry(name, rows, (index === 0 ? arriving : samplesIn)(scratch)));
+    await writeZip(file, entries, comment).finally(() => scratch.close());
+  });
 }
 
 /** A file that NumPy wrote has no comment, and is taken to have the run's rules. */

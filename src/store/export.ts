@@ -1,10 +1,11 @@
-import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError, quote } from '../base/errors.ts';
 import { encodeModel } from '../model/formats/model-file.ts';
 import { encodeGraphModel } from '../model/formats/tfjs-graph.ts';
 import type { Model } from '../model/model.ts';
 import { type Files, reasonOf, writeAtomically } from '../node/files.ts';
+import { ANY_KIND, OutputFile } from '../node/output-file.ts';
 import { holdsSite, siteFiles } from './site.ts';
 
 export type ExportFormat = 'tfjs' | 'web' | 'onnx';
@@ -39,6 +40,17 @@ function wouldReplace(path: string, data: string | Uint8Array): boolean {
   return found !== undefined && !(found.isFile() && found.size === bytes.length && readFileSync(path).equals(bytes));
 }
 
+function requireFree(files: readonly { path: string; data: Files[string] }[], folder: string, force: boolean): void {
+  try {
+    const replaced = files.filter(({ path, data }) => wouldReplace(path, data)).map(({ path }) => path);
+    if (replaced.length > 0 && !force) {
+      throw new Error(`that would overwrite ${replaced.join(', ')}. Choose another folder, or add --force`);
+    }
+  } catch (error) {
+    throw new InputError(`cannot export to ${folder}: ${reasonOf(error)}`);
+  }
+}
+
 /** Writes a self-contained copy of the model into `folder`, and returns the files' paths. A refusal writes none. */
 export async function exportModel(
   model: Model,
@@ -50,15 +62,15 @@ export async function exportModel(
     path: join(folder, name),
     data,
   }));
+  const claimed: OutputFile[] = [];
   try {
-    const replaced = files.filter(({ path, data }) => wouldReplace(path, data)).map(({ path }) => path);
-    if (replaced.length > 0 && !force) {
-      throw new Error(`that would overwrite ${replaced.join(', ')}. Choose another folder, or add --force`);
-    }
-    for (const { path } of files) mkdirSync(dirname(path), { recursive: true });
-  } catch (error) {
-    throw new InputError(`cannot export to ${folder}: ${reasonOf(error)}`);
+    requireFree(files, folder, force);
+    for (const { path } of files) claimed.push(await OutputFile.claim(path, ANY_KIND));
+    // Another export may have ended meanwhile.
+    requireFree(files, folder, force);
+    for (const { path, data } of files) writeAtomically(path, data);
+  } finally {
+    for (const output of claimed) output.release();
   }
-  for (const { path, data } of files) writeAtomically(path, data);
   return files.map(({ path }) => path);
 }

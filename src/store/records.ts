@@ -1,49 +1,75 @@
 // Files of game records, one a line, of any size.
-import { appendFileSync, closeSync, createReadStream, openSync } from 'node:fs';
-import { entriesIn } from '../env/reading/entries.ts';
+
+import { appendFileSync, closeSync, createReadStream, openSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { GameFinder } from '../env/reading/games.ts';
 import { formatRecord, type GameRecord } from '../env/record.ts';
-import { readText, reasonOf } from '../node/files.ts';
-import { type StreamedEntry, streamEntries } from '../node/lines.ts';
+import type { Rules } from '../env/rules.ts';
+import { fillAtomically, reasonOf, setAside } from '../node/files.ts';
+import { streamLines } from '../node/lines.ts';
+import type { OutputFile } from '../node/output-file.ts';
 
-export interface RecordLine extends StreamedEntry {
-  /** The file and the line's number. */
-  readonly place: string;
-}
+const EMPTY_ROW = /^[\s,;"]*$/;
+const CHARACTERS_AT_ONCE = 2 ** 16;
 
-/** The file's entries, as they are read. */
-export async function* recordLines(path: string): AsyncGenerator<RecordLine> {
-  for await (const entry of streamEntries(createReadStream(path), path))
-    yield { ...entry, place: `${path}:${entry.line}` };
-}
-
-/** The file's titles and comments. */
-export function notesIn(path: string): string[] {
-  const text = readText(path);
-  const entries = new Set(Array.from(entriesIn(text), ({ line }) => line));
-  return text.split('\n').filter((line, index) => !entries.has(index + 1) && /[^\s,;"]/.test(line));
+/** Finds the games of this file, for `readLines` or `streamEntries`. */
+export function gamesOf(path: string, rules: Rules = 'standard', warn?: (message: string) => void): GameFinder {
+  return new GameFinder(rules, (line) => `${path}:${line}`, warn);
 }
 
 /** Saves games as they come. It opens the file at the first, so a command that fails at once leaves it as it was. */
 export class RecordWriter {
   #file?: number;
+  #resumed = false;
 
+  /** `onSetAside` is told where the games that the file held before have gone. */
   constructor(
-    private readonly path: string,
-    private readonly mode: 'append' | 'replace',
+    readonly output: OutputFile,
+    private readonly onSetAside: (path: string) => void,
   ) {}
 
-  add(record: GameRecord): void {
+  /**
+   * Makes new games follow the file's own lines, each as `edit` gives it. Nothing else changes but the encoding, the
+   * line ends and empty rows, which become those of the lines to come.
+   */
+  async resume(edit: (text: string, line: number) => string): Promise<void> {
+    const { path, target } = this.output;
+    async function* pieces(): AsyncGenerator<string> {
+      let piece = '';
+      for await (const { text, line } of streamLines(createReadStream(path), path)) {
+        const edited = edit(text, line);
+        if (!EMPTY_ROW.test(edited)) piece += `${edited}\n`;
+        if (piece.length < CHARACTERS_AT_ONCE) continue;
+        yield piece;
+        piece = '';
+      }
+      yield piece;
+    }
+    await fillAtomically(target, (file) => writeFile(file, pieces()));
+    await this.output.followFile();
+    this.#resumed = true;
+  }
+
+  async add(record: GameRecord): Promise<void> {
     try {
       // The path may be a pipe, whose reader would leave if it were closed between games.
-      this.#file ??= openSync(this.path, this.mode === 'append' ? 'a' : 'w');
-      appendFileSync(this.#file, `${formatRecord(record)}\n`);
+      appendFileSync(this.#file ?? (await this.#open()), `${formatRecord(record)}\n`);
     } catch (error) {
-      throw new Error(`cannot write ${this.path}: ${reasonOf(error)}`);
+      throw new Error(`cannot write ${this.output.path}: ${reasonOf(error)}`);
     }
   }
 
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
     this.#file = undefined;
+  }
+
+  async #open(): Promise<number> {
+    const { path, target } = this.output;
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!this.#resumed && found?.isFile() && found.size > 0) this.onSetAside(setAside(target, 'old'));
+    this.#file = openSync(path, 'a');
+    await this.output.followFile();
+    return this.#file;
   }
 }

@@ -11,6 +11,7 @@ import type { Target } from '../model/loss.ts';
 import { joinSamples, POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, writeValueTarget } from '../model/sample.ts';
 import { readLines } from '../node/files.ts';
 import { isDatasetPath, readDataset } from '../store/dataset.ts';
+import { gamesOf } from '../store/records.ts';
 
 const ROWS_AT_ONCE = 4096;
 
@@ -33,12 +34,16 @@ function samplesOfRecord(record: GameRecord): Int32Array {
 /** The samples of a dataset, or of a file of game records. */
 export async function readDemonstrations(path: string, rules: Rules): Promise<Int32Array> {
   if (isDatasetPath(path)) return readDataset(path, rules);
-  const games = readLines(path, (line) => {
-    const record = parseRecordLine(line, rules);
-    if (record.start.rules !== rules)
-      throw new InputError(`this game has the ${record.start.rules} rules, but the run has the ${rules} ones`);
-    return samplesOfRecord(record);
-  });
+  const games = readLines(
+    path,
+    (line) => {
+      const record = parseRecordLine(line, rules);
+      if (record.start.rules !== rules)
+        throw new InputError(`this game has the ${record.start.rules} rules, but the run has the ${rules} ones`);
+      return samplesOfRecord(record);
+    },
+    gamesOf(path, rules),
+  );
   const samples = joinSamples(games);
   if (samples.length === 0) throw new InputError(`${path} holds no moves to learn from`);
   return samples;

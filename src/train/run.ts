@@ -1,4 +1,5 @@
 // A run on disk: its two folders, whether it may be resumed, and the committing of an iteration.
+
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError, messageOf, quote } from '../base/errors.ts';
@@ -8,6 +9,7 @@ import { ATTRIBUTES } from '../env/rules.ts';
 import { isModulePath } from '../model/networks/own.ts';
 import { readText, reasonOf, setAside, writeAtomically } from '../node/files.ts';
 import { lockFolder } from '../node/lock.ts';
+import { ANY_KIND, OutputFile } from '../node/output-file.ts';
 import { VERSION } from '../node/package.ts';
 import {
   type Checkpoint,
@@ -100,7 +102,12 @@ export class Run {
         throw new InputError(`cannot make the folder ${folder}: ${reasonOf(error)}`);
       }
     }
-    const unlock = await lockFolder(folders.checkpoints);
+    const unlockFolder = await lockFolder(folders.checkpoints);
+    let report: OutputFile | undefined;
+    const unlock = (): void => {
+      unlockFolder();
+      report?.release();
+    };
     try {
       const from = choice.from === undefined ? undefined : placeOfStart(choice.from);
       const saved = newestCheckpoint(folders.checkpoints, warn);
@@ -111,6 +118,8 @@ export class Run {
       if (!saved) run.#keepOrphanedLog();
       run.start = saved ? saved.start : { kept: keptParts(choice) };
       run.#writeLogs();
+      // This keeps other commands from the report. Training can do without it.
+      report = await OutputFile.claim(join(folders.logs, 'report.html'), ANY_KIND).catch(() => undefined);
       return { run, saved };
     } catch (error) {
       unlock();

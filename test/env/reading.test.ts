@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors.ts';
 import { actionName, formatPosition, parsePosition } from '../../src/env/notation.ts';
 import { entriesIn } from '../../src/env/reading/entries.ts';
+import { GameFinder } from '../../src/env/reading/games.ts';
 import { parsePositionLine, parseRecordLine } from '../../src/env/reading/rows.ts';
 import { formatRecord, parseRecord, positionsOf } from '../../src/env/record.ts';
 import { formatSuiteLine, parseSuiteLine } from '../../src/env/suite.ts';
@@ -12,7 +13,10 @@ import { formatLink } from '../../src/web/play/link.ts';
 import { mutationsOf, unlessRefused } from '../support/mutations.ts';
 import { anyPositions, randomGames } from '../support/positions.ts';
 
-const listed = (text, parse, rules = 'standard') => Array.from(entriesIn(text), (entry) => parse(entry.text, rules));
+function listed(text, parse, rules = 'standard') {
+  const finder = parse === parseRecordLine ? new GameFinder(rules, (line) => `line ${line}`) : undefined;
+  return Array.from(entriesIn(text, finder), (entry) => parse(entry.text, rules));
+}
 const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
 const grid = (board, gap) => board.replace(/[^/]{4}/g, (row) => [...row].join(gap)).replaceAll('/', '\n');
 const linkTo = (game) => `http://localhost:8000/#${formatLink({ shown: game.actions.length, ...seatsFor(), ...game })}`;
@@ -38,6 +42,8 @@ test.each([
   ['a number before and a comment after', (board, hand) => `3,${board} ${hand} # hard`],
   ['a column for each row', (board, hand) => `${board.replaceAll('/', '\t')}\t${hand}`],
   ['a column for each mark', (board, hand) => `${[...board.replaceAll('/', '')].join()},${hand}`],
+  ['a sentence', (board, hand) => `standard ${board} ${hand}.`],
+  ['two columns and a full stop', (board, hand) => `${board}\t${hand}.`],
   ['a spaced grid', (board, hand) => `${grid(board, ' ')}\n${hand}`],
   ['a grid of cells', (board, hand) => `${grid(board, '\t')}\nIn hand: ${hand}`],
   ['a grid with the piece on its last line', (board, hand) => `${grid(board, '')} ${hand}`],
@@ -64,6 +70,11 @@ test.each([
   ['a quoted cell for each move', (words) => `${words.map(quoted).join()},,,`],
   ['a number before and a note after', (words) => `12,"${words.join(' ')}",won by Ann`],
   ['a comment', (words) => `${words.join(' ')} # 3 a1 was better`],
+  ['notes in braces', (words) => `{a | b} ${words.join(' {good, or # 7.} ')} {face; done}`],
+  ['a final full stop', (words) => `${words.join(' ')}.`],
+  ['the rules before them', (words) => `Standard: ${words.join(' ')}`],
+  ['a quoted cell on each side of the bar', (_, game) => formatRecord(game).split('|').map(quoted).join('|')],
+  ['a comma for the bar', (_, game) => formatRecord(game).split('|').map(quoted).join()],
   ['a quoted record', (_, game) => `${quoted(formatRecord(game))};`],
   ['a link', (_, game) => linkTo(game)],
 ])('games written with %s read like clean ones, in files and pasted', (_, layout) => {
@@ -81,6 +92,73 @@ test('names keep their commas, quotation marks and "#", also in a quoted cell', 
   const record = { ...parseRecord('7 b2'), names: ['Ann, #1', 'say "hi"; #2'] };
   const line = formatRecord(record);
   expect(listed(`${line} # note\n${quoted(line)},\n`, parseRecordLine)).toEqual([record, record]);
+});
+
+test.each([',', ';', '|'])('names are whole after a spreadsheet has split their record at %j', (separator) => {
+  const record = { ...parseRecord('7 b2'), names: ['Lee, Ann,{x}', 'say "hi"; #2, or not'] };
+  const cells = formatRecord(record).split(separator);
+  for (const written of [cells.map(quoted), cells.map((cell) => (cell.includes('"') ? quoted(cell) : cell))]) {
+    expect(listed(written.join(separator), parseRecordLine)).toEqual([record]);
+  }
+});
+
+describe('one game over several lines', () => {
+  const turnsOf = (game) =>
+    game.actions
+      .map(actionName)
+      .join(' ')
+      .match(/\w \w\w/g);
+  const LAYOUTS = [
+    ['a turn a line', (turn) => turn],
+    ['numbers', (turn, at) => `${at + 1}. ${turn}`],
+    ['two columns', (turn) => turn.replace(' ', '\t')],
+    ['comments and notes', (turn, at) => `${turn}${[' # best. or 7 b2', ',a slip', '\n{hmm}', ''][at % 4]}`],
+  ];
+
+  test.each(LAYOUTS)('with %s, it is read, and a slip is blamed on its line', (_, layout) => {
+    fc.assert(
+      fc.property(
+        standard(randomGames, ({ start }) => start.rules),
+        files,
+        (game, file) => {
+          const text = file(turnsOf(game).map(layout));
+          expect([listed(text, parseRecordLine), parseGames(text, 'standard')]).toEqual([[game], [game]]);
+        },
+      ),
+      { numRuns: 20 },
+    );
+    const lines = ['f a2', 'd a1', '0 b1', '9 d2', '4 d4', 'c d4'].map(layout).join('\n');
+    const cause = `line ${lines.split('\n').length}: that cell is taken`;
+    expect(() => parseGames(lines, 'standard')).toThrow(cause);
+    expect(() => listed(lines, parseRecordLine)).toThrow(cause);
+  });
+
+  test.each([
+    ['7 b2 c a1\n0 d4 1 c3', [8], /2 lines are read as one game; if each is a game, end it with "\*"/],
+    ['7 b2 c a1 *\n0 d4 1 c3 *', [4, 4], /^$/],
+    ['7 b2 c a1\n0 d4 1 a1', [4, 4], /read as unfinished games, .* fail at line 2: that cell is taken/],
+    ['7 b2\nc a1\nv1 standard ..../..../..../.... - | 7', [4, 1], /^$/],
+    ['"7 b2\nc a1\n0 d4"', [6], /^$/],
+    ['7 b2\n'.repeat(21), Array(21).fill(2), /^$/],
+    ['1 a1 3 b1 5 a2 7 b2', [8], /line 1: .* won under the advanced ones/],
+    ['1 a1 3 b1 5 c1 7 d1\n7 b2\nv1 standard ..../..', [8, 2], /line 3: .* last line is left out/],
+  ])('%j gives games of %j moves, and says what is in doubt', (text, lengths, doubt) => {
+    const warnings = [];
+    const games = parseGames(text, 'standard', (message) => warnings.push(message));
+    expect([games.map(({ actions }) => actions.length), warnings.join()]).toEqual([
+      lengths,
+      expect.stringMatching(doubt),
+    ]);
+  });
+});
+
+test('a position or a bare record may name its rules, but a column is only a label', () => {
+  const rulesOf = (text) => parseGames(text, 'standard')[0].start.rules;
+  expect(['advanced .b5./..../..e./.f8. 7', 'Advanced rules: 7 b2', 'advanced,7 b2'].map(rulesOf)).toEqual([
+    'advanced',
+    'advanced',
+    'standard',
+  ]);
 });
 
 test('a link gives the position that it shows', () => {
@@ -114,6 +192,8 @@ test.each([
   ['.b5./..../..e./.f8.,piece 7', /cannot tell whether "piece 7"/],
   ['oops .b5./..../..e./.f8. 7\n.b5./..../..e./.f8. 7', /"o" in .* is not a piece/],
   ['nothing but words', /is not a piece/],
+  ['advanced .b5./..../..e./.f8. 7', /add --rules advanced/],
+  ['.b5./..../..e./.f8..', /not four rows/],
   ['#v=2&rules=advanced&moves=7&opponent=person', /has the advanced rules/],
   ['#v=2&rules=standard&moves=7-b2', /cut short/],
 ])('the position %j is refused with the cause', (text, cause) => {
@@ -121,9 +201,11 @@ test.each([
 });
 
 test.each([
-  ['1. 7 b2\n2. c a1', /numbers begin at 2/],
+  ['2. c a1', /numbers begin at 2/],
   ['1. 7 b2 3. c a1', /numbers go from 1 to 3/],
-  ['7 b2 3.', /move 3 \("3\."\)/],
+  ['1. 7 b2 2.', /move 3 \("2\."\)/],
+  ['1 a1 3 b1 5 a2 7 b2 1-0', /unfinished under the standard rules\. It fits the advanced rules/],
+  ['advanced 1 a1 3 b1 5 a2 7 b2 0', /move 9 .* under the advanced rules\. It fits the standard rules/],
   ['7 b2 c a1,x', /move 5/],
   ['7 b2 cat a1\n7 b2', /move 3/],
   ['1 a1 3 b1 5 c1 7 d1 0-1', /the game ends 1-0/],

@@ -55,6 +55,22 @@ describe('arena', () => {
     expect(stderr).toMatch(/starting afresh, as --resume was not given/);
   });
 
+  test('a resume leaves notes and comments where they were typed', async () => {
+    const [a, b, c] = (await arena('safe', 'random', { games: 3, workers: 1 })).records.map(formatRecord);
+    const typed = `My match\n${a}\tlost on time\n# about the second\n${b} # no line end`;
+    write('noted.txt', typed);
+    await run('arena', 'safe', 'random', '--games=3', '--records=noted.txt', '--resume');
+    expect(read('noted.txt')).toBe(`${typed}\n${c}\n`);
+  });
+
+  test('a resume takes a file past the 64 MB of other text', async () => {
+    const [a, b] = (await arena('safe', 'random', { games: 2, workers: 1 })).records.map(formatRecord);
+    const long = `${a}\n${`# ${'x'.repeat(60_000)}\n`.repeat(1150)}`;
+    write('long.txt', long);
+    await run('arena', 'safe', 'random', '--games=2', '--records=long.txt', '--resume');
+    expect(read('long.txt') === `${long}${b}\n`).toBe(true);
+  });
+
   test('--forfeits goes on after a time-out, and records it', async () => {
     const flags = ['--games=4', '--forfeits', '--move-time=0.5', '--records=slow.txt', '--json'];
     const { code, stdout } = await run('arena', `slow=${agent(2, 'hang')}`, 'random', ...flags, '--games=1');

@@ -1,11 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readPositions } from '../../src/cli/position-input.ts';
 import { formatPosition } from '../../src/env/notation.ts';
 import { formatCsv, readCsv } from '../../src/node/csv.ts';
 import { readText } from '../../src/node/files.ts';
+import { streamLines } from '../../src/node/lines.ts';
 import { scratch } from '../support/cli.ts';
 
 const path = join(scratch(), 'saved.txt');
@@ -79,6 +81,12 @@ describe('CSV', () => {
 test('text past the limits is refused, also from a device that has no size', () => {
   expect(() => readText('/dev/zero', 1)).toThrow(/larger than 1 MB/);
   expect(() => readText(saved('\r'.repeat(6e6)))).toThrow(/more than 5000000 lines/);
+});
+
+test('UTF-16 is read from a pipe that brings it byte by byte', async () => {
+  const bytes = [...Buffer.from('\ufeffé\r\n7', 'utf16le')].map((byte) => Buffer.of(byte));
+  const lines = await Readable.from(streamLines(Readable.from(bytes), 'a pipe')).toArray();
+  expect(lines.map(({ text }) => text)).toEqual(['é', '7']);
 });
 
 describe('positions', () => {

@@ -7,13 +7,15 @@ import { solvedSamples } from '../../eval/accuracy/solved-samples.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
 import { SAMPLE_WORDS } from '../../model/sample.ts';
 import { partialPath } from '../../node/files.ts';
+import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
 import { type DatasetSource, isDatasetPath, MAX_ROWS, writeDataset } from '../../store/dataset.ts';
+import { FILE_KINDS } from '../../store/kinds.ts';
 import { isThere } from '../../store/models.ts';
 import { readReplay } from '../../store/replay-file.ts';
 import { conditionAt } from '../../train/schedule.ts';
 import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';
-import { counting, note, print, requireWritable, warn, withProgress } from '../output.ts';
+import { counting, note, print, warn, withProgress } from '../output.ts';
 
 /** With 3 or 4 pieces placed, the solver takes many times as long as with 5. */
 const DEFAULT_PIECES = { least: 5, most: 14 };
@@ -31,15 +33,15 @@ interface DatasetFlags {
 }
 
 async function write(out: string, source: DatasetSource, what: string): Promise<void> {
-  requireWritable(out);
+  const { target } = await OutputFile.claim(out, FILE_KINDS.dataset);
   // It cannot be resumed, and may hold gigabytes. With its listener gone, the signal ends the process as usual.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.once(signal, () => {
-      rmSync(partialPath(out), { force: true });
+      rmSync(partialPath(target), { force: true });
       process.kill(process.pid, signal);
     });
   }
-  await withProgress((progress) => writeDataset(out, source, counting(progress, 'positions')));
+  await withProgress((progress) => writeDataset(target, source, counting(progress, 'positions')));
   note(`Wrote ${source.rows} ${what}, under the ${source.rules} rules`);
   print(out);
 }

@@ -7,17 +7,11 @@ import type { AccuracyOptions, ArenaOptions } from '../../eval/library.ts';
 import { entriesOf, everyNth } from '../../eval/players/entries.ts';
 import { resolvePlayers } from '../../eval/players/player-spec.ts';
 import { formatCsv } from '../../node/csv.ts';
+import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
+import { FILE_KINDS } from '../../store/kinds.ts';
 import { type Command, integerOption, textOption } from '../options.ts';
-import {
-  formatInterval,
-  formatMilliseconds,
-  print,
-  requireWritable,
-  warn,
-  withProgress,
-  writeOutput,
-} from '../output.ts';
+import { formatInterval, formatMilliseconds, print, warn, withProgress } from '../output.ts';
 import { openingOption, PLAYER, PLAYER_OPTIONS, SUITE_OPTIONS, simulationsOption } from '../player-options.ts';
 
 interface EvaluateArguments extends ArenaOptions, AccuracyOptions {
@@ -54,7 +48,7 @@ function printCards(names: readonly string[], cards: readonly Scorecard[], games
 }
 
 async function runEvaluate(options: EvaluateArguments): Promise<void> {
-  const { csv, games = DEFAULT_GAMES, simulations = DEFAULT_SIMULATIONS, every = 1, opening, seed } = options;
+  const { games = DEFAULT_GAMES, simulations = DEFAULT_SIMULATIONS, every = 1, opening, seed } = options;
   const entries = options.players.flatMap((text) => entriesOf(text, simulations, everyNth(every)));
   // A path is shown with its search.
   const names = entries.map(({ name, spec }) => (spec.endsWith(`:${name}`) ? spec : name));
@@ -65,18 +59,18 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
   const opponents = players.splice(names.length);
   const { rules } = players[0];
   const suite = loadSuite(rules, { ...options, warn });
-  if (csv !== undefined) requireWritable(csv);
+  const csv = options.csv === undefined ? undefined : await OutputFile.claim(options.csv, FILE_KINDS.scorecards);
   const examination = { opponents: games > 0 ? opponents : [], suite, games, opening, seed };
   const cards: Scorecard[] = [];
 
-  function saveCsv(path: string): void {
+  function formatCards(): string {
     const rows = cards.map((card, index) => ({
       player: names[index],
       iteration: entries[index].checkpoint?.iteration,
       rules,
       ...cardAsCsv(card, index > 0 ? cards[0] : undefined),
     }));
-    writeOutput(path, formatCsv(Object.keys(rows[rows.length - 1]), rows));
+    return formatCsv(Object.keys(rows[rows.length - 1]), rows);
   }
 
   await withProgress((progress) =>
@@ -86,7 +80,7 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
           progress.update((index + fraction) / players.length, `${player.name} ${step}`);
         cards.push(await examine(pool, player, examination, show));
         // After each player, so that an interrupted evaluation keeps what it has measured.
-        if (csv !== undefined) saveCsv(csv);
+        await csv?.write(formatCards());
       }
     }),
   );

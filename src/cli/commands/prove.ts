@@ -2,15 +2,14 @@ import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition, type Position } from '../../env/position.ts';
 import { AVOIDS_LOSS } from '../../eval/solver-tasks.ts';
 import { avoidsLoss } from '../../solver/proof.ts';
-import { Journal } from '../../store/journal.ts';
 import { alwaysResumesOption, type Command, textOption } from '../options.ts';
-import { type JournalFlags, resumableSearch } from '../resumable-search.ts';
+import { type JournalFlags, openJournal, resumableSearch } from '../resumable-search.ts';
 import { solverOptions, withSolverPool } from '../solver-pool.ts';
 
 async function runProve(flags: JournalFlags): Promise<void> {
   const { rules = 'standard', journal: path = `proof-${rules}.journal` } = flags;
   const start = emptyPosition(rules);
-  const journal = new Journal(path, `proof ${rules}`);
+  const journal = await openJournal(path, `proof ${rules}`);
   const [first, second] = await withSolverPool(flags, (solvers) => {
     const search = resumableSearch(solvers, journal, AVOIDS_LOSS);
     const holds = async (position: Position): Promise<boolean> => (await search(position)) === 1;

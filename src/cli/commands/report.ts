@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
+import { OutputFile } from '../../node/output-file.ts';
 import { writeReport } from '../../report/write-report.ts';
+import { FILE_KINDS } from '../../store/kinds.ts';
 import { type Command, textOption } from '../options.ts';
-import { print, requireWritable } from '../output.ts';
+import { print } from '../output.ts';
 
 function isRunLog(folder: string): boolean {
   return existsSync(join(folder, 'run.json'));
@@ -18,10 +20,10 @@ function runsIn(folder: string): string[] {
   return runs.length > 0 ? runs : [folder];
 }
 
-function runReport({ logs, out }: { logs: readonly string[]; out: string }): void {
+async function runReport({ logs, out }: { logs: readonly string[]; out: string }): Promise<void> {
   if (!/\.html?$/i.test(out)) throw new InputError(`--out must name an .html file, not ${out}`);
-  requireWritable(out);
-  writeReport(logs.flatMap(runsIn), out);
+  const { target } = await OutputFile.claim(out, FILE_KINDS.report);
+  writeReport(logs.flatMap(runsIn), target);
   print(out);
 }
 

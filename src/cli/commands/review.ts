@@ -9,7 +9,7 @@ import { countReview, type PlayerSummary, playersOf, type Review, reviewFile } f
 import { withPool } from '../../node/pool.ts';
 import { describeMistake, type Mistake } from '../../play/coach.ts';
 import { type Command, integerOption, rulesOption, workersOption } from '../options.ts';
-import { note, print, printable, printPatiently } from '../output.ts';
+import { note, print, printable, printPatiently, warn } from '../output.ts';
 
 interface ReviewArguments {
   readonly file: string;
@@ -67,7 +67,7 @@ async function runReview({ file, all = false, json, opening = 0, rules, workers 
   const summaries = new Map<string, PlayerSummary>();
   let [games, named] = [0, false];
   await withPool(workers, async (pool) => {
-    for await (const { record, mistakes: found } of reviewFile(pool, file, rules)) {
+    for await (const { record, mistakes: found } of reviewFile(pool, file, rules, warn)) {
       const mistakes = found.filter(({ index }) => index >= opening);
       countReview(summaries, { record, mistakes });
       games++;

@@ -6,7 +6,9 @@ import { formatSuiteLine, PHASE_PIECES } from '../../env/suite.ts';
 import { makeSuite, suiteOfGames } from '../../eval/accuracy/make-suite.ts';
 import { readLines } from '../../node/files.ts';
 import { withPool } from '../../node/pool.ts';
+import { gamesOf } from '../../store/records.ts';
 import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';
+import { warn } from '../output.ts';
 import { startProgress } from '../progress.ts';
 
 interface SuiteFlags {
@@ -21,12 +23,16 @@ interface SuiteFlags {
 /** A suite does not name its rules, so all its games must have the same. */
 function readGames(path: string, named: Rules | undefined): GameRecord[] {
   let rules = named;
-  const games = readLines(path, (line) => {
-    const game = parseRecordLine(line, rules);
-    rules ??= game.start.rules;
-    if (game.start.rules === rules) return game;
-    throw new InputError(`this game has the ${game.start.rules} rules, but the suite has the ${rules} ones`);
-  });
+  const games = readLines(
+    path,
+    (line) => {
+      const game = parseRecordLine(line, rules);
+      rules ??= game.start.rules;
+      if (game.start.rules === rules) return game;
+      throw new InputError(`this game has the ${game.start.rules} rules, but the suite has the ${rules} ones`);
+    },
+    gamesOf(path, named, warn),
+  );
   if (games.length === 0) throw new InputError(`${path} holds no games`);
   return games;
 }

@@ -1,12 +1,16 @@
+import { mkdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
+import { reasonOf } from '../../node/files.ts';
 import { lockFolder } from '../../node/lock.ts';
+import { OutputFile } from '../../node/output-file.ts';
+import { FILE_KINDS } from '../../store/kinds.ts';
 import { planSweep } from '../../sweep/plan.ts';
 import { formatRanking } from '../../sweep/results.ts';
 import { SWEEP_FILES, trainTrials, writeResults } from '../../sweep/sweep.ts';
 import { loggedNetwork } from '../../sweep/trial.ts';
 import { alwaysResumesOption, type Command, textOption, workersOption } from '../options.ts';
-import { print, requireWritable, withProgress } from '../output.ts';
+import { print, withProgress } from '../output.ts';
 
 interface SweepFlags {
   readonly file: string;
@@ -17,10 +21,17 @@ interface SweepFlags {
 async function runSweep({ file, workers, ...flags }: SweepFlags): Promise<void> {
   const out = flags.out ?? join('sweeps', basename(file, extname(file)));
   const plan = await planSweep(file, (run) => loggedNetwork(out, run));
-  for (const name of Object.values(SWEEP_FILES)) requireWritable(join(out, name));
+  try {
+    mkdirSync(out || '.', { recursive: true });
+  } catch (error) {
+    throw new InputError(`cannot write to ${out}: ${reasonOf(error)}`);
+  }
   const unlock = await lockFolder(out || '.').catch((error) => {
     throw error instanceof InputError ? new InputError(`another sweep is already running in ${out}`) : error;
   });
+  for (const kind of Object.keys(SWEEP_FILES) as (keyof typeof SWEEP_FILES)[]) {
+    await OutputFile.claim(join(out, SWEEP_FILES[kind]), FILE_KINDS[kind]);
+  }
   const outcomes = await withProgress((progress) => {
     process.once('SIGINT', () => {
       progress.log('Interrupted. The same command resumes.');

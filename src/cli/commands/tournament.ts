@@ -1,15 +1,17 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { InputError, messageOf, quote } from '../../base/errors.ts';
 import { MAX_GAMES } from '../../base/limits.ts';
 import { DEFAULT_GAMES, DEFAULT_SIMULATIONS } from '../../eval/defaults.ts';
 import { Scoreboard } from '../../eval/matches/standings.ts';
 import { type Entry, entriesOf, everyNth, spread } from '../../eval/players/entries.ts';
+import { OutputFile } from '../../node/output-file.ts';
 import { writeReport } from '../../report/write-report.ts';
+import { FILE_KINDS } from '../../store/kinds.ts';
 import { formatRatings, saveRatings } from '../../store/ratings.ts';
 import { logsBeside } from '../../store/run-log.ts';
 import { type ContestFlags, playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
 import { type Command, integerOption, textOption } from '../options.ts';
-import { note, print, requireWritable, warn, writeOutput } from '../output.ts';
+import { note, print, warn } from '../output.ts';
 import {
   jsonOption,
   openingOption,
@@ -67,7 +69,7 @@ function addToReport(run: string, placings: readonly Placing[], anchor: string):
 }
 
 async function runTournament(flags: TournamentArguments): Promise<void> {
-  const { games = DEFAULT_GAMES, anchor = MEAN, csv, records } = flags;
+  const { games = DEFAULT_GAMES, anchor = MEAN } = flags;
   const entries = readEntries(flags);
   const schedule = scheduleOf(entries, games, true, flags);
   if (entries.length < 2) throw new InputError('a tournament needs two entries, or a run with two checkpoints');
@@ -75,12 +77,7 @@ async function runTournament(flags: TournamentArguments): Promise<void> {
     throw new InputError(`these entries and --games make ${schedule.length} games; the most is ${MAX_ALL_GAMES}`);
   }
   const anchorPlace = flags.anchor === undefined ? undefined : placeOf(anchor, entries);
-  if (csv !== undefined) {
-    if (records !== undefined && resolve(csv) === resolve(records)) {
-      throw new InputError('--csv and --records must name different files');
-    }
-    requireWritable(csv);
-  }
+  const csv = flags.csv === undefined ? undefined : await OutputFile.claim(flags.csv, FILE_KINDS.standings);
 
   const board = new Scoreboard(schedule);
   const rank = (): Placing[] =>
@@ -106,7 +103,7 @@ async function runTournament(flags: TournamentArguments): Promise<void> {
     print(heading, '', describeStandings(placings, anchor));
   }
   warnOfRepeats(distinctGames, schedule.length);
-  if (csv !== undefined) writeOutput(csv, formatRatings(standingsRows(placings, anchor)));
+  await csv?.write(formatRatings(standingsRows(placings, anchor)));
   for (const run of runsIn(placings)) addToReport(run, placings, anchor);
 }
 

@@ -7,7 +7,9 @@ import { parseRecordLine } from '../../env/reading/rows.ts';
 import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { ATTRIBUTES, type Rules } from '../../env/rules.ts';
 import { readLines, readText, writeAtomically } from '../../node/files.ts';
+import { ANY_KIND, OutputFile } from '../../node/output-file.ts';
 import { MAX_GAMES_MEGABYTES, parseGames } from '../../play/game-text.ts';
+import { gamesOf } from '../../store/records.ts';
 import { printable } from '../output.ts';
 
 const DEFAULT_FILE = 'quarto-games.txt';
@@ -50,20 +52,25 @@ export function loadRecords(typed: string, rules: Rules): GameRecord[] {
   const [place, text] = existsSync(path)
     ? [path, readText(path, MAX_GAMES_MEGABYTES)]
     : ['that is no file, and no game', typed];
-  return located(place, () => parseGames(text, rules)).map(withPrintableWords);
+  return located(place, () => parseGames(text, rules, (message) => console.log(`Note: ${printable(message)}.`))).map(
+    withPrintableWords,
+  );
 }
 
 /** Adds to a new file or to a file of records, so that a slip cannot harm any other. */
-export function saveRecord(typed: string, record: GameRecord): void {
+export async function saveRecord(typed: string, record: GameRecord): Promise<void> {
   const path = typedPath(typed) || DEFAULT_FILE;
   if (existsSync(path) && !statSync(path).isFile()) throw new InputError(`${path} is not a file`);
-  const earlier = existsSync(path) ? readLines(path, (line) => parseRecordLine(line)) : [];
-  const kept = existsSync(path) ? readText(path).trimEnd() : '';
+  const output = await OutputFile.claim(path, ANY_KIND);
   try {
-    writeAtomically(path, `${kept}${kept && '\n'}${formatRecord(record)}\n`);
+    const earlier = existsSync(path) ? readLines(path, (line) => parseRecordLine(line), gamesOf(path)) : [];
+    const kept = existsSync(path) ? readText(path).trimEnd() : '';
+    writeAtomically(output.target, `${kept}${kept && '\n'}${formatRecord(record)}\n`);
+    console.log(`Saved the game as record ${earlier.length + 1} of ${path}.`);
   } catch (error) {
     // The game goes on, and can be saved somewhere else.
     throw new InputError(messageOf(error));
+  } finally {
+    output.release();
   }
-  console.log(`Saved the game as record ${earlier.length + 1} of ${path}.`);
 }

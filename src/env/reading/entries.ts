@@ -40,13 +40,19 @@ export interface Entry {
 }
 
 /** Takes a list line by line. */
-export class EntryFinder {
+export interface Finder {
+  /** The entries that the next line completes. */
+  take(text: string): Entry[];
+  /** What is left once the lines have ended. */
+  end(): Entry[];
+}
+
+export class EntryFinder implements Finder {
   #lines = 0;
   #hasEntries = false;
   readonly #headings: Entry[] = [];
   readonly #grid: Entry[] = [];
 
-  /** The entries that the next line completes. */
   take(text: string): Entry[] {
     const entry = { line: ++this.#lines, text };
     if (text.length > MAX_LINE_LENGTH) return [...this.#endGrid(), entry];
@@ -57,7 +63,7 @@ export class EntryFinder {
     return this.#joinGrid(entry);
   }
 
-  /** What is left once the lines have ended. Where there was nothing but headings, the first is a bad entry. */
+  /** Where there was nothing but headings, the first is a bad entry. */
   end(): Entry[] {
     return this.#hasEntries ? this.#endGrid() : this.#headings.slice(0, 1);
   }
@@ -81,8 +87,7 @@ export class EntryFinder {
   }
 }
 
-export function* entriesIn(text: string): Generator<Entry> {
-  const finder = new EntryFinder();
+export function* entriesIn(text: string, finder: Finder = new EntryFinder()): Generator<Entry> {
   for (const line of text.split(LINE_END)) yield* finder.take(line);
   yield* finder.end();
 }

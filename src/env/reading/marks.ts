@@ -3,7 +3,7 @@ import { InputError, quote } from '../../base/errors.ts';
 
 const ROW = 4;
 const BOARD = ROW * ROW;
-const HAND = /^[0-9a-f-]$/;
+const HAND = /^[0-9a-f-]\.?$/;
 const ROW_END = /[/\\\n]/;
 
 export interface Marks {
@@ -57,7 +57,9 @@ export function readMarks(cells: readonly string[]): Marks {
   for (let count = 0; used < cells.length && count < BOARD; ) count += countMarks(cells[used++]);
   const board = cells.slice(0, used).join(' ');
   if (countMarks(board) === BOARD && isHand(board, cells.slice(used))) used++;
-  const text = cells.slice(0, used).join(' ');
+  const typed = cells.slice(0, used).join(' ');
+  // Only after a piece in hand can a full stop not be an empty cell.
+  const text = countMarks(typed) === BOARD + 2 ? typed.replace(/(?<=\s[^\s.])\.$/, '') : typed;
   const words = plainMarks(text).match(/[/\\\n]|[^\s/\\]+/g) ?? [];
   const marks = words.filter((word) => !ROW_END.test(word)).join('');
   const stray = /[^0-9a-f.-]/u.exec(marks);

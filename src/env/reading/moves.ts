@@ -1,5 +1,7 @@
 // The moves of a record as people write them: numbered, joined by hyphens, with the result after them.
+
 import { InputError } from '../../base/errors.ts';
+import { withoutNotes } from './cells.ts';
 
 const RESULT = /(?<=^|[\s,;])(?:1-0|0-1|1\/2-1\/2|½-½|\*)[\s,;]*$/;
 /** It counts as a number only before a move, so a last piece with a full stop is not lost. */
@@ -13,11 +15,15 @@ const MOST_NUMBERED_MOVES = 4;
 export interface Moves {
   readonly words: readonly string[];
   readonly result?: string;
+  /** The first number, where it shows that earlier moves are missing. */
+  readonly goesOnFrom?: number;
 }
 
-/** `fromEmptyBoard` says that the text has no header, so its numbers must begin at 1. */
-export function readMoves(typed: string, fromEmptyBoard: boolean): Moves {
-  const text = typed.replace(/[–—−]/g, '-').replace(/\s+/g, ' ');
+export function readMoves(typed: string): Moves {
+  const spaced = withoutNotes(typed).replace(/[–—−]/g, '-').replace(/\s+/g, ' ');
+  // Among numbered moves, a last "3." may be a number whose move is missing.
+  const endsInNumber = spaced.search(MOVE_NUMBER) >= 0 && / \d+\. ?$/.test(spaced);
+  const text = endsInNumber ? spaced : spaced.replace(/(?<=[\w½] ?)\. ?$/, '');
   const result =
     RESULT.exec(text)?.[0]
       .replace(/[\s,;*]/g, '')
@@ -32,8 +38,5 @@ export function readMoves(typed: string, fromEmptyBoard: boolean): Moves {
   const skip = numbers.findIndex((number, index) => index > 0 && ![0, 1].includes(number - numbers[index - 1]));
   if (skip > 0) throw new InputError(`the moves' numbers go from ${numbers[skip - 1]} to ${numbers[skip]}`);
   const numbersTheGame = numbers.length === 1 && words.length > MOST_NUMBERED_MOVES;
-  if (fromEmptyBoard && numbers[0] > 1 && !numbersTheGame) {
-    throw new InputError(`the moves' numbers begin at ${numbers[0]}; write a whole game on one line`);
-  }
-  return { words, result };
+  return { words, result, goesOnFrom: numbers[0] > 1 && !numbersTheGame ? numbers[0] : undefined };
 }

@@ -1,14 +1,16 @@
 // The mistakes in a file of games, and who made them.
+
 import type { Seat } from '../../env/position.ts';
 import { parseEntry } from '../../env/reading/entries.ts';
-import { parseRecordLine } from '../../env/reading/rows.ts';
+import { doubtAboutRules, parseRecordLine } from '../../env/reading/rows.ts';
 import { type GameRecord, resultOf } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
 import { inOrder } from '../../node/in-order.ts';
+import { streamEntries } from '../../node/lines.ts';
 import type { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
 import { findMistakes, type Mistake } from '../../play/coach.ts';
-import { recordLines } from '../../store/records.ts';
+import { gamesOf } from '../../store/records.ts';
 import { sharedSolver } from '../solving.ts';
 import { byKind, KINDS, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
 
@@ -33,9 +35,19 @@ const FIND_MISTAKES = defineTask(import.meta.url, async (record: GameRecord): Pr
 });
 
 /** Holds only a few games at a time. A bad line throws once the reviews before it are out. */
-export function reviewFile(pool: Pool, path: string, rules?: Rules): AsyncIterable<Review> {
-  return inOrder(recordLines(path), 2 * pool.workers, async ({ place, text }) => {
-    const record = parseEntry(place, text, (line) => parseRecordLine(line, rules));
+export function reviewFile(
+  pool: Pool,
+  path: string,
+  rules: Rules | undefined,
+  warn: (message: string) => void,
+): AsyncIterable<Review> {
+  let doubt: string | undefined;
+  return inOrder(streamEntries(path, gamesOf(path, rules, warn)), 2 * pool.workers, async ({ line, text }) => {
+    const record = parseEntry(`${path}:${line}`, text, (entry) => parseRecordLine(entry, rules));
+    if (rules === undefined && doubt === undefined) {
+      doubt = doubtAboutRules(`${path}:${line}`, text, record);
+      if (doubt) warn(doubt);
+    }
     return { record, mistakes: await pool.run(FIND_MISTAKES, record) };
   });
 }

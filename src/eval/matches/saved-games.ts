@@ -1,12 +1,15 @@
 // The records are all that a stopped match leaves, so they themselves must show that they belong to it.
+
+import { createReadStream } from 'node:fs';
 import { InputError, quote } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { sideToAct } from '../../env/position.ts';
-import { parseEntry } from '../../env/reading/entries.ts';
+import { type Entry, EntryFinder, parseEntry } from '../../env/reading/entries.ts';
 import { parseRecordLine } from '../../env/reading/rows.ts';
 import { formatRecord, type GameRecord, positionsOf, resultOf } from '../../env/record.ts';
+import type { Rules } from '../../env/rules.ts';
+import { streamLines } from '../../node/lines.ts';
 import type { Pool } from '../../node/pool.ts';
-import { recordLines } from '../../store/records.ts';
 import { distribute, goesToWorkers } from '../distribute.ts';
 import { gameQuestion, openingOf, scored } from './game.ts';
 import type { FinishedGame, Schedule, ScheduledGame } from './schedule.ts';
@@ -31,8 +34,8 @@ function whyNot(record: GameRecord, game: ScheduledGame, schedule: Schedule): st
   return undefined;
 }
 
-function parseEnded(text: string): GameRecord {
-  const record = parseRecordLine(text);
+function parseEnded(text: string, rules: Rules): GameRecord {
+  const record = parseRecordLine(text, rules);
   if (resultOf(record) === undefined) throw new InputError(`this game is unfinished; ${ADVICE}`);
   return record;
 }
@@ -41,41 +44,66 @@ function parseEnded(text: string): GameRecord {
 function isCutShort(text: string, game: ScheduledGame): boolean {
   const beginnings = [formatRecord(openingOf(game)), `v1.1 ${game.rules} `];
   if (!beginnings.some((beginning) => beginning.startsWith(text) || text.startsWith(beginning))) return false;
+  // Whatever else follows the bar was typed.
+  if (/\|.*[^0-9a-f ]/.test(text)) return false;
   try {
     // A forfeit is a valid record wherever its actions stop.
-    return parseEnded(text).forfeit !== undefined;
+    return parseEnded(text, game.rules).forfeit !== undefined;
   } catch {
     return true;
   }
 }
 
-/** The start of the schedule that a file holds, less a last line that a kill cut short. Any other file is refused. */
-export async function readSavedGames(path: string, schedule: Schedule): Promise<FinishedGame[]> {
-  const games: FinishedGame[] = [];
-  for await (const { place, text, ended } of recordLines(path)) {
-    const game = schedule.at(games.length);
-    if (!ended && isCutShort(text, game)) break;
-    const record = parseEntry(place, text, parseEnded);
+interface SavedLine extends Entry {
+  /** None for a last line that a kill cut short. */
+  readonly game?: FinishedGame;
+}
+
+async function* savedLines(path: string, schedule: Schedule): AsyncGenerator<SavedLine> {
+  const finder = new EntryFinder();
+  let count = 0;
+  const saved = (entry: Entry): SavedLine => {
+    const [place, game] = [`${path}:${entry.line}`, schedule.at(count++)];
+    const record = parseEntry(place, entry.text, (text) => parseEnded(text, game.rules));
     const reason = whyNot(record, game, schedule);
     if (reason) throw new InputError(`${place}: this game ${reason}; ${ADVICE}`);
-    games.push({ ...game, ...scored(record, game) });
+    return { ...entry, game: { ...game, ...scored(record, game) } };
+  };
+  for await (const { line, text, ended } of streamLines(createReadStream(path), path)) {
+    if (!ended && isCutShort(text, schedule.at(count))) yield { line, text };
+    else yield* finder.take(text).map(saved);
   }
-  if (games.length <= schedule.length) return games;
-  const needed = Math.ceil(games.length / schedule.pairs.length);
+  yield* finder.end().map(saved);
+  if (count <= schedule.length) return;
+  const needed = Math.ceil(count / schedule.pairs.length);
   throw new InputError(`${path} holds more games than were asked for; resume with --games ${needed} or more`);
 }
 
+function keepEnds(games: FinishedGame[], game: FinishedGame): void {
+  if (games.push(game) > 2 * GAMES_REPLAYED) games.splice(GAMES_REPLAYED, 1);
+}
+
+/** The start of the schedule that a file holds, of any length. Any other file is refused, perhaps only at its end. */
+export async function* readSavedGames(pool: Pool, path: string, schedule: Schedule): AsyncGenerator<SavedLine> {
+  const replayed = schedule.players.map((): FinishedGame[] => []);
+  for await (const saved of savedLines(path, schedule)) {
+    const { game } = saved;
+    if (game) for (const place of game.players) keepEnds(replayed[place], game);
+    yield saved;
+  }
+  await requireSamePlayers(pool, schedule, replayed, path);
+}
+
 /** Plain records have no names, and a name may be another model's by now. But the same player repeats its actions. */
-export async function requireSamePlayers(
+async function requireSamePlayers(
   pool: Pool,
   schedule: Schedule,
-  games: readonly FinishedGame[],
+  replayed: readonly (readonly FinishedGame[])[],
   path: string,
 ): Promise<void> {
   for (const [place, player] of schedule.players.entries()) {
     if (!goesToWorkers(player)) continue;
-    const own = games.filter(({ players }) => players.includes(place));
-    const turns = [...new Set([...own.slice(0, GAMES_REPLAYED), ...own.slice(-GAMES_REPLAYED)])].flatMap((game) => {
+    const turns = replayed[place].flatMap((game) => {
       const positions = positionsOf(game.record);
       return game.record.actions
         .map((action, taken) => ({ action, question: gameQuestion(positions[taken], game, taken) }))

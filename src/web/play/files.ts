@@ -33,7 +33,7 @@ function showPicker(page: Page, records: readonly GameRecord[], source: string):
 
 /** Whichever button opened it, the text says what it is. */
 function load(page: Page, text: string, source: string): void {
-  if (text.includes('{') && !text.includes('|')) {
+  if (/^\s*\{\s*"/.test(text)) {
     const theirs = parseProgress(text);
     page.memory.progress.change((ours) => merged(ours, theirs));
     page.draw();
@@ -47,9 +47,11 @@ function load(page: Page, text: string, source: string): void {
     location.hash = link;
     return;
   }
-  const records = parseGames(text, page.memory.settings.rules);
+  const warnings: string[] = [];
+  const records = parseGames(text, page.memory.settings.rules, (message) => warnings.push(message));
   if (records.length === 1) openRecord(page, records[0]);
   else showPicker(page, records, source);
+  if (warnings.length > 0) notify(`Note: ${warnings.join('; ')}.`);
 }
 
 async function openFile(page: Page, input: HTMLInputElement): Promise<void> {

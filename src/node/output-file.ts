@@ -1,0 +1,145 @@
+// The one rule for a path that a user names as an output: it is empty or of the output's own kind, and has one writer.
+import {
+  accessSync,
+  type BigIntStats,
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError } from '../base/errors.ts';
+import { reasonOf } from './files.ts';
+import { identityOf, tryLock } from './lock.ts';
+
+const START_BYTES = 2 ** 20;
+
+export interface FileKind {
+  /** As in "it is not a report". */
+  readonly name: string;
+  /** Whether a file that begins so is of this kind. */
+  begins(text: string, bytes: Buffer): boolean;
+}
+
+/** For a writer that has its own test of what is there. */
+export const ANY_KIND: FileKind = { name: 'a file', begins: () => true };
+
+const held = new Set<string>();
+
+function statOf(path: string): BigIntStats | undefined {
+  return statSync(path, { bigint: true, throwIfNoEntry: false });
+}
+
+/** Where links lead, also when nothing is there yet. */
+function targetOf(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  if (statOf(path)) return realpathSync.native(path);
+  const link = readlinkSync(path);
+  return targetOf(isAbsolute(link) ? link : `${realpathSync.native(dirname(path))}/${link}`);
+}
+
+/** An inode's number is given to a new file once its own is gone. */
+function contentsKey(file: BigIntStats): string {
+  return `${file.dev}/${file.ino}/${file.birthtimeNs}`;
+}
+
+function nameKey(path: string): string {
+  // The other systems mostly ignore letter case.
+  return `${identityOf(dirname(path))}/${process.platform === 'linux' ? basename(path) : basename(path).toLowerCase()}`;
+}
+
+async function lock(key: string): Promise<() => void> {
+  if (held.has(key)) throw new Error('another output of this command goes there too; name different files');
+  const unlock = await tryLock(key);
+  if (!unlock) throw new Error('another running command writes it; wait for that, or name another file');
+  held.add(key);
+  return () => {
+    held.delete(key);
+    unlock();
+  };
+}
+
+function requireKind(path: string, kind: FileKind): void {
+  if (!statOf(path)?.isFile()) return;
+  const [file, room] = [openSync(path, 'r'), Buffer.alloc(START_BYTES)];
+  try {
+    const bytes = room.subarray(0, readSync(file, room));
+    const text = legacyHookDecode(bytes);
+    if (text.trim() === '' || kind.begins(text, bytes)) return;
+    throw new Error(`it holds something other than ${kind.name}; name another file, or remove this one`);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** A path that this process alone writes, until it ends or releases it. Pipes and devices may be shared. */
+export class OutputFile {
+  #unlockName?: () => void;
+  #unlockContents?: () => void;
+
+  private constructor(
+    /** As it was typed. */
+    readonly path: string,
+    /** The name to rename from or to, which leaves a link in place. */
+    readonly target: string,
+    private readonly kind: FileKind,
+  ) {}
+
+  /** Refuses, before the work and with no change to the file, a path that breaks the rule or cannot be written. */
+  static async claim(path: string, kind: FileKind): Promise<OutputFile> {
+    let output: OutputFile | undefined;
+    try {
+      if (path === '') throw new Error('the name is empty');
+      mkdirSync(dirname(path), { recursive: true });
+      const found = statOf(path);
+      if (found?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a folder');
+      const isStream = found !== undefined && !found.isFile();
+      output = new OutputFile(path, isStream ? path : targetOf(path), kind);
+      accessSync(found ? path : dirname(output.target), constants.W_OK);
+      if (isStream) return output;
+      if (found && contentsKey(found) === contentsKey(fstatSync(1, { bigint: true }))) {
+        throw new Error('standard output goes there too; name different files');
+      }
+      output.#unlockName = await lock(nameKey(output.target));
+      await output.followFile();
+      requireKind(path, kind);
+      return output;
+    } catch (error) {
+      output?.release();
+      throw new InputError(`cannot write ${path}: ${reasonOf(error)}`);
+    }
+  }
+
+  /** Claims the file that the path has now, so that a hard link to it is refused as well. */
+  async followFile(): Promise<void> {
+    this.#unlockContents?.();
+    this.#unlockContents = undefined;
+    const found = statOf(this.path);
+    if (found?.isFile()) this.#unlockContents = await lock(contentsKey(found));
+  }
+
+  /** In place rather than by renaming, as the path may be a pipe or a device. */
+  async write(text: string): Promise<void> {
+    try {
+      // Hours may have passed since the claim.
+      requireKind(this.path, this.kind);
+      writeFileSync(this.path, text);
+      await this.followFile();
+    } catch (error) {
+      throw new Error(`cannot write ${this.path}: ${reasonOf(error)}`);
+    }
+  }
+
+  release(): void {
+    this.#unlockName?.();
+    this.#unlockContents?.();
+  }
+}

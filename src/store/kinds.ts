@@ -1,0 +1,42 @@
+// How each kind of output is known by its start, whichever release wrote it, and also after an editor has saved it.
+import { unlessRefused } from '../base/errors.ts';
+import { LINE_END } from '../base/text.ts';
+import { entriesIn } from '../env/reading/entries.ts';
+import { parseRecordLine } from '../env/reading/rows.ts';
+import { RULE_SETS } from '../env/rules.ts';
+import type { FileKind } from '../node/output-file.ts';
+
+function matching(name: string, sign: RegExp): FileKind {
+  return { name, begins: (text) => sign.test(text) };
+}
+
+function table(name: string, ...columns: readonly string[]): FileKind {
+  const isHeader = (line: string): boolean => {
+    const cells = line.split(/[,;\t|]/).map((cell) => cell.replace(/[\W_]/g, '').toLowerCase());
+    return columns.every((column) => cells.includes(column.replaceAll('_', '')));
+  };
+  return { name, begins: (text) => text.split(LINE_END).some(isHeader) };
+}
+
+/** By the first entry: a header, which a kill may have cut short, or at least a whole turn. */
+function beginsWithGame(text: string): boolean {
+  const [{ text: first } = { text: '' }] = entriesIn(text);
+  if (/(^|[\t,;"])\s*v1(\.1)? (standard|advanced)\b/i.test(first)) return true;
+  return RULE_SETS.some((rules) => (unlessRefused(() => parseRecordLine(first, rules))?.actions.length ?? 0) > 1);
+}
+
+const DATASET_START = /^PK.{28}(state|mask|policy|value)\.npy/s;
+
+export const FILE_KINDS = {
+  games: { name: 'game records', begins: beginsWithGame },
+  standings: table("a tournament's standings", 'name', 'player', 'elo', 'anchor'),
+  scorecards: table('the results of evaluate', 'player', 'ms_per_move'),
+  report: matching('a report', /<title>Training report<\/title>/),
+  dataset: { name: 'a dataset', begins: (_, bytes) => DATASET_START.test(bytes.toString('latin1')) },
+  book: matching('an opening book', /^QZBK/),
+  journal: matching('a journal', /^\s*quarto-zero journal /i),
+  ranking: matching("a sweep's ranking", /^variant +seeds /im),
+  variants: table("a sweep's results", 'rank', 'variant', 'seeds'),
+  trials: table("a sweep's trials", 'variant', 'seed', 'status'),
+  winner: matching("a sweep's winner", /^# The winner of a sweep/m),
+} satisfies Record<string, FileKind>;
