@@ -74,6 +74,7 @@ test.each([
   ['a final full stop', (words) => `${words.join(' ')}.`],
   ['the rules before them', (words) => `Standard: ${words.join(' ')}`],
   ['a quoted cell on each side of the bar', (_, game) => formatRecord(game).split('|').map(quoted).join('|')],
+  ['bars between all cells', (_, game) => `${formatRecord(game)}|a note|\n||`],
   ['a comma for the bar', (_, game) => formatRecord(game).split('|').map(quoted).join()],
   ['a quoted record', (_, game) => `${quoted(formatRecord(game))};`],
   ['a link', (_, game) => linkTo(game)],

@@ -205,7 +205,11 @@ describe.runIf(hasChromium)('the play page', () => {
     await openFile(page, '\ufeff7 B2 C\r\n', 'utf16le');
     await shows(page, '#status', 'Player 1: place');
     expect(await movesOf(page)).toEqual(['7', 'b2', 'c']);
-    await openFile(page, '7 b2\r\n\r\nv1.1 standard 012./fe39/..../.... - first="<b>Ann" second="Bob" | 4 d1\r\n');
+    await openFile(
+      page,
+      '7 b2\r\n\r\nv1.1 standard 012./fe39/..../.... - first="<b>Ann" second="Bob" | 4 d1\r\nv1 sta',
+    );
+    await shows(page, '#notice', 'that last line is left out');
     await press(page, '2. <b>Ann against Bob: <b>Ann won, 2 moves');
     expect(await page.textContent('#status')).toBe('<b>Ann won');
     await expectAccessible(page);

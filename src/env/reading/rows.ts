@@ -11,7 +11,8 @@ import { plainMarks, readMarks } from './marks.ts';
 const HEADER_START = /^\s*v\d/i;
 /** The tags of a header have quotation marks, commas and "#" of their own. */
 const HEADER = /^\s*v\d(?:[^"|]|"(?:[^"\\]|\\.)*")*\|/i;
-const QUOTED_BEFORE_BAR = /^(\s*"(?:[^"]|"")*")\s*\|/;
+const QUOTED_HEADER = /^\s*"v\d/i;
+const QUOTED_OR_BAR = /("[^"]*")|\|/g;
 const WHOLE_POSITION = /^([^\s/]+\s*\/\s*){3}[^\s/]+\s+\S$/;
 const BARE_RECORD = /^(\d+\W+)?[0-9a-f][^\w.]*[a-d][1-4]\b/i;
 
@@ -43,7 +44,10 @@ export function parsePositionLine(text: string, rules: Rules): Position {
 /** The record without the columns around it: a number or a name before, and notes after. */
 export function recordText(text: string): string {
   const [header = ''] = HEADER.exec(text) ?? [];
-  const cells = cellsOf(text.slice(header.length).replace(QUOTED_BEFORE_BAR, '$1\t'));
+  const after = text.slice(header.length);
+  // A table that has the record's bar between its cells may have more of them.
+  const hasBars = header !== '' || QUOTED_HEADER.test(text);
+  const cells = cellsOf(hasBars ? after.replace(QUOTED_OR_BAR, (_, quoted = '\t') => quoted) : after);
   const found = header ? 0 : cells.findIndex((cell) => HEADER_START.test(cell) || BARE_RECORD.test(cell));
   const isLabel = (cell: string): boolean => /^\d+$/.test(cell) || hasWords(cell);
   const first = found > 0 && cells.slice(0, found).every(isLabel) ? found : 0;
