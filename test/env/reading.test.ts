@@ -140,6 +140,7 @@ describe('one game over several lines', () => {
     ['7 b2 c a1\n0 d4 1 a1', [4, 4], /read as unfinished games, .* fail at line 2: that cell is taken/],
     ['7 b2\nc a1\nv1 standard ..../..../..../.... - | 7', [4, 1], /^$/],
     ['"7 b2\nc a1\n0 d4"', [6], /^$/],
+    ['v1 standard ..../..../..../.... -\n|\n7 b2', [2], /^$/],
     ['7 b2\n'.repeat(21), Array(21).fill(2), /^$/],
     ['1 a1 3 b1 5 a2 7 b2', [8], /line 1: .* won under the advanced ones/],
     ['1 a1 3 b1 5 c1 7 d1\n7 b2\nv1 standard ..../..', [8, 2], /line 3: .* last line is left out/],

@@ -26,7 +26,8 @@ const NOTATION = Object.values({
 });
 
 function kindOf(line: string): 'blank' | 'prose' | 'notation' {
-  if (/^[\s|]*$/.test(unfenced(line))) return 'blank';
+  // A single bar may be that of a record which is wrapped over lines.
+  if (/^(\|[\s|]*\|\s*)?$/.test(unfenced(line))) return 'blank';
   if (cellsOf(line).length === 0 && linkIn(line) === undefined) return 'blank';
   const marks = plainMarks(line);
   return (hasWords(line) || RULED_LINE.test(line)) && !NOTATION.some((sign) => sign.test(marks)) ? 'prose' : 'notation';
