@@ -1,5 +1,5 @@
 // What `arena` and `tournament` share: games that are saved as they end, resumed, and reported even when cut short.
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
 import { formatRecord, type GameRecord } from '../env/record.ts';
 import { DEFAULT_OPENING, DEFAULT_SEED } from '../eval/defaults.ts';
@@ -8,7 +8,7 @@ import { readSavedGames } from '../eval/matches/saved-games.ts';
 import { type FinishedGame, Schedule } from '../eval/matches/schedule.ts';
 import type { Entry } from '../eval/players/entries.ts';
 import { resolvePlayers } from '../eval/players/player-spec.ts';
-import { ANY_KIND, OutputFile } from '../node/output-file.ts';
+import { OutputFile } from '../node/output-file.ts';
 import { type Pool, withPool } from '../node/pool.ts';
 import { FILE_KINDS } from '../store/kinds.ts';
 import { RecordWriter } from '../store/records.ts';
@@ -38,10 +38,6 @@ export function scheduleOf(entries: readonly Entry[], games: number, forfeits: b
     name: entries[at].name,
   }));
   return new Schedule(players, { rules: players[0].rules, opening, seed, games, forfeits });
-}
-
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 class Contest {
@@ -89,8 +85,8 @@ class Contest {
   }
 
   async #resume(pool: Pool, writer: RecordWriter): Promise<void> {
-    const { path } = writer.output;
-    if (!isFile(path)) return warn(`${path} holds no games to resume, so all are played`);
+    const { path, isStream } = writer.output;
+    if (isStream || !existsSync(path)) return warn(`${path} holds no games to resume, so all are played`);
     const edits = new Map<number, string>();
     let games = 0;
     for await (const { line, text, game } of readSavedGames(pool, path, this.schedule)) {
@@ -134,7 +130,8 @@ async function writerOf({ records, resume }: ContestFlags): Promise<RecordWriter
     return undefined;
   }
   // A resume replaces nothing, and reads every line.
-  return new RecordWriter(await OutputFile.claim(records, resume ? ANY_KIND : FILE_KINDS.games), (aside) =>
+  const kind = resume ? { ...FILE_KINDS.games, begins: (): boolean => true } : FILE_KINDS.games;
+  return new RecordWriter(await OutputFile.claim(records, kind), (aside) =>
     warn(`starting afresh, as --resume was not given; the games saved before are now in ${aside}`),
   );
 }

@@ -15,7 +15,7 @@ export interface JournalFlags extends SolverPoolFlags {
 
 export async function openJournal(path: string, job: string): Promise<Journal> {
   const output = await OutputFile.claim(path, FILE_KINDS.journal);
-  const journal = new Journal(output.target, job);
+  const journal = new Journal(output.target(), job);
   await output.followFile();
   return journal;
 }

@@ -134,7 +134,7 @@ function playOut(start: Position, tags: Tags, { words, result }: Moves): GameRec
 
 /** What to do about a bare record that was read under the wrong rules. */
 export function adviceOnRules(rules: Rules): string {
-  return `write "${rules}" before it, or choose those rules, as with --rules ${rules}`;
+  return `begin its line with "${rules}", or choose those rules, as with --rules ${rules}`;
 }
 
 function parseBare(text: string, rules: Rules): GameRecord {

@@ -21,6 +21,7 @@ import { reasonOf } from './files.ts';
 import { identityOf, tryLock } from './lock.ts';
 
 const START_BYTES = 2 ** 20;
+const STANDARD_STREAM = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/[12])$/;
 
 export interface FileKind {
   /** As in "it is not a report". */
@@ -28,9 +29,6 @@ export interface FileKind {
   /** Whether a file that begins so is of this kind. */
   begins(text: string, bytes: Buffer): boolean;
 }
-
-/** For a writer that has its own test of what is there. */
-export const ANY_KIND: FileKind = { name: 'a file', begins: () => true };
 
 const held = new Set<string>();
 
@@ -41,7 +39,6 @@ function statOf(path: string): BigIntStats | undefined {
 /** Where links lead, also when nothing is there yet. */
 function targetOf(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  if (statOf(path)) return realpathSync.native(path);
   const link = readlinkSync(path);
   return targetOf(isAbsolute(link) ? link : `${realpathSync.native(dirname(path))}/${link}`);
 }
@@ -67,8 +64,8 @@ async function lock(key: string): Promise<() => void> {
   };
 }
 
-function requireKind(path: string, kind: FileKind): void {
-  if (!statOf(path)?.isFile()) return;
+function requireKind(path: string, kind: FileKind | undefined): void {
+  if (!kind || !statOf(path)?.isFile()) return;
   const [file, room] = [openSync(path, 'r'), Buffer.alloc(START_BYTES)];
   try {
     const bytes = room.subarray(0, readSync(file, room));
@@ -80,6 +77,11 @@ function requireKind(path: string, kind: FileKind): void {
   }
 }
 
+/** Standard output or error, if the shell has sent it to this file. */
+function descriptorOf(file: BigIntStats): number | undefined {
+  return [1, 2].find((descriptor) => contentsKey(file) === contentsKey(fstatSync(descriptor, { bigint: true })));
+}
+
 /** A path that this process alone writes, until it ends or releases it. Pipes and devices may be shared. */
 export class OutputFile {
   #unlockName?: () => void;
@@ -88,27 +90,30 @@ export class OutputFile {
   private constructor(
     /** As it was typed. */
     readonly path: string,
-    /** The name to rename from or to, which leaves a link in place. */
-    readonly target: string,
-    private readonly kind: FileKind,
+    private readonly kind: FileKind | undefined,
+    readonly isStream: boolean,
+    /** Where `/dev/stdout` is a file, opening it again would write over what is printed. */
+    readonly descriptor?: number,
   ) {}
 
-  /** Refuses, before the work and with no change to the file, a path that breaks the rule or cannot be written. */
-  static async claim(path: string, kind: FileKind): Promise<OutputFile> {
+  /**
+   * Refuses, before the work and with no change to the file, a path that breaks the rule or cannot be written.
+   * Without a `kind`, the caller decides whether what is there may be replaced.
+   */
+  static async claim(path: string, kind?: FileKind): Promise<OutputFile> {
     let output: OutputFile | undefined;
     try {
       if (path === '') throw new Error('the name is empty');
       mkdirSync(dirname(path), { recursive: true });
       const found = statOf(path);
       if (found?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a folder');
-      const isStream = found !== undefined && !found.isFile();
-      output = new OutputFile(path, isStream ? path : targetOf(path), kind);
-      accessSync(found ? path : dirname(output.target), constants.W_OK);
-      if (isStream) return output;
-      if (found && contentsKey(found) === contentsKey(fstatSync(1, { bigint: true }))) {
-        throw new Error('standard output goes there too; name different files');
-      }
-      output.#unlockName = await lock(nameKey(output.target));
+      const descriptor = found?.isFile() ? descriptorOf(found) : undefined;
+      if (descriptor && STANDARD_STREAM.test(path)) return new OutputFile(path, undefined, true, descriptor);
+      if (descriptor === 1) throw new Error('standard output goes there too; name different files');
+      accessSync(found && kind ? path : dirname(targetOf(path)), constants.W_OK);
+      output = new OutputFile(path, kind, found?.isFile() === false);
+      if (output.isStream) return output;
+      output.#unlockName = await lock(nameKey(output.target()));
       await output.followFile();
       requireKind(path, kind);
       return output;
@@ -118,12 +123,18 @@ export class OutputFile {
     }
   }
 
+  /** The name to rename from or to, which leaves a link in place. A device must never be renamed over. */
+  target(): string {
+    if (this.isStream) throw new InputError(`cannot write ${this.path}: it is a pipe or a device; name a file`);
+    return targetOf(this.path);
+  }
+
   /** Claims the file that the path has now, so that a hard link to it is refused as well. */
   async followFile(): Promise<void> {
     this.#unlockContents?.();
     this.#unlockContents = undefined;
     const found = statOf(this.path);
-    if (found?.isFile()) this.#unlockContents = await lock(contentsKey(found));
+    if (found && !this.isStream) this.#unlockContents = await lock(contentsKey(found));
   }
 
   /** In place rather than by renaming, as the path may be a pipe or a device. */
@@ -131,7 +142,7 @@ export class OutputFile {
     try {
       // Hours may have passed since the claim.
       requireKind(this.path, this.kind);
-      writeFileSync(this.path, text);
+      writeFileSync(this.descriptor ?? this.path, text);
       await this.followFile();
     } catch (error) {
       throw new Error(`cannot write ${this.path}: ${reasonOf(error)}`);

@@ -5,7 +5,7 @@ import { encodeModel } from '../model/formats/model-file.ts';
 import { encodeGraphModel } from '../model/formats/tfjs-graph.ts';
 import type { Model } from '../model/model.ts';
 import { type Files, reasonOf, writeAtomically } from '../node/files.ts';
-import { ANY_KIND, OutputFile } from '../node/output-file.ts';
+import { OutputFile } from '../node/output-file.ts';
 import { holdsSite, siteFiles } from './site.ts';
 
 export type ExportFormat = 'tfjs' | 'web' | 'onnx';
@@ -65,7 +65,7 @@ export async function exportModel(
   const claimed: OutputFile[] = [];
   try {
     requireFree(files, folder, force);
-    for (const { path } of files) claimed.push(await OutputFile.claim(path, ANY_KIND));
+    for (const { path } of files) claimed.push(await OutputFile.claim(path));
     // Another export may have ended meanwhile.
     requireFree(files, folder, force);
     for (const { path, data } of files) writeAtomically(path, data);

@@ -33,7 +33,7 @@ export class RecordWriter {
    * line ends and empty rows, which become those of the lines to come.
    */
   async resume(edit: (text: string, line: number) => string): Promise<void> {
-    const { path, target } = this.output;
+    const { path } = this.output;
     async function* pieces(): AsyncGenerator<string> {
       let piece = '';
       for await (const { text, line } of streamLines(createReadStream(path), path)) {
@@ -45,7 +45,7 @@ export class RecordWriter {
       }
       yield piece;
     }
-    await fillAtomically(target, (file) => writeFile(file, pieces()));
+    await fillAtomically(this.output.target(), (file) => writeFile(file, pieces()));
     await this.output.followFile();
     this.#resumed = true;
   }
@@ -53,7 +53,7 @@ export class RecordWriter {
   async add(record: GameRecord): Promise<void> {
     try {
       // The path may be a pipe, whose reader would leave if it were closed between games.
-      appendFileSync(this.#file ?? (await this.#open()), `${formatRecord(record)}\n`);
+      appendFileSync(this.output.descriptor ?? this.#file ?? (await this.#open()), `${formatRecord(record)}\n`);
     } catch (error) {
       throw new Error(`cannot write ${this.output.path}: ${reasonOf(error)}`);
     }
@@ -65,9 +65,13 @@ export class RecordWriter {
   }
 
   async #open(): Promise<number> {
-    const { path, target } = this.output;
+    const { path } = this.output;
     const found = statSync(path, { throwIfNoEntry: false });
-    if (!this.#resumed && found?.isFile() && found.size > 0) this.onSetAside(setAside(target, 'old'));
+    try {
+      if (!this.#resumed && found?.isFile() && found.size > 0) this.onSetAside(setAside(this.output.target(), 'old'));
+    } catch (error) {
+      throw new Error(`its games cannot be kept under another name (${reasonOf(error)}); name another file`);
+    }
     this.#file = openSync(path, 'a');
     await this.output.followFile();
     return this.#file;

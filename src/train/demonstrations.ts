@@ -15,6 +15,8 @@ import { gamesOf } from '../store/records.ts';
 
 const ROWS_AT_ONCE = 4096;
 
+type Warn = (message: string) => void;
+
 /** The action played is the policy target. An unfinished game has no value target. */
 function samplesOfRecord(record: GameRecord): Int32Array {
   const positions = positionsOf(record);
@@ -32,7 +34,7 @@ function samplesOfRecord(record: GameRecord): Int32Array {
 }
 
 /** The samples of a dataset, or of a file of game records. */
-export async function readDemonstrations(path: string, rules: Rules): Promise<Int32Array> {
+export async function readDemonstrations(path: string, rules: Rules, warn?: Warn): Promise<Int32Array> {
   if (isDatasetPath(path)) return readDataset(path, rules);
   const games = readLines(
     path,
@@ -42,7 +44,7 @@ export async function readDemonstrations(path: string, rules: Rules): Promise<In
         throw new InputError(`this game has the ${record.start.rules} rules, but the run has the ${rules} ones`);
       return samplesOfRecord(record);
     },
-    gamesOf(path, rules),
+    gamesOf(path, rules, warn),
   );
   const samples = joinSamples(games);
   if (samples.length === 0) throw new InputError(`${path} holds no moves to learn from`);
@@ -54,14 +56,12 @@ function teaches(target: Target): boolean {
 }
 
 /** The config's demonstrations, if it names any. They must hold something for its network to learn. */
-export async function demonstrationsOf({
-  demonstrations: { file },
-  rules,
-  network,
-  training,
-}: Config): Promise<Int32Array | undefined> {
+export async function demonstrationsOf(
+  { demonstrations: { file }, rules, network, training }: Config,
+  warn?: Warn,
+): Promise<Int32Array | undefined> {
   if (file === '') return undefined;
-  const samples = await readDemonstrations(file, rules);
+  const samples = await readDemonstrations(file, rules, warn);
   const method = methodOf(network);
   const weights = { value: training.valueWeight, actionValues: training.actionValueWeight };
   for (let at = 0; at < samples.length; at += ROWS_AT_ONCE * SAMPLE_WORDS) {

@@ -9,7 +9,7 @@ import { ATTRIBUTES } from '../env/rules.ts';
 import { isModulePath } from '../model/networks/own.ts';
 import { readText, reasonOf, setAside, writeAtomically } from '../node/files.ts';
 import { lockFolder } from '../node/lock.ts';
-import { ANY_KIND, OutputFile } from '../node/output-file.ts';
+import { OutputFile } from '../node/output-file.ts';
 import { VERSION } from '../node/package.ts';
 import {
   type Checkpoint,
@@ -119,7 +119,7 @@ export class Run {
       run.start = saved ? saved.start : { kept: keptParts(choice) };
       run.#writeLogs();
       // This keeps other commands from the report. Training can do without it.
-      report = await OutputFile.claim(join(folders.logs, 'report.html'), ANY_KIND).catch(() => undefined);
+      report = await OutputFile.claim(join(folders.logs, 'report.html')).catch(() => undefined);
       return { run, saved };
     } catch (error) {
       unlock();

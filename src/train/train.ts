@@ -52,7 +52,7 @@ export async function trainThrough(
   const judge = new Judge(config);
   const readStart = async (): Promise<{ inherited?: Inheritance; demonstrations?: Int32Array }> => ({
     inherited: choice.from === undefined ? undefined : inherit(choice.from, kept, config, warn),
-    demonstrations: await demonstrationsOf(config),
+    demonstrations: await demonstrationsOf(config, warn),
   });
   // A new run is checked before it makes any folder; a resumed one no longer needs what it started from.
   const checked = runIterations(folders.checkpoints).length === 0 ? await readStart() : undefined;

@@ -1,9 +1,9 @@
 import { linkSync, lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ANY_KIND, OutputFile } from '../../src/node/output-file.ts';
+import { OutputFile } from '../../src/node/output-file.ts';
 import { FILE_KINDS } from '../../src/store/kinds.ts';
-import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
+import { CLI, ROOT, runCli, scratch, startCli, startProgram } from '../support/cli.ts';
 
 const GAME = 'v1 standard ..../..../..../.... - | 1 a1 3 b1 5 c1 7 d1\n';
 const SWEEP = join(ROOT, 'test/fixtures/release-0.1.0/sweep');
@@ -84,6 +84,23 @@ test('two outputs of a command cannot be one file, even one that is not there ye
   expect([result, readdirSync(cwd)]).toMatchObject([refusal('another output of this command'), ['link']]);
 });
 
+test.skipIf(process.platform === 'win32')('/dev/stdout may be a file, but that file is no other output', async () => {
+  const { cwd, read } = folderWith({});
+  const run = (redirect, ...flags) =>
+    startProgram(['sh', '-c', `"$@" ${redirect}`, 'sh', ...CLI, ...TOURNAMENT, ...flags], { cwd }).done;
+  expect(await run('> all', '--records=/dev/stdout', '--csv=/dev/stdout')).toMatchObject({ code: 0 });
+  const all = read('all');
+  expect(all).toMatch(/^(v1\.1 [^\n]*\n){2}.*Elo.*\nname,player,[^\n]*\nsafe,/s);
+  expect([await run('>> all', '--records=all'), read('all')]).toMatchObject([refusal('standard output goes'), all]);
+});
+
+test.skipIf(process.platform === 'win32')('a pipe is not replaced by a file', async () => {
+  const { cwd, at } = folderWith({});
+  await startProgram(['mkfifo', at('pipe.html')]).done;
+  expect(await runCli(['report', LOGS, '--out=pipe.html'], { cwd })).toMatchObject(refusal('it is a pipe or a device'));
+  expect(lstatSync(at('pipe.html')).isFIFO()).toBe(true);
+});
+
 test('the games of a running command are refused by any name, and are free once it is killed', async () => {
   const { cwd, at, read } = folderWith({});
   const first = startCli(['arena', 'mcts:2000', 'random', '--games=100000', '--workers=1', '--records=games'], { cwd });
@@ -92,7 +109,7 @@ test('the games of a running command are refused by any name, and are free once 
   symlinkSync('games', at('soft'));
   linkSync(at('games'), at('hard'));
   for (const name of ['games', 'soft', 'hard']) {
-    await expect(OutputFile.claim(at(name), ANY_KIND)).rejects.toThrow('another running command writes it');
+    await expect(OutputFile.claim(at(name))).rejects.toThrow('another running command writes it');
   }
   first.child.kill('SIGKILL');
   await first.done;
@@ -105,7 +122,7 @@ test.each([
   ['proof-standard.journal', ['prove']],
 ])('while another writes %s, %j is refused', async (name, args) => {
   const { cwd, at } = folderWith({});
-  const output = await OutputFile.claim(at(name), ANY_KIND);
+  const output = await OutputFile.claim(at(name));
   onTestFinished(() => output.release());
   expect([await runCli(args, { cwd }), readdirSync(cwd)]).toMatchObject([refusal('another running command'), []]);
 });

@@ -83,6 +83,16 @@ test("demonstrations teach the action played and the game's outcome", async () =
   expect(samples.map((sample) => 'WDL'[sample.subarray(44, 47).indexOf(255)] ?? '?').join('')).toBe('WLLWWLLW??');
 });
 
+test('a run warns of demonstrations whose lines may be one game or several', async () => {
+  const events = [];
+  const config = tinyConfig({ iterations: 1, demonstrations: { file: records('1 a1 3 b1\n2 a1 4 b1\n') } });
+  await train(config, { out: scratch(), workers: 1, onEvent: (event) => events.push(event) });
+  expect(events).toContainEqual({
+    type: 'warning',
+    message: expect.stringMatching(/games.txt:1: .* unfinished games/),
+  });
+});
+
 test('a bad record is reported by line and move', async () => {
   await expect(readDemonstrations(records('1 a1\n\n1 a1 2 a1\n'), 'standard')).rejects.toThrow(
     /games.txt:3: move 4 .*taken/,

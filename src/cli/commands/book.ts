@@ -10,7 +10,7 @@ import { solverOptions, withSolverPool } from '../solver-pool.ts';
 
 async function runBook(flags: JournalFlags & { readonly out: string }): Promise<void> {
   const { rules = 'standard', out, journal: path = `${out}.journal` } = flags;
-  const { target } = await OutputFile.claim(out, FILE_KINDS.book);
+  const target = (await OutputFile.claim(out, FILE_KINDS.book)).target();
   const journal = await openJournal(path, `book ${rules}`);
   const book = await withSolverPool(flags, (solvers) =>
     makeBook(rules, resumableSearch(solvers, journal, EXACT_SCORE)),

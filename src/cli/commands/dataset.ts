@@ -33,7 +33,7 @@ interface DatasetFlags {
 }
 
 async function write(out: string, source: DatasetSource, what: string): Promise<void> {
-  const { target } = await OutputFile.claim(out, FILE_KINDS.dataset);
+  const target = (await OutputFile.claim(out, FILE_KINDS.dataset)).target();
   // It cannot be resumed, and may hold gigabytes. With its listener gone, the signal ends the process as usual.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.once(signal, () => {

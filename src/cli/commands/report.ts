@@ -22,7 +22,7 @@ function runsIn(folder: string): string[] {
 
 async function runReport({ logs, out }: { logs: readonly string[]; out: string }): Promise<void> {
   if (!/\.html?$/i.test(out)) throw new InputError(`--out must name an .html file, not ${out}`);
-  const { target } = await OutputFile.claim(out, FILE_KINDS.report);
+  const target = (await OutputFile.claim(out, FILE_KINDS.report)).target();
   writeReport(logs.flatMap(runsIn), target);
   print(out);
 }

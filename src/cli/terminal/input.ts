@@ -7,7 +7,7 @@ import { parseRecordLine } from '../../env/reading/rows.ts';
 import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { ATTRIBUTES, type Rules } from '../../env/rules.ts';
 import { readLines, readText, writeAtomically } from '../../node/files.ts';
-import { ANY_KIND, OutputFile } from '../../node/output-file.ts';
+import { OutputFile } from '../../node/output-file.ts';
 import { MAX_GAMES_MEGABYTES, parseGames } from '../../play/game-text.ts';
 import { gamesOf } from '../../store/records.ts';
 import { printable } from '../output.ts';
@@ -61,11 +61,11 @@ export function loadRecords(typed: string, rules: Rules): GameRecord[] {
 export async function saveRecord(typed: string, record: GameRecord): Promise<void> {
   const path = typedPath(typed) || DEFAULT_FILE;
   if (existsSync(path) && !statSync(path).isFile()) throw new InputError(`${path} is not a file`);
-  const output = await OutputFile.claim(path, ANY_KIND);
+  const output = await OutputFile.claim(path);
   try {
     const earlier = existsSync(path) ? readLines(path, (line) => parseRecordLine(line), gamesOf(path)) : [];
     const kept = existsSync(path) ? readText(path).trimEnd() : '';
-    writeAtomically(output.target, `${kept}${kept && '\n'}${formatRecord(record)}\n`);
+    writeAtomically(output.target(), `${kept}${kept && '\n'}${formatRecord(record)}\n`);
     console.log(`Saved the game as record ${earlier.length + 1} of ${path}.`);
   } catch (error) {
     // The game goes on, and can be saved somewhere else.
