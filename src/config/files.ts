@@ -32,12 +32,12 @@ export function shippedConfigs(): string[] {
 }
 
 /** A path is relative to the file `beside` that names it. */
-function findConfig(source: string, beside?: string): string {
+function findConfig(source: string, beside?: string, advice = ''): string {
   const path = beside === undefined ? source : resolve(dirname(beside), source);
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory() === false) return path;
   const names = shippedConfigs();
   if (names.includes(source.toLowerCase())) return packagePath('configs', `${source.toLowerCase()}.yaml`);
-  throw new InputError(`no config ${quote(source)}: it is neither a file nor one of ${names.join(', ')}`);
+  throw new InputError(`no config ${quote(source)}: it is neither a file nor one of ${names.join(', ')}${advice}`);
 }
 
 /** A run's run.json holds its config under a key, beside its name. */
@@ -66,10 +66,18 @@ function overlay(base: WrittenConfig, top: WrittenConfig, data: Record<string, u
   return { ...top, data, placeOf, standIns: base.standIns };
 }
 
-function read(file: string | ConfigInput, method: MethodName | undefined, namedBy: readonly string[]): WrittenConfig {
+interface Reading {
+  readonly method?: MethodName;
+  /** Each is read once, since it may be a pipe. */
+  readonly files: Map<string, ReturnType<typeof readFile>>;
+}
+
+function read(file: string | ConfigInput, reading: Reading, namedBy: readonly string[]): WrittenConfig {
+  const { method, files } = reading;
   const beside = typeof file === 'string' ? file : undefined;
+  if (beside && !files.has(beside)) files.set(beside, readFile(beside));
   const own = {
-    ...(beside ? readFile(beside) : { name: 'custom', data: file, placeOf: () => 'config' }),
+    ...(files.get(beside as string) ?? { name: 'custom', data: file, placeOf: () => 'config' }),
     standIns: [],
   };
   if (!isSection(own.data)) return own;
@@ -78,11 +86,15 @@ function read(file: string | ConfigInput, method: MethodName | undefined, namedB
   function readNamed(keys: readonly string[], source: unknown): WrittenConfig {
     const named = located(own.placeOf(keys), () => {
       if (typeof source !== 'string') throw new InputError(`"${keys.join('.')}" must be a config's name or path`);
-      const path = findConfig(source.trim(), beside);
+      const path = findConfig(
+        source.trim(),
+        beside,
+        keys[0] === 'methods' ? '. Without `methods`, this config serves every method' : '',
+      );
       if (chain.includes(realpathSync(path))) throw new InputError(`${quote(source)} leads back to this config`);
       return path;
     });
-    const written = read(named, method, chain);
+    const written = read(named, reading, chain);
     // A fault in a key that is never inherited would otherwise pass unseen.
     requireKnownKeys(written);
     return written;
@@ -102,7 +114,8 @@ function read(file: string | ConfigInput, method: MethodName | undefined, namedB
   return base === undefined ? { ...own, data } : overlay(readNamed(['extends'], base), own, data);
 }
 
-/** Without a method, no config hands over to another. */
-export function readConfig(source: string | ConfigInput, method?: MethodName): WrittenConfig {
-  return read(typeof source === 'string' ? findConfig(source) : source, method, []);
+/** Gives what the config says for a method. Without one, no config hands over to another. */
+export function configReader(source: string | ConfigInput): (method?: MethodName) => WrittenConfig {
+  const [file, files] = [typeof source === 'string' ? findConfig(source) : source, new Map()];
+  return (method) => read(file, { method, files }, []);
 }

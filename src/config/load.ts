@@ -10,13 +10,13 @@ import { OWN_TYPE, storedType } from '../model/networks/own.ts';
 import type { NetworkSettings } from '../model/settings.ts';
 import { checkConfig } from './check.ts';
 import type { StandIn, WrittenConfig } from './files.ts';
-import { readConfig } from './files.ts';
+import { configReader } from './files.ts';
 import { assign, isSection, KEY_PATHS, unknownKey } from './keys.ts';
 import { CONFIG_SCHEMA, type Config, type ConfigInput, namesFile, valueAt } from './schema.ts';
 
 /** In the first release, a config that named no network meant this one. Its runs resume with it. */
 const FORMER_DEFAULT = 'pair';
-const CHOICE_KEYS = ['rules', 'backend', 'network.type', 'search.backup', 'targets.policy'];
+const CHOICE_KEYS = ['rules', 'backend', 'network.type', 'search.backup', 'targets.policy', 'training.optimizer'];
 
 /** A value for one key that wins over the config's, and where it came from, such as "--set". */
 export interface Override {
@@ -88,13 +88,14 @@ export function loadConfig(
   earlierNetwork: (name: string) => unknown = () => undefined,
   startingNetwork: (name: string, rules: Rules) => NetworkSettings | undefined = () => undefined,
 ): { name: string; config: Config; method: MethodChoice } {
-  const { name, data: asked } = withOverrides(readConfig(source), overrides);
+  const readFor = configReader(source);
+  const { name, data: asked } = withOverrides(readFor(), overrides);
   const start = startingNetwork(name, RULE_SETS.find((rules) => rules === valueAt(asked, 'rules')) ?? 'standard');
   const former = earlierNetwork(name) === FORMER_DEFAULT ? FORMER_DEFAULT : DEFAULT_NETWORK;
   const type = valueAt(asked, 'network.type') ?? start?.type ?? former;
   const method = definitionOf({ type: String(type) }).method;
 
-  const written = withOverrides(readConfig(source, method), overrides);
+  const written = withOverrides(readFor(method), overrides);
   const shape =
     start?.type === type && !start.layers ? { 'network.width': start.width, 'network.depth': start.depth } : {};
   fillIn(written.data, { 'network.type': type, ...shape });

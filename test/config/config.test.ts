@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { learningDifferences } from '../../src/config/differences.ts';
@@ -130,4 +131,20 @@ test.each([
   ['seed: -1', /base.yaml:1: "seed" must be/],
 ])('a fault in an extended config is put down to its own line: %s', (text, message) => {
   expect(() => folderOf({ 'base.yaml': text, 'mine.yaml': 'extends: base.yaml' })('mine.yaml')).toThrow(message);
+});
+
+test('a copy of a shipped config gives its settings', () => {
+  for (const name of ['advanced', 'zero-strong', 'smoke']) {
+    const copy = file(readFileSync(join(ROOT, 'configs', `${name}.yaml`)));
+    expect(loadConfig(copy).config).toEqual(loadConfig(name).config);
+  }
+});
+
+test.skipIf(process.platform === 'win32')('a config may be a pipe', () => {
+  const pipe = join(scratch(), 'piped.yaml');
+  execFileSync('mkfifo', [pipe]);
+  // A second reading would get the second line.
+  const writer = spawn('sh', ['-c', 'echo "seed: 7" > "$0"; sleep 1; echo "seed: 8" > "$0"', pipe]);
+  expect(loadConfig(pipe).config.seed).toBe(7);
+  writer.kill();
 });
