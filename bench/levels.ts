@@ -27,7 +27,7 @@ export async function benchLevels(): Promise<void> {
   for (const rules of RULE_SETS) {
     console.log(`Levels, ${rules} rules: score against the level before, with its 95% interval`);
     const equipment = { evaluator: () => fusedEvaluator(shippedModel(rules)), solver: () => sharedSolver(rules) };
-    const players = await Promise.all(LEVELS.map(({ recipe }) => builtInPlayer(recipe, equipment)));
+    const players = await Promise.all(LEVELS.map(({ blueprint }) => builtInPlayer(blueprint, equipment)));
     for (let level = 1; level < LEVELS.length; level++) {
       const { id, name } = LEVELS[level];
       const scores: number[] = [];

@@ -1,6 +1,7 @@
 // npm run bench [-- NAME...]. Run it on an idle machine; the ratios within one run are what counts.
 const BENCHMARKS: Readonly<Record<string, () => Promise<void>>> = {
   network: async () => (await import('./network.ts')).benchNetwork(),
+  relational: async () => (await import('./relational.ts')).benchRelational(),
   'self-play': async () => (await import('./self-play.ts')).benchSelfPlay(),
   queue: async () => (await import('./queue.ts')).benchQueue(),
   levels: async () => (await import('./levels.ts')).benchLevels(),

@@ -26,3 +26,4 @@ arena:
 # Its sizes suit the default network. For a network of another method, these stand in.
 methods:
   puct: pair/overnight.yaml
+  questions: zero-strong

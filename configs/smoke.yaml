@@ -16,3 +16,4 @@ arena:
 # Its sizes suit the default network. For a network of another method, these stand in.
 methods:
   puct: pair/smoke.yaml
+  questions: questions/smoke.yaml

@@ -66,12 +66,22 @@ export class TrainDisplay {
     this.#progress.stop();
   }
 
-  #start({ folders, config, method, backend, workers, history }: Extract<TrainEvent, { type: 'start' }>): void {
+  #start({
+    folders,
+    config,
+    summary,
+    method,
+    backend,
+    workers,
+    history,
+  }: Extract<TrainEvent, { type: 'start' }>): void {
     this.#config = config;
     this.#logs = folders.logs;
     this.#history = [...history];
     const { log } = this.#progress;
-    log(`Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}`);
+    log(
+      `Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}; it ${summary}`,
+    );
     for (const line of describeMethod(method)) log(line);
     log(`Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`);
     this.#writeReport();

@@ -7,6 +7,7 @@ import { MAX_OPENING } from '../env/opening.ts';
 import { RULE_SETS } from '../env/rules.ts';
 import { DEFAULT_NETWORK, NETWORKS } from '../model/networks/index.ts';
 import { isModulePath, OWN_TYPE } from '../model/networks/own.ts';
+import { OPTIMIZERS } from '../model/optimizer.ts';
 import type { NetworkSettings } from '../model/settings.ts';
 import { MAX_DEPTH, MAX_WIDTH, WIDTH_STEP } from '../model/settings.ts';
 
@@ -73,6 +74,7 @@ export const CONFIG_SCHEMA = z.strictObject(
     }),
     search: section({
       simulations: whole(2, 10_000, 25, 'New simulations at each unproven root of a self-play game'),
+      evaluations: whole(0, 10_000, 0, 'They stop sooner once this many have needed an evaluation; 0 for no limit'),
       exploration: real(0, 100, 1.5, 'The constant c of PUCT'),
       pruneUnsafe: flag(true, 'Take wins at once, and leave out unsafe actions'),
       proofs: flag(true, 'Back up proven wins, draws and losses'),
@@ -121,10 +123,14 @@ export const CONFIG_SCHEMA = z.strictObject(
       capacity: whole(1, 20_000_000, 500_000, 'The newest samples that are kept, at 48 bytes each'),
     }),
     training: section({
+      optimizer: oneOf(
+        OPTIMIZERS,
+        '`muon` orthogonalises the steps of the matrices, and leaves the other weights to AdamW',
+      ),
       reuse: real(0.01, 1000, 2, 'Samples trained on for each new one'),
       batchSize: whole(1, 16_384, 2048, 'Samples in each step'),
       shards: whole(1, 256, 2, 'Parts of a batch that workers compute side by side; best at the number of cores'),
-      learningRate: real(1e-8, 1, 0.01, "AdamW's rate at the start"),
+      learningRate: real(1e-8, 1, 0.01, 'The rate at the start'),
       finalLearningRate: real(1e-8, 1, 0.0002, 'The floor that the rate holds once the schedule has ended'),
       scheduleIterations: whole(1, MAX_ITERATIONS, 16, 'The length of the schedules for the rate and the noise'),
       weightDecay: real(0, 1, 0, 'Decoupled weight decay, on all but the biases'),

@@ -53,5 +53,7 @@ export interface Device {
   readonly leastBatch: number;
   /** Runs a task on a thread of the pool, with its evaluations from this device. */
   run<Input extends Evaluating, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
+  /** What does a run's work for this student, in a few words. */
+  describe(student: Student): string;
   stepper(student: Student, state: OptimizerState): Stepper;
 }

@@ -4,11 +4,10 @@ import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { messageOf } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
-import { definitionOf } from '../model/network.ts';
+import { definitionOf, trainingKernelOf } from '../model/network.ts';
 import { joinSamples } from '../model/sample.ts';
 import type { Weighted } from '../model/settings.ts';
 import type { Evaluating } from './device.ts';
-import { evaluatorOf } from './evaluators.ts';
 
 export type Evaluate = (weighted: Weighted, states: Int32Array) => Promise<Float32Array>;
 
@@ -64,7 +63,11 @@ export class Exchange {
 
 /** For a task that `Device.run` was given. */
 export async function evaluatorFor({ weighted, port }: Evaluating): Promise<Evaluator> {
-  if (!port) return evaluatorOf(weighted);
+  if (!port)
+    return (
+      trainingKernelOf(weighted.network)?.evaluator(weighted) ??
+      import('./tf/evaluator.ts').then(({ tensorEvaluator }) => tensorEvaluator(weighted))
+    );
   const evaluate = async (states: Int32Array): Promise<Float32Array> => {
     port.postMessage(states);
     const [reply] = await once(port, 'message');

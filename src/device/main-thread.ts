@@ -1,7 +1,7 @@
 // A back end that only the main thread may load. The pool's threads run the trees, and send it their positions.
 
 import { MessageChannel } from 'node:worker_threads';
-import { kernelOf } from '../model/network.ts';
+import { trainingKernelOf } from '../model/network.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Backend } from './backend.ts';
 import type { Device } from './device.ts';
@@ -20,7 +20,7 @@ export function mainThreadDevice(backend: Backend, pool: Pool, evaluate: Evaluat
     leastBatch: LEAST_BATCH,
     async run(task, input) {
       // A kernel on every thread is faster than any back end.
-      if (kernelOf(input.weighted.network)) return pool.run(task, input);
+      if (trainingKernelOf(input.weighted.network)) return pool.run(task, input);
       const { port1, port2: port } = new MessageChannel();
       exchange.serve(port1, input.weighted);
       try {
@@ -29,6 +29,7 @@ export function mainThreadDevice(backend: Backend, pool: Pool, evaluate: Evaluat
         port1.close();
       }
     },
+    describe: ({ network }) => (trainingKernelOf(network) ? 'its own SIMD kernel and TF.js' : 'TF.js'),
     stepper: (student, state) => new TensorSteps(student, state, wholeBatch(student)),
   };
 }

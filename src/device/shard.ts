@@ -1,8 +1,8 @@
 // A batch's gradient in parts, which the pool's threads compute side by side.
 
-import type { LossWeights } from '../model/loss.ts';
+import type { Losses, LossWeights } from '../model/loss.ts';
 import { addLosses } from '../model/loss.ts';
-import { kernelOf } from '../model/network.ts';
+import { kernelOf, weightCount } from '../model/network.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import type { Weighted } from '../model/settings.ts';
 import type { Pool } from '../node/pool.ts';
@@ -17,27 +17,44 @@ interface Shard {
   readonly weighted: Weighted;
   readonly samples: Int32Array;
   readonly lossWeights: LossWeights;
+  /** Where its gradient goes. */
+  readonly out: Float32Array;
 }
 
-const SHARD_GRADIENTS = defineTask(import.meta.url, ({ weighted, samples, lossWeights }: Shard) =>
-  (kernelOf(weighted.network)?.gradients ?? graphGradients)(weighted, samples, lossWeights),
+const SHARD_GRADIENTS = defineTask(
+  import.meta.url,
+  async ({ weighted, samples, lossWeights, out }: Shard): Promise<Losses> => {
+    const { gradients, losses } = await (kernelOf(weighted.network)?.gradients ?? graphGradients)(
+      weighted,
+      samples,
+      lossWeights,
+    );
+    out.set(gradients);
+    return losses;
+  },
 );
 
 export function inShards({ network, training }: Student, pool: Pool): Differentiate {
   const { batchSize, shards } = training;
   const lossWeights = lossWeightsOf(training);
   const edge = (shard: number): number => Math.floor((shard * batchSize) / shards) * SAMPLE_WORDS;
+  // Shared, since copies for every message would keep the garbage collectors busy. Each message still has a view of its own.
+  const [shared, ...outs] = Array.from(
+    { length: 1 + shards },
+    () => new Float32Array(new SharedArrayBuffer(4 * weightCount(network))),
+  );
   return async (weights, batch, condition) => {
-    const weighted = { network, condition, weights: await weights.data<'float32'>() };
+    shared.set(await weights.data<'float32'>());
+    const weighted = { network, condition, weights: shared };
     const parts = await Promise.all(
-      Array.from({ length: shards }, (_, shard) =>
-        pool.run(SHARD_GRADIENTS, { weighted, samples: batch.slice(edge(shard), edge(shard + 1)), lossWeights }),
+      outs.map((out, shard) =>
+        pool.run(SHARD_GRADIENTS, { weighted, samples: batch.slice(edge(shard), edge(shard + 1)), lossWeights, out }),
       ),
     );
-    const { policy, value, actionValues } = parts.map(({ losses }) => losses).reduce(addLosses);
+    const { policy, value, actionValues } = parts.reduce(addLosses);
     return tf.tidy(() => ({
       // Always in the same order, which fixes the bits.
-      gradients: parts.map(({ gradients }) => tf.tensor(gradients)).reduce((sum, part) => tf.add(sum, part)),
+      gradients: outs.map((out) => tf.tensor(out)).reduce((sum, part) => tf.add(sum, part)),
       losses: tf.tensor([policy, value, actionValues]),
     }));
   };

@@ -15,8 +15,17 @@ export function turnScoreAt(piece: number, cell: number): number {
   return 2 * (16 * piece + cell);
 }
 
+/** For the search by questions, an evaluation is followed by the same three chances for each action. */
+export function actionChancesAt(action: number): number {
+  return EVALUATION_SIZE + 3 * action;
+}
+
 /** What an evaluator gives for a position decides its method. These are the floats in such a row. */
-export const ROW_SIZES = { puct: EVALUATION_SIZE, turns: TURN_SCORES_SIZE } as const;
+export const ROW_SIZES = {
+  puct: EVALUATION_SIZE,
+  questions: actionChancesAt(ACTIONS),
+  turns: TURN_SCORES_SIZE,
+} as const;
 
 export type MethodName = keyof typeof ROW_SIZES;
 

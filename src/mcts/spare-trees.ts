@@ -3,6 +3,8 @@ import type { WinCondition } from '../env/rules.ts';
 import type { Asking } from './asking.ts';
 import { type SearchRules, Tree } from './tree.ts';
 
+const MOST_SPARE_NODES = 1024;
+
 const spare = new Map<string, Tree[]>();
 
 /** Lends `use` a tree that starts at `state`. Rules with one `name` must be the same. */
@@ -16,8 +18,10 @@ export function* withTree<Result>(
   spare.set(key, trees);
   const tree = trees.pop() ?? new Tree(condition, rules());
   tree.start(state);
+  tree.noise.fill(0);
   tree.noiseShare = 0;
   const result = yield* use(tree);
-  trees.push(tree);
+  // Trees never shrink, so many that had each met one large search would fill the memory.
+  if (trees.length === 0 || tree.nodes.count <= MOST_SPARE_NODES) trees.push(tree);
   return result;
 }

@@ -67,15 +67,17 @@ export class Tree {
     return this.nodes.isGiving(this.root) ? choice : PLACE + choice;
   }
 
-  /** Runs simulations until they are used up, or the root is proven. */
-  *search(simulations: number): Asking<void> {
+  /** Runs simulations until they or the evaluations are used up, or the root is proven. */
+  *search(simulations: number, evaluations: number = simulations): Asking<void> {
     const { nodes, rules } = this;
-    for (let left = simulations; left > 0 && (!nodes.isProven(this.root) || rules.goesOn?.(this)); left--) {
+    for (let done = 0, asked = 0; done < simulations && asked < evaluations; done++) {
+      if (nodes.isProven(this.root) && !rules.goesOn?.(this)) return;
       const node = this.#descend();
       if (!nodes.expanded[node] && !nodes.isProven(node)) {
         this.#copyToLeaf(node);
         rules.expand(this, node, yield this.#leaf);
         nodes.expanded[node] = 1;
+        asked++;
       }
       this.#backUp();
     }

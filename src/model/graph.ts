@@ -12,6 +12,7 @@ export interface Parameter {
   readonly spread: number;
   /** Whether its parts along the first axis start out alike. */
   readonly startsAlike?: boolean;
+  readonly isTable?: boolean;
 }
 
 /** Numbers that are mostly 0: the place of each 1, and of a 2 twice. */

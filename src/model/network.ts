@@ -19,6 +19,7 @@ export interface NetworkGraph extends Heads {
 
 const OWN_NETWORK: Network = {
   method: 'puct',
+  reads: 'the raw planes',
   symmetric: false,
   usesSlots: false,
   build(): never {
@@ -32,6 +33,11 @@ export function definitionOf({ type }: Pick<NetworkSettings, 'type'>): Network {
 
 export function kernelOf(network: NetworkSettings): Kernel | undefined {
   return definitionOf(network).kernel;
+}
+
+/** The kernel that does a run's work in place of TF.js, if there is one. */
+export function trainingKernelOf(network: NetworkSettings): Kernel | undefined {
+  return definitionOf(network).circuit ? undefined : kernelOf(network);
 }
 
 function legalActionsOf(state: Term): Term {

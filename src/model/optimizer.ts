@@ -2,7 +2,10 @@
 import { mapWeights } from './network.ts';
 import type { NetworkSettings } from './settings.ts';
 
+export const OPTIMIZERS = ['adamw', 'muon'] as const;
+
 export interface OptimizerSettings {
+  readonly optimizer: (typeof OPTIMIZERS)[number];
   readonly weightDecay: number;
   readonly gradientClip: number;
   /** The averaged weights follow the trained ones over about this many steps. */

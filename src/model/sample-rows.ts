@@ -84,7 +84,7 @@ function writeTarget(bytes: Uint8Array, at: number, name: string, shares: Float3
       throw new InputError(`"${name}" holds ${share}, which is no probability`);
     top = Math.max(top, share);
   }
-  if (top === 0) return;
+  if (top <= ROUNDING) return;
   for (let index = 0; index < shares.length; index++)
     bytes[at + index] = Math.round((255 * Math.max(0, shares[index])) / top);
 }

@@ -8,7 +8,7 @@ export const SAMPLE_WORDS = 12;
 export const SAMPLE_BYTES = 4 * SAMPLE_WORDS;
 /** In proportion to each action's probability; all 0 when no action is better than another. */
 export const POLICY_TARGET = 4 * STATE_WORDS;
-/** Each action's value as in `actionValueCode`; 0 where it is unknown. */
+/** Each action's value as in `actionValueCode`, or for the search by questions its chances; 0 where it is unknown. */
 export const ACTION_VALUE_TARGET = POLICY_TARGET + 16;
 /** In proportion to the chances of a win, a draw and a loss. */
 export const VALUE_TARGET = ACTION_VALUE_TARGET + 16;

@@ -12,6 +12,8 @@ export type TrainEvent =
       readonly type: 'start';
       readonly folders: RunFolders;
       readonly config: Config;
+      /** What the network learns from, and what computes it. */
+      readonly summary: string;
       readonly method: MethodChoice;
       readonly backend: Backend;
       readonly workers: number;

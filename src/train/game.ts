@@ -63,7 +63,7 @@ export function playGame(
     while (nodes.choices[tree.root] !== 0) {
       if (!nodes.isProven(tree.root))
         sampleDirichlet(tree.noise, nodes.choices[tree.root], selfPlay.noiseAlpha, random);
-      yield* tree.search(search.simulations);
+      yield* tree.search(search.simulations, search.evaluations || search.simulations);
       const choice = choose(tree, settings, random);
       actions.push(tree.actionOf(choice));
       tree.advance(choice);

@@ -10,7 +10,7 @@ import * as tf from '../device/tf/tfjs.ts';
 import { fullGame } from '../env/rules.ts';
 import { FLAT_EVALUATOR } from '../mcts/evaluator.ts';
 import { drawInto } from '../model/drawing.ts';
-import { definitionOf, initialWeights, kernelOf } from '../model/network.ts';
+import { definitionOf, initialWeights, trainingKernelOf } from '../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
 import { playGames } from './self-play.ts';
 
@@ -52,7 +52,7 @@ async function bytesPerPosition({ run }: Stage, probe: Int32Array): Promise<numb
 /** `isShared` if one back end computes for all threads. */
 export async function requireMemory(config: FullConfig, isShared: boolean, workers: number): Promise<void> {
   const { network, training, selfPlay } = config;
-  if (kernelOf(network)) return;
+  if (trainingKernelOf(network)) return;
   const weights = initialWeights(network, createRandom('probe'));
   const weighted = { network, condition: fullGame(config.rules), weights };
   const learning: Stage = {

@@ -2,6 +2,7 @@
 
 import { idleKeys, type Override } from '../config/load.ts';
 import type { ConfigInput } from '../config/schema.ts';
+import { definitionOf } from '../model/network.ts';
 import { freshState } from '../model/optimizer.ts';
 import { Pool } from '../node/pool.ts';
 import { runIterations } from '../store/checkpoint-files.ts';
@@ -77,10 +78,12 @@ export async function trainThrough(
     replay.add((saved ?? inherited)?.replay ?? new Int32Array());
     const selfPlayOnly = !demonstrations && ((saved ?? inherited)?.model.info.selfPlayOnly ?? true);
 
+    const summary = `learns from ${definitionOf(network).reads}, computed by ${device.describe({ ...config, network })}`;
     emit({
       type: 'start',
       folders,
       config,
+      summary,
       method,
       backend: device.backend,
       workers: pool.workers,

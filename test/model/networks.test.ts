@@ -133,7 +133,10 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
     const evaluator = await createEvaluator(model);
     ort.env.wasm.numThreads = 1;
     const session = await ort.InferenceSession.create(encodeOnnx(model));
-    expect([session.inputNames, session.outputNames]).toEqual([['state'], ['policy', 'value']]);
+    expect([session.inputNames, session.outputNames]).toEqual([
+      ['state'],
+      ['policy', 'value', ...(NETWORKS[type].method === 'questions' ? ['actions'] : [])],
+    ]);
     for (const batch of [positions, positions.slice(0, 1), decided]) {
       const planes = Float32Array.from(batch.flatMap((position) => [...encode(position)]));
       const { policy, value } = await session.run({ state: new ort.Tensor(planes, [batch.length, 8, 4, 4]) });

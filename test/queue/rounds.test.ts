@@ -95,6 +95,20 @@ describe.runIf(hasRedis)('a queue', () => {
     }
   });
 
+  test('plays the games of a network that TF.js runs', async () => {
+    const { config: zero } = loadConfig({ network: { type: 'relational', depth: 1 }, selfPlay: config.selfPlay });
+    const weights = initialWeights(zero.network, createRandom(1));
+    const [queued, local] = [0, 0].map(
+      () => new Round(zero, 1, { network: zero.network, condition: fullGame('standard'), weights }),
+    );
+    const trainer = await startTrainer();
+    await startWorker();
+    await trainer.play(queued);
+    await localDispatcher(pool).play(local);
+    expect(queued.collect().samples.length).toBeGreaterThan(0);
+    expect(queued.collect()).toEqual(local.collect());
+  });
+
   test('keeps apart two runs with one name, whether or not their weights are equal', async () => {
     const rounds = [roundOf(1), roundOf(2), roundOf(1)];
     const trainers = await Promise.all(['a', 'b', 'c'].map((out) => startTrainer(out)));

@@ -57,6 +57,9 @@ test('a chance that is 0 but for rounding is 0', () => {
     return sample;
   };
   for (const dust of [-5.6e-17, -6e-8, 1e-30]) expect(sampleWith(dust)).toEqual(sampleWith(0));
+  const [dusty, policy] = [new Int32Array(SAMPLE_WORDS), new Float32Array(32)];
+  readRow({ state, policy, value: Float32Array.of(0, 5.6e-17, 0) }, 'standard', dusty);
+  expect(dusty.at(-1)).toBe(0);
   expect(() => sampleWith(-0.01)).toThrow('"policy"');
 });
 

@@ -40,7 +40,10 @@ test.each(Object.keys(NETWORKS))('stock TF.js runs an export of %s as `predict` 
   const [folder, model] = [scratch(), untrainedModel('advanced', type, { depth: 1 })];
   await exportModel(model, folder);
   const graph = await openInTfjs(folder);
-  expect([graph.inputNodes, graph.outputNodes]).toEqual([['state'], ['policy', 'value']]);
+  expect([graph.inputNodes, graph.outputNodes]).toEqual([
+    ['state'],
+    ['policy', 'value', ...(NETWORKS[type].method === 'questions' ? ['actions'] : [])],
+  ]);
   const winAtOnce = parsePosition('135./..../..../.... 7', 'advanced');
   await expectToMatch(graph, model, [safePosition('advanced', 14, 1), safePosition('advanced', 19, 2), winAtOnce]);
   expect(loadModel(folder)).toEqual(model);

@@ -20,10 +20,10 @@ import { evaluateAll, largestDifference, packAll, randomSamples } from '../suppo
 
 const POSITIONS = [19, 20, 22, 23, 25].map((actions) => safePosition('standard', actions, actions));
 /** The deepest that a shipped config makes each. */
-const DEPTHS = { turns: 3, pair: 3, resnet: 3, attention: 2, dual: 1 };
+const DEPTHS = { turns: 3, relational: 4, 'resnet-chances': 3, pair: 3, resnet: 3, attention: 2, dual: 1 };
 
 describe.each(['wasm', ...(hasBinding ? ['native'] : [])])('on the %s back end, with no pool', (backend) => {
-  test.each(Object.keys(NETWORKS))('a step of %s takes at most 1,000 calls and 2 reads', async (type) => {
+  test.each(Object.keys(NETWORKS))('a step of %s takes few calls, and at most 2 reads', async (type) => {
     await startBackend(backend);
     const { info, weights } = untrainedModel('standard', type, { depth: DEPTHS[type] });
     const { config } = loadConfig({ network: info.network, training: { batchSize: 12 } });
@@ -41,6 +41,8 @@ describe.each(['wasm', ...(hasBinding ? ['native'] : [])])('on the %s back end, 
     const step = () => stepper.learn(lesson, () => {});
     await step();
 
+    // Its stock operations are not fused there, and Muon takes one matrix at a time.
+    const most = type === 'relational' && backend === 'native' ? 5000 : 1000;
     const tensors = tf.memory().numTensors;
     const spyOn = (object, method) => {
       const spy = vi.spyOn(object, method);
@@ -60,7 +62,7 @@ describe.each(['wasm', ...(hasBinding ? ['native'] : [])])('on the %s back end, 
     const reading = readers.map(([object, method]) => spyOn(object, method));
     const writes = spyOn(tf.backend(), 'write');
     await step();
-    for (const { calls } of counted) expect(calls.length).toBeLessThanOrEqual(1000);
+    for (const { calls } of counted) expect(calls.length).toBeLessThanOrEqual(most);
     const reads = await Promise.all(reading.flatMap(({ results }) => results.map(({ value }) => value)));
     expect([1, 2]).toContain(reads.length);
     const moved = [...reads, ...writes.calls.map(([values]) => values)];

@@ -33,8 +33,9 @@ function load({ network, weights }: Weighted): Map<string, tf.Tensor> {
 /** With no mask, which costs less here than on a device. Call it inside `tf.tidy`. */
 function rowsOf(runner: Runner, tensors: Map<string, tf.Tensor>, { records, slots }: Batch): tf.Tensor {
   const parameters = new Map([...tensors].map(([name, tensor]) => [name, new View(tensor)]));
-  const [policy, value] = runner.evaluate({ parameters, states: records, slots });
-  return tf.concat([policy, tf.softmax(value)], 1);
+  const { policy, value, actionValues } = runner.evaluate({ parameters, states: records, slots });
+  const ofActions = actionValues ? [tf.reshape(tf.softmax(actionValues), [-1, 3 * ACTIONS])] : [];
+  return tf.concat([policy as tf.Tensor, tf.softmax(value as tf.Tensor), ...ofActions], 1);
 }
 
 function masked(rows: Float32Array, states: Int32Array): Float32Array {
@@ -54,7 +55,9 @@ export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator<Flo
     const rows = new Float32Array((states.length / STATE_WORDS) * size);
     const tensors = load(weighted);
     for (const batch of batchesOf(weighted.network, states, STATE_WORDS, 'split')) {
-      const found = tf.tidy(() => rowsOf(runner, tensors, batch).dataSync<'float32'>());
+      const tensor = tf.tidy(() => rowsOf(runner, tensors, batch));
+      const found = tensor.dataSync<'float32'>();
+      tensor.dispose();
       for (const [place, index] of batch.indices.entries())
         rows.set(found.subarray(place * size, (place + 1) * size), index * size);
     }

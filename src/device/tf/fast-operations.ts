@@ -1,5 +1,7 @@
 // Operations for which TF.js's own way is several times slower than the back end can be.
+
 import * as tf from './tfjs.ts';
+import { wasmOperation } from './wasm-operation.ts';
 
 const NATIVE_OPERATION = 'QuartoZeroNativeOperation';
 
@@ -55,4 +57,19 @@ export function add(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
 
 export function reluGradient(dy: tf.Tensor, y: tf.Tensor): tf.Tensor {
   return isNative() ? runNatively('ReluGrad', { dy, y }) : tf.mul(dy, tf.sign(y));
+}
+
+const splitAtOnce = wasmOperation('QuartoZeroSplit', (bench, { vector }, { sizes }: { sizes: readonly number[] }) => {
+  let from = bench.addressOf(vector);
+  return sizes.map((size) => {
+    const part = bench.output([size]);
+    bench.parts.copy(bench.addressOf(part), from, size);
+    from += 4 * size;
+    return part;
+  });
+});
+
+/** On wasm, TF.js copies the whole vector for each part. */
+export function splitVector(vector: tf.Tensor, sizes: number[]): tf.Tensor[] {
+  return onWasm() ? splitAtOnce({ vector }, { sizes }) : tf.split(vector, sizes);
 }

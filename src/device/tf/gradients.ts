@@ -81,7 +81,7 @@ export async function graphGradients(
   batching: Batching = 'split',
 ): Promise<Gradients> {
   const runner = await runnerOf(network, condition);
-  const sums = tf.tidy(() => gradientTensors(runner, tf.tensor(weights.slice()), samples, lossWeights, batching));
+  const sums = tf.tidy(() => gradientTensors(runner, tf.tensor(weights), samples, lossWeights, batching));
   const [gradients, losses] = await Promise.all([readOnce(sums.gradients), readOnce(sums.losses)]);
   return { gradients, losses: lossesFrom(losses) };
 }

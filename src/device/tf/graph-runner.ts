@@ -8,7 +8,6 @@ import type { NetworkSettings } from '../../model/settings.ts';
 import { runBackward } from './backward.ts';
 import { runForward } from './forward.ts';
 import type { HeadTensors, RunInputs, Runner } from './runner.ts';
-import type * as tf from './tfjs.ts';
 import { View } from './view.ts';
 
 /** The terms that are trained. */
@@ -17,15 +16,18 @@ export function headTerms({ trained, logits, value, actionValues }: NetworkGraph
 }
 
 export function graphRunner(network: NetworkSettings, condition: WinCondition): Runner {
+  // Turns are scored by a kernel alone; their graph gives the policy and the value that follow.
+  const givesChances = graphOf(network, condition).actionValues.shape.length > 2;
   return {
     network,
-    method: 'puct',
-    evaluate(inputs: RunInputs): tf.Tensor[] {
-      const { logits, value } = graphOf(network, condition, inputs.slots);
+    method: givesChances ? 'questions' : 'puct',
+    evaluate(inputs: RunInputs): HeadTensors {
+      const { logits, value, actionValues } = graphOf(network, condition, inputs.slots);
+      const terms = givesChances ? [logits, value, actionValues] : [logits, value];
       // The graph of a network with a kernel is that kernel's reference, so it borrows nothing from it.
-      const takesShortcuts = !kernelOf(network);
-      const values = runForward([logits, value], { ...inputs, takesShortcuts });
-      return [logits, value].map((term) => (values.get(term) as View).tensor);
+      const values = runForward(terms, { ...inputs, takesShortcuts: !kernelOf(network) });
+      const found = terms.map((term) => (values.get(term) as View).tensor);
+      return { policy: found[0], value: found[1], actionValues: found[2] };
     },
     gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
       const heads = headTerms(graphOf(network, condition, inputs.slots));

@@ -12,7 +12,7 @@ const OUTPUTS = [
   { name: 'first', meaning: 'policy logits', length: ACTIONS },
   { name: 'second', meaning: 'value logits', length: 3 },
 ];
-const TRIAL_BATCH = 8;
+const PROBE_BATCH = 8;
 const STOCK_LAYERS = new Set(Object.keys(tf.layers).map((name) => name.toLowerCase()));
 const NOISE_OR_STATISTICS = /Dropout|Noise|^Random|^BatchNormalization$/;
 
@@ -88,8 +88,8 @@ export function requireDistinctWeights(rebuilt: tf.LayersModel): void {
 }
 
 /** From 0 to 1, which an embedding takes too. */
-function trialInput(shape: Shape): tf.Tensor {
-  return tf.randomUniform([TRIAL_BATCH, ...shape], 0, 1, 'float32', 1);
+function probeInput(shape: Shape): tf.Tensor {
+  return tf.randomUniform([PROBE_BATCH, ...shape], 0, 1, 'float32', 1);
 }
 
 function outputsOf(layer: Layer, inputs: tf.Tensor[]): tf.Tensor[] {
@@ -107,7 +107,7 @@ function blame(
     if (layer.getClassName() === 'InputLayer') continue;
     const shapes = layer.inboundNodes[0].inputTensors.map(({ shape }) => shape.slice(1) as Shape);
     try {
-      tf.tidy(() => void attempt(layer, shapes.map(trialInput)));
+      tf.tidy(() => void attempt(layer, shapes.map(probeInput)));
     } catch (thrown) {
       if (causeOf(thrown) === causeOf(error)) return [nameOf(layer), causeOf(error)];
     }
@@ -121,7 +121,7 @@ function requireWorks(
   attempt: (layer: Layer, inputs: tf.Tensor[]) => unknown,
 ): void {
   try {
-    tf.tidy(() => void attempt(model, [trialInput(STATE_SHAPE)]));
+    tf.tidy(() => void attempt(model, [probeInput(STATE_SHAPE)]));
   } catch (error) {
     const [culprit, cause] = blame(model, error, attempt);
     throw new InputError(`${culprit} cannot ${what}: ${cause}`);
@@ -143,7 +143,7 @@ export function requireSameOutputs(model: tf.LayersModel, rebuilt: tf.LayersMode
   requireWorks(model, 'run on the wasm back end, which plays all matches', outputsOf);
   requireWorks(model, 'train repeatably', requireRowsApart);
   const changed = tf.tidy(() => {
-    const state = [trialInput(STATE_SHAPE)];
+    const state = [probeInput(STATE_SHAPE)];
     return differ(outputsOf(model, state), outputsOf(rebuilt, state));
   });
   if (changed) throw new InputError('its model gives other outputs once TF.js has saved and loaded it');
@@ -158,7 +158,7 @@ function areChances(row: readonly number[]): boolean {
 /** Told from the outputs, since a softmax may lie anywhere. */
 export function requireLogits(model: tf.LayersModel): void {
   const found = tf.tidy(() =>
-    outputsOf(model, [trialInput(STATE_SHAPE)]).map((rows) => rows.arraySync() as number[][]),
+    outputsOf(model, [probeInput(STATE_SHAPE)]).map((rows) => rows.arraySync() as number[][]),
   );
   for (const [index, { name, meaning }] of OUTPUTS.entries()) {
     if (!found[index].every(areChances)) continue;

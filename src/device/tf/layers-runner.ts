@@ -52,7 +52,10 @@ export async function layersRunner(network: NetworkSettings, { topology, paramet
       weights[index].write((inputs.parameters.get(name) as View).tensor);
     return stateTensor(inputs.states);
   }
-  const headsOf = (state: tf.Tensor): tf.Tensor[] => model.apply(state) as tf.Tensor[];
+  function headsOf(state: tf.Tensor): HeadTensors {
+    const [policy, value] = model.apply(state) as tf.Tensor[];
+    return { policy, value };
+  }
   return {
     network,
     method: 'puct',
@@ -63,10 +66,7 @@ export async function layersRunner(network: NetworkSettings, { topology, paramet
         frozen ? [] : [{ name, variable: weights[index].read() as tf.Variable }],
       );
       const { grads } = tf.variableGrads(
-        () => {
-          const [policy, value] = headsOf(state);
-          return standInLoss({ policy, value }, ofHeads);
-        },
+        () => standInLoss(headsOf(state), ofHeads),
         learned.map(({ variable }) => variable),
       );
       return new Map(

@@ -8,27 +8,33 @@ import {
   stepFactors,
 } from '../../model/optimizer.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
+import { muonDirection } from './muon.ts';
 import * as tf from './tfjs.ts';
 import { readOnce } from './view.ts';
 
 const VECTORS = ['weights', 'averaged', 'firstMoment', 'secondMoment'] as const;
+
+/** Keeps the moments of unused weights out of the subnormal floats. AdamW goes without, to repeat released runs to the bit. */
+const TRACE = 1e-15;
 
 function blend(old: tf.Tensor, recent: tf.Tensor, share: number): tf.Tensor {
   return tf.add(tf.mul(old, 1 - share), tf.mul(recent, share));
 }
 
 /**
- * AdamW on one flat vector.
+ * AdamW, or Muon with AdamW for all but the matrices, on one flat vector. The first moment serves both.
  * TF.js's own Adam has no weight decay, and cannot be restored to the bit.
  */
 export class Optimizer {
   readonly #settings: OptimizerSettings;
+  readonly #network: NetworkSettings;
   readonly #decays: tf.Tensor;
   #steps: number;
   #tensors: Record<(typeof VECTORS)[number], tf.Tensor>;
 
   constructor(network: NetworkSettings, settings: OptimizerSettings, state: OptimizerState) {
     this.#settings = settings;
+    this.#network = network;
     this.#decays = tf.tensor(decaysOf(network, settings));
     this.#steps = state.steps;
     const [weights, averaged, firstMoment, secondMoment] = VECTORS.map((name) => tf.tensor(state[name].slice()));
@@ -40,12 +46,14 @@ export class Optimizer {
   }
 
   /**
-   * `sum` is of the gradients of `samples` samples. A step waits once for the device, and gives the numbers of the
+   * `given` is the sum of the gradients of `samples` samples. A step waits once for the device, and gives the numbers of the
    * vector `readAlong` from that same read.
    */
-  async step(sum: tf.Tensor, samples: number, learningRate: number, readAlong?: tf.Tensor): Promise<Float32Array> {
+  async step(given: tf.Tensor, samples: number, learningRate: number, readAlong?: tf.Tensor): Promise<Float32Array> {
     const steps = ++this.#steps;
     const old = this.#tensors;
+    const isMuon = this.#settings.optimizer === 'muon';
+    const sum = isMuon ? tf.add(given, TRACE * samples) : given;
     const squares = tf.mul(sum, sum);
     const read = await readOnce(
       tf.tidy(() => tf.concat([tf.sum(squares, 0, true), ...(readAlong ? [readAlong] : [])])),
@@ -55,12 +63,17 @@ export class Optimizer {
     this.#tensors = tf.tidy(() => {
       const firstMoment = tf.add(tf.mul(old.firstMoment, BETA_1), tf.mul(sum, (1 - BETA_1) * scale));
       const secondMoment = tf.add(tf.mul(old.secondMoment, BETA_2), tf.mul(squares, (1 - BETA_2) * scale ** 2));
-      const direction = tf.mul(tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), EPSILON)), unbiased);
+      let direction = tf.mul(tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), EPSILON)), unbiased);
+      if (isMuon) {
+        // Nesterov's momentum, which looks a step ahead.
+        const ahead = tf.add(tf.mul(firstMoment, BETA_1), tf.mul(sum, (1 - BETA_1) * scale));
+        direction = muonDirection(this.#network, ahead, direction);
+      }
       const weights = tf.sub(old.weights, tf.mul(tf.add(direction, tf.mul(old.weights, this.#decays)), rate));
       const averaged = blend(old.averaged, weights, averagingShare);
       return { weights, averaged, firstMoment, secondMoment };
     });
-    tf.dispose([old, squares]);
+    tf.dispose([old, squares, isMuon ? sum : []]);
     return read.subarray(1);
   }
 

@@ -5,6 +5,7 @@ import { sizeOf } from '../../model/graph.ts';
 import type { HeadName } from '../../model/loss.ts';
 import { parametersOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
+import { splitVector } from './fast-operations.ts';
 import * as tf from './tfjs.ts';
 import { View } from './view.ts';
 
@@ -14,7 +15,7 @@ export interface RunInputs {
   readonly slots: number;
 }
 
-/** The logits of the policy, not yet masked, and of the value; and the action values. */
+/** The logits of the policy, not yet masked, and of the value; and the actions' values, or the logits of their chances. */
 export type HeadTensors = Partial<Record<HeadName, tf.Tensor>>;
 
 /** Call its methods inside `tf.tidy`. */
@@ -22,8 +23,8 @@ export interface Runner {
   readonly network: NetworkSettings;
   /** That of its rows, which a kernel may better. */
   readonly method: MethodName;
-  /** The logits of the policy, not yet masked, and of the value. */
-  evaluate(inputs: RunInputs): tf.Tensor[];
+  /** The heads that its rows hold. */
+  evaluate(inputs: RunInputs): HeadTensors;
   /** By parameter. `ofHeads` gives the gradients of the heads, and may leave out those that are 0. */
   gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View>;
 }
@@ -31,7 +32,7 @@ export interface Runner {
 /** The part of a flat vector that each parameter has. It stays on the device. */
 export function splitTensor(network: NetworkSettings, weights: tf.Tensor): Map<string, View> {
   const parameters = parametersOf(network);
-  const parts = tf.split(
+  const parts = splitVector(
     weights,
     parameters.map(({ shape }) => sizeOf(shape)),
   );

@@ -30,7 +30,11 @@ export class OneQuestionSelection {
   /** For the side to act where the descent now is: "can it win?", or else "can it avoid losing?". */
   #aboutWin = true;
 
-  constructor(private readonly ambition: Ambition) {}
+  /** `askOf` picks the root's action in place of the usual rule. */
+  constructor(
+    private readonly ambition: Ambition,
+    private readonly askOf?: (tree: Tree) => number,
+  ) {}
 
   select(tree: Tree, node: number): number {
     refreshEdges(tree.nodes, node);
@@ -41,7 +45,14 @@ export class OneQuestionSelection {
   }
 
   /** The action with the best value plus a bonus for doubt, and the question about it that is more in doubt. */
-  #ask({ nodes, root, noise, noiseShare }: Tree): number {
+  #ask(tree: Tree): number {
+    const { nodes, root, noise, noiseShare } = tree;
+    if (this.askOf) {
+      const choice = this.askOf(tree);
+      const [win, loss] = [nodes.edgeWin[root * EDGES + choice], nodes.edgeLoss[root * EDGES + choice]];
+      this.#aboutWin = win * (1 - win) > loss * (1 - loss);
+      return choice;
+    }
     // A side that is sure of a draw has nothing to lose, until it knows that it cannot win either.
     const lossWeight = nodes.lower[root] < 0 || nodes.isProven(root) ? 1 : 0;
     const winWeight = lossWeight > 0 ? this.ambition(nodes, root) : 1;
@@ -66,8 +77,8 @@ export class OneQuestionSelection {
     return best;
   }
 
-  /** The action with the best odds of a "yes", less for its visits and for the replies that a proof must answer. */
-  #pursue({ choices, edgeWin, edgeLoss, edgeVisits, replies }: Nodes, node: number): number {
+  /** The action with the best odds of a "yes" times its prior, less for its visits and for the replies that a proof must answer. */
+  #pursue({ choices, edgeWin, edgeLoss, edgeVisits, replies, priors }: Nodes, node: number): number {
     let best = NO_CHOICE;
     let bestScore = 0;
     for (let left = choices[node]; left !== 0; left &= left - 1) {
@@ -75,7 +86,7 @@ export class OneQuestionSelection {
       const yes = this.#aboutWin ? edgeWin[edge] : 1 - edgeLoss[edge];
       // Another path has settled the question.
       if (yes === 1) return NO_CHOICE;
-      const score = (yes * patienceLeft(edgeVisits[edge])) / ((1 - yes) * (1 + replies[edge]));
+      const score = (yes * priors[edge] * patienceLeft(edgeVisits[edge])) / ((1 - yes) * (1 + replies[edge]));
       if (score > bestScore) {
         best = lowestBit(left);
         bestScore = score;

@@ -21,19 +21,26 @@ function mayHaveOtherDraws({ nodes, root }: Tree): boolean {
     .some((loss, choice) => (nodes.choices[root] >> choice) & 1 && loss > 0 && loss < 1);
 }
 
+/** For a search that is not after the best action. */
+interface RootRule {
+  ask(tree: Tree): number;
+  goesOn(tree: Tree): boolean;
+}
+
 /** How the edges come by those chances. */
 type Expansion = Pick<SearchRules, 'prepare' | 'expand'>;
 
 export function questionSearch(
   expansion: Expansion,
   { transpositions, competes = false }: QuestionSettings,
+  root?: RootRule,
 ): SearchRules {
   const ambition = competes ? CAREFUL_OPENING : EVEN;
-  const selection = new OneQuestionSelection(ambition);
+  const selection = new OneQuestionSelection(ambition, root?.ask);
   return {
     pruneUnsafe: true,
     transpositions,
-    goesOn: competes ? mayHaveOtherDraws : undefined,
+    goesOn: competes ? mayHaveOtherDraws : root?.goesOn,
     chancesOnEdges: true,
     ...expansion,
     select: (tree, node) => selection.select(tree, node),

@@ -60,7 +60,6 @@ export const turns: Method = {
     'search.pruneUnsafe',
     'search.proofs',
     'search.backup',
-    'targets.policy',
     'targets.outcomeShare',
     'targets.innerVisits',
     'training.shards',

@@ -8,9 +8,9 @@ import { sightOf, turnsOf } from '../networks/boards.ts';
 import { choose } from '../networks/layers.ts';
 import type { NetworkSettings } from '../settings.ts';
 
-/** Masked logits, and the chances of a win, a draw and a loss. */
-export function exportedOutputs(network: NetworkSettings, condition: WinCondition): Record<'policy' | 'value', Term> {
-  const { state, policy, value } = graphOf(network, condition);
+/** Masked logits; the chances of a win, a draw and a loss; and the logits of those for each action, if it has them. */
+export function exportedOutputs(network: NetworkSettings, condition: WinCondition): Record<string, Term> {
+  const { state, policy, value, actionValues } = graphOf(network, condition);
   if (definitionOf(network).knowsTheRules) return { policy, value: value.softmax() };
   // The search settles these positions by the rules, so the other networks never learn them.
   const turns = turnsOf(state, condition, 16);
@@ -22,5 +22,6 @@ export function exportedOutputs(network: NetworkSettings, condition: WinConditio
   return {
     policy: policy.mul(ruledOut.equal(0)).add(ruledOut.mul(UNSOUND_LOGIT)),
     value: choose(won.add(drawn).add(lost), concat(1, [won, drawn, lost]), value.softmax()),
+    ...(actionValues.shape.length > 2 && { actions: actionValues }),
   };
 }

@@ -28,6 +28,7 @@ function attend(layers: Layers, tokens: Term, hiddenKeys: Term): Term {
 
 export const attention: Network = {
   method: 'puct',
+  reads: 'hand-made features',
   symmetric: true,
   usesSlots: true,
   build(context: NetworkContext): Heads {

@@ -4,8 +4,9 @@ import type { Rules, WinCondition } from '../../env/rules.ts';
 import type { Evaluator, MethodName } from '../../mcts/evaluator.ts';
 import type { Term } from '../graph.ts';
 import type { Gradients, HeadName, LossWeights } from '../loss.ts';
-import type { Weighted } from '../settings.ts';
+import type { NetworkSettings, Weighted } from '../settings.ts';
 import type { Layers } from './layers.ts';
+import type { Circuit } from './relational/circuit.ts';
 
 export interface NetworkContext {
   /** [batch, 8, 16]: the state tensor, each plane flat. */
@@ -23,7 +24,10 @@ export interface Heads {
   readonly policy: Term;
   /** [batch, 3] logits of a win, a draw and a loss. */
   readonly value: Term;
-  /** [batch, 32] values of the actions, from -1 to 1: an extra target that play does not use. */
+  /**
+   * For the search by questions, [batch, 32, 3] logits of each action's chances. For PUCT, [batch, 32] values from -1
+   * to 1: an extra target that play does not use.
+   */
   readonly actionValues: Term;
   /** What is trained in their place, if they only follow from something else. */
   readonly trained?: Partial<Record<HeadName, Term>>;
@@ -40,6 +44,8 @@ export interface Kernel {
 
 export interface Network {
   readonly method: MethodName;
+  /** What its first learned layer is given, for the first line of a run. */
+  readonly reads: 'the raw planes' | 'hand-made features';
   /** Whether it treats symmetric positions alike by construction. The others are trained with augmentation. */
   readonly symmetric: boolean;
   /** Whether it makes use of `slots`, as `findFeatures` does. Its cost in TF.js then grows with the empty cells. */
@@ -48,6 +54,8 @@ export interface Network {
   readonly knowsTheRules?: boolean;
   /** Without one, TF.js runs the graph: far slower, and not in a browser. */
   readonly kernel?: Kernel;
+  /** Its layers as data, which TF.js runs as fused operations on wasm. A kernel then serves only the players. */
+  circuit?(layers: Layers, size: Pick<NetworkSettings, 'width' | 'depth'>): Circuit;
   /** Stored with a model, so that it is refused rather than misread if its fixed first stage changes. */
   featuresVersion?(rules: Rules): string;
   /** For weights whose meaning depends on the rules: makes them say under `to` what they say under `from`. */

@@ -8,6 +8,7 @@ import { buildPair } from './pair/network.ts';
 
 export const dual: Network = {
   method: 'puct',
+  reads: 'hand-made features',
   symmetric: true,
   usesSlots: true,
   kernel: pairKernel({ dual: true }),

@@ -2,11 +2,20 @@ import { attention } from './attention.ts';
 import type { Network } from './definition.ts';
 import { dual } from './dual.ts';
 import { pair } from './pair/network.ts';
-import { resnet } from './resnet.ts';
+import { relational } from './relational/network.ts';
+import { resnet, resnetChances } from './resnet.ts';
 import { turns } from './turns/network.ts';
 
 /** Every value of the config key `network.type`. */
-export const NETWORKS = { turns, pair, resnet, attention, dual } satisfies Record<string, Network>;
+export const NETWORKS = {
+  turns,
+  relational,
+  pair,
+  resnet,
+  'resnet-chances': resnetChances,
+  attention,
+  dual,
+} satisfies Record<string, Network>;
 
 export type NetworkType = keyof typeof NETWORKS;
 

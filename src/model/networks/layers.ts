@@ -20,6 +20,11 @@ export class Layers {
     return this.#declare({ name: this.prefix + name, shape, spread, startsAlike: true });
   }
 
+  /** Rows that are looked up, and not a matrix that is multiplied. */
+  table(name: string, shape: Shape, spread: number): Term {
+    return this.#declare({ name: this.prefix + name, shape, spread, isTable: true });
+  }
+
   #declare(parameter: Parameter): Term {
     this.parameters.push(parameter);
     return new Term({ type: 'parameter', parameter }, [], parameter.shape);

@@ -35,6 +35,7 @@ export function buildPair(context: NetworkContext, features: Features): Heads {
 
 export const pair: Network = {
   method: 'puct',
+  reads: 'hand-made features',
   symmetric: true,
   usesSlots: true,
   kernel: pairKernel({ dual: false }),

@@ -66,6 +66,7 @@ function build(context: NetworkContext): Heads {
 
 export const turns: Network = {
   method: 'turns',
+  reads: 'hand-made features',
   symmetric: true,
   usesSlots: true,
   knowsTheRules: true,

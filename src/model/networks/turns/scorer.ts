@@ -42,7 +42,7 @@ export function ownRows(condition: WinCondition, boards: Boards): Term {
 /** Declares the weights. What it returns gives [positions, 3] logits of a win, a draw and a loss. */
 export function scorerOf({ layers, width, depth }: NetworkContext): (rows: readonly Term[], emptyCells: Term) => Term {
   const embedding = concat(0, [
-    layers.parameter('embedding', [ROWS, width], EMBEDDING_SPREAD),
+    layers.table('embedding', [ROWS, width], EMBEDDING_SPREAD),
     constant([1, width], () => 0),
   ]);
   const hidden = Array.from({ length: depth }, (_, layer) => {

@@ -1,0 +1,18 @@
+# What the architecture and the optimizer add to `zero`, at about a fifth of its length and equal time on one core.
+#   quarto-zero sweep docs/results/zero.yaml
+base: zero
+seeds: 1
+iterations: 18
+set:
+  selfPlay.games: 512
+  replay.capacity: 30000
+  training.shards: 1
+  training.batchSize: 128
+  training.scheduleIterations: 18
+  arena.games: 2
+  arena.simulations: 0
+  arena.searchPositions: 0
+variants:
+  relational: {}
+  adamw: { set: { training.optimizer: adamw, training.learningRate: 0.002 } }
+  resnet: { set: { network.type: resnet-chances, network.depth: 3 } }

@@ -1,0 +1,97 @@
+// The search by questions, for a network that gives a policy, a value and each action's chances.
+
+import { ACTIONS } from '../../env/position.ts';
+import type { QuestionSettings } from '../../mcts/questions/search.ts';
+import { questionSearch } from '../../mcts/questions/search.ts';
+import type { SearchRules } from '../../mcts/tree.ts';
+import type { Target } from '../../model/loss.ts';
+import { ACTION_VALUE_TARGET, POLICY_TARGET, SAMPLE_WORDS, VALUE_TARGET } from '../../model/sample.ts';
+import { writeShares } from '../../model/sample-rows.ts';
+import type { Method } from '../method.ts';
+import { ownOpinion } from '../method.ts';
+import { forEachSample, policyTarget, valueTarget } from '../targets.ts';
+import { CHANCES_BY_CODE } from './chances-code.ts';
+import { expandActions, prepareActions } from './expansion.ts';
+import { FEWEST_EMPTY, samplesOf } from './samples.ts';
+import { SURVEY } from './survey.ts';
+
+/** A sample has about five known actions, so that its loss has the size of one. */
+const ACTION_SHARE = 1 / 5;
+
+function chancesTarget(samples: Int32Array, weight: number): Target {
+  const counts = new Float32Array((samples.length / SAMPLE_WORDS) * ACTIONS);
+  const shares = new Float32Array(3 * counts.length);
+  const value = new Float32Array(3);
+  forEachSample(samples, (bytes, row, half) => {
+    const codes = bytes.subarray(ACTION_VALUE_TARGET, ACTION_VALUE_TARGET + 16);
+    // A record or a dataset has no such chances, but its favourite actions keep the position's.
+    const isExample =
+      codes.every((code) => code === 0) && writeShares(value, 0, bytes.subarray(VALUE_TARGET, VALUE_TARGET + 3));
+    for (const [choice, code] of codes.entries()) {
+      if (isExample ? bytes[POLICY_TARGET + choice] < 255 : code === 0) continue;
+      const action = row * ACTIONS + half + choice;
+      counts[action] = ACTION_SHARE;
+      for (let outcome = 0; outcome < 3; outcome++)
+        shares[3 * action + outcome] =
+          ACTION_SHARE * (isExample ? value[outcome] : CHANCES_BY_CODE[3 * code + outcome]);
+    }
+  });
+  return { weight, shares, counts };
+}
+
+/** In self-play, the tree proves a position with fewer empty cells than this sooner than it could be evaluated. */
+const FEWEST_EVALUATED = 6;
+
+function rules(settings: QuestionSettings): SearchRules {
+  const fewest = settings.competes ? FEWEST_EMPTY : FEWEST_EVALUATED;
+  const prepare: SearchRules['prepare'] = (tree, node, parent) => prepareActions(tree, node, parent, fewest);
+  return questionSearch({ prepare, expand: expandActions }, settings, settings.competes ? undefined : SURVEY);
+}
+
+export const questions: Method = {
+  about: "the search by questions over a policy, a value and each action's chances",
+  defaults: {
+    iterations: 44,
+    'network.width': 32,
+    'network.depth': 4,
+    'search.simulations': 1000,
+    'search.evaluations': 10,
+    'search.transpositions': true,
+    'selfPlay.games': 1024,
+    'selfPlay.gamesPerJob': 128,
+    'selfPlay.emptyBoardShare': 0,
+    'selfPlay.minOpening': 12,
+    'selfPlay.maxOpening': 22,
+    'selfPlay.temperature': 4,
+    'replay.capacity': 100_000,
+    'training.optimizer': 'muon',
+    'training.reuse': 4,
+    'training.batchSize': 256,
+    'training.learningRate': 0.005,
+    'training.scheduleIterations': 44,
+    'training.weightDecay': 0.03,
+    'training.valueWeight': 0.5,
+    'training.actionValueWeight': 3,
+    'training.averagingSteps': 20,
+    'arena.games': 4,
+    'arena.simulations': 50,
+    'arena.searchPositions': 30,
+  },
+  idleKeys: [
+    'search.exploration',
+    'search.pruneUnsafe',
+    'search.proofs',
+    'search.backup',
+    'targets.outcomeShare',
+    'targets.innerVisits',
+  ],
+  caches: false,
+  rules,
+  opinion: ownOpinion,
+  samplesOf,
+  targetsOf: (samples, weights) => ({
+    policy: policyTarget(samples),
+    value: valueTarget(samples, weights.value),
+    actionValues: chancesTarget(samples, weights.actionValues),
+  }),
+};
