@@ -5,7 +5,7 @@ import { legalActions, type Position, type Seat } from '../env/position.ts';
 import { formatRecord, type GameRecord, parseRecord } from '../env/record.ts';
 import type { Rules } from '../env/rules.ts';
 import type { Value } from '../env/suite.ts';
-import type { Recipe } from '../players/built-in.ts';
+import type { Blueprint } from '../players/built-in.ts';
 import { bestFirst, describeExplanation, type Explanation, type Sides } from './explanation.ts';
 import { sidesIn } from './game.ts';
 import { LEVELS, NETWORK_LEVEL, NETWORK_SIMULATIONS } from './levels.ts';
@@ -65,7 +65,7 @@ export interface Bot {
 
 /** Each starts on its first question. */
 export interface BotThreads {
-  forMoves(recipe: Recipe): Thread;
+  forMoves(blueprint: Blueprint): Thread;
   /** Apart from the others, so that a slow hint never holds up a move. */
   readonly forCoaching: Thread;
   close(): void;
@@ -73,11 +73,11 @@ export interface BotThreads {
 
 const LEVEL_IDS = LEVELS.map(({ id }) => id);
 
-function recipeOf({ level = NETWORK_LEVEL.id, simulations = NETWORK_SIMULATIONS }: BotOptions): Recipe {
+function blueprintOf({ level = NETWORK_LEVEL.id, simulations = NETWORK_SIMULATIONS }: BotOptions): Blueprint {
   requireInteger('simulations', simulations, 0, MAX_SIMULATIONS);
   const found = LEVELS.find(({ id }) => id === String(level).toLowerCase());
   if (!found) throw new InputError(`unknown level ${quote(String(level))}; the levels are ${LEVEL_IDS.join(', ')}`);
-  return found === NETWORK_LEVEL ? { kind: 'net', simulations } : found.recipe;
+  return found === NETWORK_LEVEL ? { kind: 'net', simulations } : found.blueprint;
 }
 
 function hintOf(explanation: Explanation, sides?: Sides): Hint {
@@ -86,7 +86,7 @@ function hintOf(explanation: Explanation, sides?: Sides): Hint {
 }
 
 export function createBot(rules: Rules, options: BotOptions, threads: BotThreads): Bot {
-  recipeOf(options);
+  blueprintOf(options);
   /** The copy is checked, and is plain data even where a framework has wrapped the position in a proxy. */
   function checked(position: Position): Position {
     if (position.rules !== rules) {
@@ -98,8 +98,8 @@ export function createBot(rules: Rules, options: BotOptions, threads: BotThreads
     rules,
     levels: LEVEL_IDS,
     async move(position, { signal, seed = Math.random(), level = options.level } = {}) {
-      const recipe = recipeOf({ ...options, level });
-      return threads.forMoves(recipe).ask({ kind: 'move', position: checked(position), recipe, seed }, signal);
+      const blueprint = blueprintOf({ ...options, level });
+      return threads.forMoves(blueprint).ask({ kind: 'move', position: checked(position), blueprint, seed }, signal);
     },
     async hints(given, { signal } = {}) {
       const [position, coach] = [checked(given), threads.forCoaching.coach(signal)];

@@ -1,12 +1,15 @@
-import type { Recipe } from '../players/built-in.ts';
+import type { Rules } from '../env/rules.ts';
+import type { Blueprint } from '../players/built-in.ts';
 
 export interface Opponent {
   /** Its name in links and on the command line. */
   readonly id: string;
   readonly name: string;
-  readonly recipe: Recipe;
+  readonly blueprint: Blueprint;
   /** How it plays, in a few words. */
   readonly manner?: string;
+  /** If it plays no others. */
+  readonly rules?: Rules;
 }
 
 /** In place of an opponent: two people play each other. */
@@ -16,15 +19,28 @@ export const NETWORK_SIMULATIONS = 200;
 export const NETWORK_LEVEL: Opponent = {
   id: 'network',
   name: 'Network',
-  recipe: { kind: 'net', simulations: NETWORK_SIMULATIONS },
+  blueprint: { kind: 'net', simulations: NETWORK_SIMULATIONS },
   manner: 'taught itself',
 };
 
+/** No level, as it is not stronger than `network`. */
+export const ZERO_OPPONENT: Opponent = {
+  id: 'zero',
+  name: 'Zero',
+  blueprint: { kind: 'zero', simulations: NETWORK_SIMULATIONS },
+  manner: 'learned from the bare board',
+  rules: 'standard',
+};
+
+export function playsUnder(opponent: Pick<Opponent, 'rules'>, rules: Rules): boolean {
+  return (opponent.rules ?? rules) === rules;
+}
+
 /** Opponents for people, each stronger than the one before. */
 export const LEVELS: readonly Opponent[] = [
-  { id: 'beginner', name: 'Beginner', recipe: { kind: 'beginner' }, manner: 'often slips' },
-  { id: 'careful', name: 'Careful', recipe: { kind: 'safe' }, manner: 'sees threats' },
-  { id: 'tactician', name: 'Tactician', recipe: { kind: 'minimax', depth: 3 }, manner: 'looks ahead' },
+  { id: 'beginner', name: 'Beginner', blueprint: { kind: 'beginner' }, manner: 'often slips' },
+  { id: 'careful', name: 'Careful', blueprint: { kind: 'safe' }, manner: 'sees threats' },
+  { id: 'tactician', name: 'Tactician', blueprint: { kind: 'minimax', depth: 3 }, manner: 'looks ahead' },
   NETWORK_LEVEL,
-  { id: 'champion', name: 'Champion', recipe: { kind: 'champion' }, manner: 'never errs' },
+  { id: 'champion', name: 'Champion', blueprint: { kind: 'champion' }, manner: 'never errs' },
 ];

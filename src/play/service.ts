@@ -1,7 +1,7 @@
 import { createRandom } from '../base/random.ts';
 import type { Position } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
-import { builtInPlayer, type Equipment, type Recipe } from '../players/built-in.ts';
+import { type Blueprint, builtInPlayer, type Equipment } from '../players/built-in.ts';
 import { predict } from '../players/search.ts';
 import { favouriteOf } from './coach.ts';
 import { type Explanation, explain } from './explanation.ts';
@@ -9,7 +9,7 @@ import { makePuzzle, type Puzzle, type PuzzleRequest } from './puzzles.ts';
 
 /** Work that is too slow for a main thread, as plain data. */
 export type Errand =
-  | { readonly kind: 'move'; readonly position: Position; readonly recipe: Recipe; readonly seed: number }
+  | { readonly kind: 'move'; readonly position: Position; readonly blueprint: Blueprint; readonly seed: number }
   | { readonly kind: 'value' | 'favourite'; readonly position: Position }
   | { readonly kind: 'explain'; readonly position: Position; readonly action: number }
   | { readonly kind: 'puzzle'; readonly request: PuzzleRequest };
@@ -27,7 +27,7 @@ export type Finding = Findings[keyof Findings];
 export async function answer(errand: Errand, equipment: Equipment): Promise<Finding> {
   switch (errand.kind) {
     case 'move':
-      return (await builtInPlayer(errand.recipe, equipment)).act(errand.position, createRandom(errand.seed));
+      return (await builtInPlayer(errand.blueprint, equipment)).act(errand.position, createRandom(errand.seed));
     case 'value':
       return (await equipment.solver()).value(errand.position);
     case 'favourite':

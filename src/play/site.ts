@@ -19,6 +19,8 @@ export interface SiteModel {
   /** A hash of those files. It goes in their addresses, so that no cache answers with earlier ones. */
   readonly stamp: string;
   readonly about: string;
+  /** The model of `zero` opponents, whose folder has no book. */
+  readonly zero?: SiteModel;
 }
 
 /** What a copy of the play page offers. It is written into its index.html. */

@@ -8,20 +8,21 @@ import { searchPlayer } from './search.ts';
 import { randomPlayer, safePlayer } from './simple.ts';
 
 /** A built-in player, as plain data. */
-export type Recipe =
+export type Blueprint =
   | { readonly kind: 'random' | 'beginner' | 'safe' | 'perfect' | 'champion' }
   | { readonly kind: 'minimax'; readonly depth: number }
-  | { readonly kind: 'mcts' | 'net'; readonly simulations: number };
+  | { readonly kind: 'mcts' | 'net' | 'zero'; readonly simulations: number };
 
 /** Such as "minimax:4". */
-export function specOf(recipe: Recipe): string {
-  if ('depth' in recipe) return `${recipe.kind}:${recipe.depth}`;
-  return 'simulations' in recipe ? `${recipe.kind}:${recipe.simulations}` : recipe.kind;
+export function specOf(blueprint: Blueprint): string {
+  if ('depth' in blueprint) return `${blueprint.kind}:${blueprint.depth}`;
+  return 'simulations' in blueprint ? `${blueprint.kind}:${blueprint.simulations}` : blueprint.kind;
 }
 
 /** The costly parts, which are loaded only for players that need them. */
 export interface Equipment {
-  evaluator(): Evaluator | Promise<Evaluator>;
+  /** Of the model in use, or of the shipped `relational` one. */
+  evaluator(kind?: 'net' | 'zero'): Evaluator | Promise<Evaluator>;
   solver(): Solver | Promise<Solver>;
 }
 
@@ -35,8 +36,8 @@ const beginnerPlayer: Player = {
   },
 };
 
-export async function builtInPlayer(recipe: Recipe, equipment: Equipment): Promise<Player> {
-  switch (recipe.kind) {
+export async function builtInPlayer(blueprint: Blueprint, equipment: Equipment): Promise<Player> {
+  switch (blueprint.kind) {
     case 'random':
       return randomPlayer;
     case 'beginner':
@@ -44,11 +45,12 @@ export async function builtInPlayer(recipe: Recipe, equipment: Equipment): Promi
     case 'safe':
       return safePlayer;
     case 'minimax':
-      return minimaxPlayer(recipe.depth);
+      return minimaxPlayer(blueprint.depth);
     case 'mcts':
-      return searchPlayer(FLAT_TURNS, recipe.simulations);
+      return searchPlayer(FLAT_TURNS, blueprint.simulations);
     case 'net':
-      return searchPlayer(await equipment.evaluator(), recipe.simulations);
+    case 'zero':
+      return searchPlayer(await equipment.evaluator(blueprint.kind), blueprint.simulations);
     case 'perfect':
       return perfectPlayer(await equipment.solver());
     case 'champion':

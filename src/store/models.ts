@@ -80,3 +80,8 @@ export function loadModel(
 export function shippedModel(rules: Rules = 'standard'): Model {
   return readModel(packagePath('checkpoints', 'shipped', parseRules(rules)));
 }
+
+/** The shipped `relational` model, for the standard rules. */
+export function zeroModel(): Model {
+  return readModel(packagePath('checkpoints', 'shipped', 'zero'));
+}

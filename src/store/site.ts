@@ -7,7 +7,9 @@ import type { Files } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 import { packagePath } from '../node/package.ts';
 import { LEVELS } from '../play/levels.ts';
+import type { SiteModel } from '../play/site.ts';
 import { describeModel, type Site } from '../play/site.ts';
+import { zeroModel } from './models.ts';
 
 const SITE_TAG = '<script id="site" type="application/json">';
 
@@ -36,13 +38,17 @@ export function siteFiles(
   encode: (model: Model) => Files = encodeModel,
 ): Files {
   const files: Record<string, string | Uint8Array> = {};
-  const offered = models.map((model, index) => {
-    const { rules } = requireWebNetwork(model).info;
-    const folder = index === 0 ? '' : `${rules}/`;
-    const contents = { ...encode(model), 'book.bin': readFileSync(packagePath('data', `book-${rules}.bin`)) };
+  function offer(model: Model, folder: string, contents: Files): SiteModel {
     for (const [name, data] of Object.entries(contents)) files[folder + name] = data;
     const stamp = sha256(Object.values(contents).map(sha256).join()).slice(0, 12);
-    return { rules, folder, stamp, about: describeModel(model.info) };
+    return { rules: model.info.rules, folder, stamp, about: describeModel(model.info) };
+  }
+  const zero = choices.opponents?.some(({ blueprint }) => blueprint.kind === 'zero') ? zeroModel() : undefined;
+  const offered = models.map((model, index) => {
+    const { rules } = requireWebNetwork(model).info;
+    const book = readFileSync(packagePath('data', `book-${rules}.bin`));
+    const own = offer(model, index === 0 ? '' : `${rules}/`, { ...encode(model), 'book.bin': book });
+    return zero?.info.rules === rules ? { ...own, zero: offer(zero, 'zero/', encodeModel(zero)) } : own;
   });
   return { ...files, ...pageFiles({ opponents: LEVELS, ...choices, models: offered }) };
 }

@@ -63,6 +63,22 @@ describe.runIf(hasChromium)('the play page', () => {
     },
   );
 
+  test('Zero plays the standard rules, and its model is downloaded only when it is to move', async () => {
+    const page = await openPage(served + AGAINST_NETWORK);
+    const asked = [];
+    page.context().on('request', (request) => asked.push(new URL(request.url()).pathname));
+    await page.reload();
+    await take(page, '5');
+    await page.locator(USABLE).first().waitFor();
+    expect(asked.filter((path) => path.endsWith('weights.bin'))).toEqual(['/weights.bin']);
+    await chooseOpponent(page, 'Zero');
+    await page.click('#start');
+    expect(isOver(await finishGame(page, (button) => button.click()))).toBe(true);
+    expect(asked).toContain('/zero/weights.bin');
+    await page.selectOption('#rules', 'advanced');
+    expect(await page.getByRole('radio', { name: 'Zero' }).isDisabled()).toBe(true);
+  });
+
   test('on a phone, champion does not lose from the first seat under the advanced rules', async () => {
     const page = await openPage(served, PHONE);
     await chooseOpponent(page, 'Champion');

@@ -8,9 +8,9 @@ import { createPlayer, type PlayerSource, resolvePlayer } from '../../eval/playe
 import { sharedSolver } from '../../eval/solving.ts';
 import type { Model } from '../../model/model.ts';
 import { serveFiles, USUAL_PORT } from '../../node/server.ts';
-import { LEVELS, NETWORK_LEVEL, type Opponent, PERSON } from '../../play/levels.ts';
+import { LEVELS, NETWORK_LEVEL, type Opponent, PERSON, ZERO_OPPONENT } from '../../play/levels.ts';
 import type { Site } from '../../play/site.ts';
-import { builtInPlayer, type Equipment, type Recipe, specOf } from '../../players/built-in.ts';
+import { type Blueprint, builtInPlayer, type Equipment, specOf } from '../../players/built-in.ts';
 import { shippedModel } from '../../store/models.ts';
 import { siteFiles } from '../../store/site.ts';
 import { type Command, integerOption, moveTimeOption, rulesOption, seedOption, workersOption } from '../options.ts';
@@ -36,10 +36,13 @@ interface Setting {
   readonly computer?: Seat;
 }
 
-/** The level that plays by this recipe, or else an opponent of its own. */
-function opponentOf(recipe: Recipe): Opponent {
-  const id = specOf(recipe);
-  return LEVELS.find((level) => specOf(level.recipe) === id) ?? { id, name: id, recipe };
+/** The level that plays by this blueprint, or else an opponent of its own. */
+function opponentOf(blueprint: Blueprint): Opponent {
+  const id = specOf(blueprint);
+  const rules = blueprint.kind === 'zero' ? ZERO_OPPONENT.rules : undefined;
+  return (
+    [...LEVELS, ZERO_OPPONENT].find((level) => specOf(level.blueprint) === id) ?? { id, name: id, blueprint, rules }
+  );
 }
 
 function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: PlayFlags): Setting {
@@ -49,7 +52,7 @@ function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: 
   if (player.toLowerCase() === PERSON) return { rules: rules ?? 'standard' };
   const source = resolvePlayer(player, { rules, moveTime, warn: console.error });
   if (source.kind !== 'built-in') return { rules: source.rules, program: source, computer };
-  return { rules: source.rules, opponent: opponentOf(source.recipe), model: source.model, computer };
+  return { rules: source.rules, opponent: opponentOf(source.blueprint), model: source.model, computer };
 }
 
 /** A command that chooses nothing leaves the page to the settings that the browser remembers. */
@@ -60,14 +63,17 @@ function requestOf({ rules, opponent, computer }: Setting, flags: PlayFlags): Si
 }
 
 async function playInBrowser(setting: Setting, flags: PlayFlags): Promise<void> {
-  const { rules, opponent, program, model } = setting;
+  const { rules, opponent, program } = setting;
+  // The page has that model beside the other shipped ones.
+  const model = opponent?.blueprint.kind === 'zero' ? undefined : setting.model;
+  const usual = model ? LEVELS : [...LEVELS, ZERO_OPPONENT];
   if (program) {
     const what = program.kind === 'cmd' ? 'a cmd: player' : 'an ONNX model';
     throw new InputError(`${what} cannot run in the browser; leave out --web`);
   }
   const everyRuleSet = [rules, ...RULE_SETS.filter((other) => other !== rules)];
   const files = siteFiles(model ? [model] : everyRuleSet.map((each) => shippedModel(each)), {
-    opponents: opponent && !LEVELS.includes(opponent) ? [...LEVELS, opponent] : LEVELS,
+    opponents: opponent && !usual.includes(opponent) ? [...usual, opponent] : usual,
     request: requestOf(setting, flags),
   });
   console.log((await serveFiles(files, flags.port)).url);
@@ -79,7 +85,9 @@ async function playInTerminal({ rules, opponent, program, model, computer }: Set
     evaluator: () => createEvaluator(model ?? shippedModel(rules)),
     solver: () => sharedSolver(rules),
   };
-  const player = opponent ? await builtInPlayer(opponent.recipe, equipment) : program && (await createPlayer(program));
+  const player = opponent
+    ? await builtInPlayer(opponent.blueprint, equipment)
+    : program && (await createPlayer(program));
   const random = seed === undefined ? Math.random : createRandom(seed, 'play');
   const named =
     opponent ?? (program && { id: program.kind, name: program.kind === 'cmd' ? 'The program' : 'The model' });

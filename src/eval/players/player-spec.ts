@@ -8,9 +8,9 @@ import { createEvaluator } from '../../device/evaluators.ts';
 import { parseRules, type Rules } from '../../env/rules.ts';
 import type { Model } from '../../model/model.ts';
 import { LEVELS, type Opponent } from '../../play/levels.ts';
-import { builtInPlayer, type Recipe } from '../../players/built-in.ts';
+import { type Blueprint, builtInPlayer } from '../../players/built-in.ts';
 import type { Player } from '../../players/player.ts';
-import { loadModel, shippedModel } from '../../store/models.ts';
+import { loadModel, shippedModel, zeroModel } from '../../store/models.ts';
 import { isOnnxPath, type OnnxFile, readOnnx } from '../../store/onnx-file.ts';
 import { DEFAULT_MOVE_TIME, DEFAULT_SIMULATIONS } from '../defaults.ts';
 import { sharedSolver } from '../solving.ts';
@@ -24,7 +24,7 @@ const BOARD = /^([0-9a-f.]{4}\/){3}[0-9a-f.]{4}( |$)/i;
 
 type Origin =
   /** Without a model, a `net` player has the shipped one. */
-  | { readonly kind: 'built-in'; readonly recipe: Recipe; readonly model?: Model }
+  | { readonly kind: 'built-in'; readonly blueprint: Blueprint; readonly model?: Model }
   | { readonly kind: 'onnx'; readonly file: OnnxFile; readonly simulations: number }
   | { readonly kind: 'cmd'; readonly command: string; readonly moveTime: number };
 
@@ -44,7 +44,18 @@ export interface PlayerOptions {
   readonly warn?: (message: string) => void;
 }
 
-const FORMS = ['random', 'safe', 'minimax:D', 'mcts:N', 'net:N', 'net:N:PATH', 'perfect', 'champion', 'cmd:COMMAND'];
+const FORMS = [
+  'random',
+  'safe',
+  'minimax:D',
+  'mcts:N',
+  'net:N',
+  'net:N:PATH',
+  'zero:N',
+  'perfect',
+  'champion',
+  'cmd:COMMAND',
+];
 const KINDS = FORMS.map((form) => form.split(':')[0]);
 
 function splitAtColon(text: string): [string, string | undefined] {
@@ -62,6 +73,8 @@ function levelOf(text: string): Opponent | undefined {
 
 /** Whether the text is meant as a spec, valid or not, or as a level. A folder of the same name needs "./". */
 export function isPlayerSpec(text: string): boolean {
+  // That name is newer than the rule, so a folder that has it keeps working.
+  if (kindOf(text) === 'zero' && existsSync(text)) return false;
   return KINDS.includes(kindOf(text)) || levelOf(text) !== undefined;
 }
 
@@ -75,8 +88,8 @@ function parseCount(what: string, text: string | undefined, min: number, max: nu
   return requireInteger(what, Number(text), min, max);
 }
 
-function builtIn(recipe: Recipe, model?: Model): Origin {
-  return { kind: 'built-in', recipe, model };
+function builtIn(blueprint: Blueprint, model?: Model): Origin {
+  return { kind: 'built-in', blueprint, model };
 }
 
 function modelAt(typed: string, simulations: number, warn: PlayerOptions['warn']): Origin {
@@ -114,6 +127,20 @@ function parseOrigin(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: Playe
         kind,
         simulations: parseCount('the number of simulations', rest, 1, MAX_SIMULATIONS, 'mcts:200'),
       });
+    case 'zero':
+      return builtIn(
+        {
+          kind,
+          simulations: parseCount(
+            'the number of simulations',
+            rest ?? `${DEFAULT_SIMULATIONS}`,
+            0,
+            MAX_SIMULATIONS,
+            'zero:200',
+          ),
+        },
+        zeroModel(),
+      );
     case 'net': {
       const [count, path] = splitAtColon(rest ?? '');
       const simulations = parseCount('the number of simulations', count, 0, MAX_SIMULATIONS, 'net:200:PATH');
@@ -141,7 +168,7 @@ function unknownPlayer(text: string): InputError {
 
 function parsePlayer(text: string, options: PlayerOptions): Origin {
   const level = levelOf(text);
-  if (level) return builtIn(level.recipe);
+  if (level) return builtIn(level.blueprint);
   const place = `player ${quote(text)}`;
   if (isPlayerSpec(text)) return located(place, () => parseOrigin(text, options));
   if (BOARD.test(text) && !existsSync(text)) throw new InputError(`${quote(text)} is a position; name a player first`);
@@ -183,7 +210,7 @@ export function resolvePlayer(spec: string, options: PlayerOptions = {}): Player
 export async function createPlayer(source: PlayerSource): Promise<Player> {
   if (source.kind === 'cmd') return commandPlayer(source.command, source.moveTime);
   if (source.kind === 'onnx') return onnxPlayer(source.file, source.simulations);
-  return builtInPlayer(source.recipe, {
+  return builtInPlayer(source.blueprint, {
     evaluator: () => createEvaluator(source.model ?? shippedModel(source.rules)),
     solver: () => sharedSolver(source.rules),
   });

@@ -1,12 +1,12 @@
 import type { Rules } from '../../env/rules.ts';
 import { type Bot, type BotOptions, createBot } from '../../play/bot.ts';
 import { type Connection, Thread } from '../../play/thread.ts';
-import type { Recipe } from '../../players/built-in.ts';
+import type { Blueprint } from '../../players/built-in.ts';
 import { connect } from '../connection.ts';
 import { downloadModel } from '../download.ts';
 import { WORKER_SOURCE } from './worker.generated.ts';
 
-const WITHOUT_SOLVER: readonly Recipe['kind'][] = ['beginner', 'safe', 'net'];
+const WITHOUT_SOLVER: readonly Blueprint['kind'][] = ['beginner', 'safe', 'net'];
 
 const workerUrls = new Map<string, string>();
 

@@ -17,7 +17,7 @@ serve((files: DownloadedModel) => {
     greeting: model.info.rules,
     async answer(question) {
       if (question.kind !== 'move') return noSolver();
-      const player = await builtInPlayer(question.recipe, { evaluator: () => evaluator, solver: noSolver });
+      const player = await builtInPlayer(question.blueprint, { evaluator: () => evaluator, solver: noSolver });
       return player.act(question.position, createRandom(question.seed));
     },
   };

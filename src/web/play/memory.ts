@@ -3,7 +3,7 @@ import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition } from '../../env/position.ts';
 import { RULE_SETS } from '../../env/rules.ts';
 import { continues, type Game, hasPersonActed } from '../../play/game.ts';
-import { NETWORK_LEVEL, PERSON } from '../../play/levels.ts';
+import { NETWORK_LEVEL, PERSON, playsUnder } from '../../play/levels.ts';
 import { formatProgress, NO_PROGRESS, type Progress, parseProgress } from '../../play/progress.ts';
 import type { Settings, Site } from '../../play/site.ts';
 import { type Bookmarks, formatBookmarks, NO_BOOKMARKS, parseBookmarks } from './bookmarks.ts';
@@ -97,10 +97,12 @@ export class Memory {
   /** Those that this site offers. */
   get settings(): Settings {
     const [{ opponents, models }, { opponent, computer, rules }] = [this.#site, this.#stored.value.settings];
+    const offered = (models.find((model) => model.rules === rules) ?? models[0]).rules;
+    const chosen = opponents.find((each) => each.id === opponent && playsUnder(each, offered)) ?? opponents[0];
     return {
-      opponent: opponent === PERSON ? PERSON : (opponents.find(({ id }) => id === opponent) ?? opponents[0]).id,
+      opponent: opponent === PERSON ? PERSON : chosen.id,
       computer: computer === 0 ? 0 : 1,
-      rules: (models.find((model) => model.rules === rules) ?? models[0]).rules,
+      rules: offered,
     };
   }
 

@@ -24,9 +24,15 @@ async function loadSolver({ folder, stamp }: SiteModel): Promise<Solver> {
 }
 
 function equipmentFor(model: SiteModel): Equipment {
-  let evaluator: Promise<Evaluator> | undefined;
+  const evaluators: Partial<Record<string, Promise<Evaluator>>> = {};
   let solver: Promise<Solver> | undefined;
-  return { evaluator: () => (evaluator ??= loadEvaluator(model)), solver: () => (solver ??= loadSolver(model)) };
+  function evaluator(kind: 'net' | 'zero' = 'net'): Promise<Evaluator> {
+    const source = kind === 'zero' ? model.zero : model;
+    if (!source) throw new InputError(`this opponent does not play the ${model.rules} rules`);
+    evaluators[kind] ??= loadEvaluator(source);
+    return evaluators[kind];
+  }
+  return { evaluator, solver: () => (solver ??= loadSolver(model)) };
 }
 
 // The models' folders are absolute. Only one rule set's equipment is held at a time.

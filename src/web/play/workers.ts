@@ -3,9 +3,9 @@ import type { GameRecord } from '../../env/record.ts';
 import type { Explanation } from '../../play/explanation.ts';
 import { type Attempt, type ExplainedMistake, explainMistakes, judgeAttempt } from '../../play/mistakes.ts';
 import type { Puzzle, PuzzleRequest } from '../../play/puzzles.ts';
-import type { Site } from '../../play/site.ts';
+import type { Site, SiteModel } from '../../play/site.ts';
 import { type Connection, Thread } from '../../play/thread.ts';
-import type { Recipe } from '../../players/built-in.ts';
+import type { Blueprint } from '../../players/built-in.ts';
 import { connect } from '../connection.ts';
 
 export interface Hints {
@@ -23,21 +23,26 @@ export interface Review {
 /** Lets the eye follow the computer's two actions. */
 const PAUSE_MS = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 450;
 
+function withAbsoluteFolders(model: SiteModel): SiteModel {
+  const folder = new URL(`./${model.folder}`, location.href).href;
+  return { ...model, folder, zero: model.zero && withAbsoluteFolders(model.zero) };
+}
+
 /** The opponent and the coach have a worker each, so that a slow hint never holds up a move. */
 export class Workers {
   readonly #opponent: Thread;
   readonly #coach: Thread;
 
   constructor(site: Site) {
-    const models = site.models.map((model) => ({ ...model, folder: new URL(`./${model.folder}`, location.href).href }));
+    const models = site.models.map(withAbsoluteFolders);
     const start = (): Promise<Connection> => connect(new Worker(new URL('./worker.ts', import.meta.url)), models);
     this.#opponent = new Thread(start);
     this.#coach = new Thread(start);
   }
 
-  async move(recipe: Recipe, position: Position, signal: AbortSignal): Promise<number> {
+  async move(blueprint: Blueprint, position: Position, signal: AbortSignal): Promise<number> {
     const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-    const action = await this.#opponent.ask({ kind: 'move', position, recipe, seed: Math.random() }, signal);
+    const action = await this.#opponent.ask({ kind: 'move', position, blueprint, seed: Math.random() }, signal);
     await pause;
     return action;
   }

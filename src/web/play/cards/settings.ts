@@ -1,5 +1,5 @@
 import { parseRules, RULE_SETS, type Rules } from '../../../env/rules.ts';
-import { LEVELS, PERSON } from '../../../play/levels.ts';
+import { LEVELS, PERSON, playsUnder } from '../../../play/levels.ts';
 import { tallyOf } from '../../../play/progress.ts';
 import type { Settings, Site } from '../../../play/site.ts';
 import { byId, element, offer, onClick, setText } from '../dom.ts';
@@ -33,6 +33,7 @@ export function settingsCard(page: Page): Card {
     const { settings, progress } = page.memory;
     for (const { id, radio, tally } of rungs) {
       const counts = tallyOf(progress.value, settings.rules, id);
+      radio.disabled = !playsUnder(page.site.opponents.find((each) => each.id === id) ?? {}, settings.rules);
       radio.checked = id === settings.opponent;
       setText(tally, counts.some(Boolean) ? counts.join('–') : '');
       tally.classList.toggle('beaten', counts[0] > 0);

@@ -112,10 +112,10 @@ export class GameScene implements Scene {
 
   #wantMove(): Doing {
     const { jobs, workers, site } = this.#page;
-    const { recipe } = site.opponents.find(({ id }) => id === this.#game.computer?.opponent) ?? site.opponents[0];
+    const { blueprint } = site.opponents.find(({ id }) => id === this.#game.computer?.opponent) ?? site.opponents[0];
     const job = jobs.want(
       `move ${formatLink(this.#game)}`,
-      (signal) => workers.move(recipe, currentPosition(this.#game), signal),
+      (signal) => workers.move(blueprint, currentPosition(this.#game), signal),
       (action) => this.#take(this.#game, action),
     );
     return job.failure ? 'cannot move' : 'is thinking…';

@@ -11,7 +11,7 @@ import type { Scene, Status, Tool, View } from '../view.ts';
 import { aidTool, keyOf, stepThrough, withAdvice, withHints, withThreats } from './aids.ts';
 import type { Stage } from './stage.ts';
 
-const DEFENCE = { id: 'champion', name: 'Champion', recipe: { kind: 'champion' } } as const;
+const DEFENCE = { id: 'champion', name: 'Champion', blueprint: { kind: 'champion' } } as const;
 const MOST_RATED_KEPT = 20;
 
 function gameIn({ puzzle, actions }: Exercise): Game {
@@ -106,7 +106,7 @@ export class PuzzleScene implements Scene {
     }
     if (!isComputersTurn(game)) return false;
     const position = currentPosition(game);
-    const move = (signal: AbortSignal): Promise<number> => workers.move(DEFENCE.recipe, position, signal);
+    const move = (signal: AbortSignal): Promise<number> => workers.move(DEFENCE.blueprint, position, signal);
     const goOn = (action: number): void => this.#goOn(exercise, [...actions, action]);
     return !!jobs.want(`defend ${keyOf(position)}`, move, goOn).failure;
   }
