@@ -3,6 +3,9 @@
 /** The size of the batch, which is always the first axis and is left open. */
 export const BATCH = -1;
 
+/** WebGL may have only half floats. They end near this, and count exactly up to 2,048. */
+export const LEAST_HALF_FLOAT = -60_000;
+
 export type Shape = readonly number[];
 
 export interface Parameter {

@@ -1,19 +1,19 @@
 import { type Random, randomNormal } from '../base/random.ts';
 import { STATE_SHAPE } from '../env/encoding.ts';
 import { fullGame, type WinCondition } from '../env/rules.ts';
-import { ILLEGAL_LOGIT } from '../mcts/evaluator.ts';
 import { BATCH, concat, type Parameter, sizeOf, Term } from './graph.ts';
 import type { Heads, Kernel, Network } from './networks/definition.ts';
 import { NETWORKS, type NetworkType } from './networks/index.ts';
 import { Layers, placingFlag } from './networks/layers.ts';
 import type { NetworkSettings } from './settings.ts';
 
-/** Its policy is masked: -1e9 where an action is illegal. */
-export interface NetworkGraph extends Heads {
+export interface NetworkGraph extends Omit<Heads, 'policy'> {
   /** [batch, 8, 16]. */
   readonly state: Term;
   /** The policy without its mask. */
   readonly logits: Term;
+  /** 1 for a legal action. */
+  readonly legal: Term;
   readonly parameters: readonly Parameter[];
 }
 
@@ -58,8 +58,7 @@ export function graphOf({ type, width, depth }: NetworkSettings, condition: WinC
     const layers = new Layers();
     const heads = definitionOf({ type }).build({ state, layers, condition, width, depth, slots });
     const legal = legalActionsOf(state);
-    const policy = heads.policy.mul(legal).add(legal.equal(0).mul(ILLEGAL_LOGIT));
-    graph = { ...heads, policy, logits: heads.policy, state, parameters: layers.parameters };
+    graph = { ...heads, logits: heads.policy, legal, state, parameters: layers.parameters };
     graphs.set(key, graph);
   }
   return graph;

@@ -22,7 +22,7 @@ async function openInTfjs(folder) {
   return graph;
 }
 
-async function expectToMatch(graph, model, positions) {
+async function expectToMatch(graph, model, positions, illegal = -60_000) {
   const state = tf.tensor(
     positions.flatMap((position) => [...encode(position)]),
     [positions.length, 8, 4, 4],
@@ -32,7 +32,7 @@ async function expectToMatch(graph, model, positions) {
   for (const [index, position] of positions.entries()) {
     const { policy, win, draw, loss } = await predict(model, position);
     expect(largestDifference(rows[index], [...policy, win, draw, loss])).toBeLessThan(1e-4);
-    expect(logits.arraySync()[index].map((logit) => Number(logit !== -1e9))).toEqual([...legalMask(position)]);
+    expect(logits.arraySync()[index].map((logit) => Number(logit !== illegal))).toEqual([...legalMask(position)]);
   }
 }
 
@@ -61,7 +61,7 @@ test('an export of version 1 opens here, in a page and in TF.js', async () => {
   const model = loadModel(FIXTURE);
   const [json, weights] = ['model.json', 'weights.bin'].map((name) => readFileSync(join(FIXTURE, name)));
   expect(webModel({ address: 'here', json: String(json), weights })).toEqual(model);
-  await expectToMatch(await openInTfjs(FIXTURE), model, [safePosition('standard', 12, 1)]);
+  await expectToMatch(await openInTfjs(FIXTURE), model, [safePosition('standard', 12, 1)], -1e9);
 });
 
 test.each([

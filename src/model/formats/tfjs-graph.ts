@@ -1,7 +1,7 @@
 // Writes a network's graph as a TF.js graph model: stock operations only, the state tensor in, a free batch size.
 import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
-import { BATCH, inputsFirst, type Shape, type Term } from '../graph.ts';
+import { BATCH, inputsFirst, LEAST_HALF_FLOAT, type Shape, type Term } from '../graph.ts';
 import { type Model, weightedOf } from '../model.ts';
 import { parametersOf } from '../network.ts';
 import type { NetworkSettings } from '../settings.ts';
@@ -95,7 +95,8 @@ class GraphWriter {
       case 'parameter':
         return weightName(operation.parameter.name);
       case 'equal':
-        return this.#apply('Cast', [this.#apply('Equal', inputs)], { DstT: FLOAT });
+        // On WebGPU the cast keeps its integers, which breaks what comes next (TF.js issue 8638).
+        return this.#apply('Relu', [this.#apply('Cast', [this.#apply('Equal', inputs)], { DstT: FLOAT })]);
       case 'matMul': {
         const [left, right] = term.inputs;
         if (right.shape.length > 2) return this.#apply('BatchMatMulV2', inputs);
@@ -155,7 +156,7 @@ function writeGraph(
 
 export function encodeGraphModel(model: Model): ModelFiles {
   const { network, condition } = weightedOf(model);
-  const outputs = Object.entries(exportedOutputs(network, condition));
+  const outputs = Object.entries(exportedOutputs(network, condition, LEAST_HALF_FLOAT));
   const graph = writeGraph(network, outputs);
   const weights = parametersOf(network).map(({ name, shape }) => ({ name: weightName(name), shape, dtype: 'float32' }));
   const constants = graph.constants.map(({ name, shape, values }) => ({

@@ -1,7 +1,6 @@
 // Self-attention over one token for each empty cell, each unplaced piece and the position.
 // The tokens start from the pair network's features, so the two differ only in how they pass messages.
-import { ILLEGAL_LOGIT } from '../../mcts/evaluator.ts';
-import { concat, type Term } from '../graph.ts';
+import { concat, LEAST_HALF_FLOAT, type Term } from '../graph.ts';
 import type { Heads, Network, NetworkContext } from './definition.ts';
 import type { Layers } from './layers.ts';
 import { findFeatures } from './pair/features.ts';
@@ -43,7 +42,7 @@ export const attention: Network = {
     const used = concat(1, [features.used, features.used, features.used.max(1)]);
     const hiddenKeys = used
       .equal(0)
-      .mul(ILLEGAL_LOGIT)
+      .mul(LEAST_HALF_FLOAT)
       .reshape(1, 1, 2 * slots + 1);
     for (let block = 1; block <= context.depth; block++) {
       const inner = layers.within(`block${block}`);

@@ -10,7 +10,7 @@ import { choose } from '../layers.ts';
 import { featuresVersion } from './features/vocabulary.ts';
 import { turnsEvaluator } from './kernel.ts';
 import { changeRules } from './other-rules.ts';
-import { ownRows, rowTerms, scorerOf } from './scorer.ts';
+import { featureRows, ownRows, scorerOf } from './scorer.ts';
 
 /** Stands for 0 under a logarithm. */
 const TINY = 1e-30;
@@ -41,7 +41,7 @@ function build(context: NetworkContext): Heads {
   const turns = turnsOf(state, condition, slots);
   const { before, after, wins, loses, used } = turns;
   const score = scorerOf(context);
-  const scores = bounded(score(rowTerms(condition, after), after.emptyCells).softmax(), LEAST_CHANCE);
+  const scores = bounded(score(featureRows(condition, after), after.emptyCells).softmax(), LEAST_CHANCE);
   // After a safe placement that leaves one cell or none, the game is drawn.
   const undecided = wins.add(loses).equal(0).mul(used.sum(2).atMost(3).equal(3));
   const [turnWin, turnLoss] = [0, 2].map((outcome) => scores.slice(1, outcome, 1).reshape(slots, slots).mul(undecided));

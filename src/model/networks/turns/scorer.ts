@@ -5,8 +5,9 @@ import type { WinCondition } from '../../../env/rules.ts';
 import { concat, constant, Term } from '../../graph.ts';
 import type { Boards } from '../boards.ts';
 import type { NetworkContext } from '../definition.ts';
+import { firstCodes } from './features/counting.ts';
 import { featuresOf } from './features/definitions.ts';
-import { codeTerms } from './features/tensors.ts';
+import { entryTerms } from './features/tensors.ts';
 import { ROWS, rowsByCode } from './features/vocabulary.ts';
 import { codeFinder } from './kernel.ts';
 import { FEWEST_EMPTY, HIDDEN, STAGES } from './shape.ts';
@@ -17,16 +18,41 @@ const HEAD_SPREAD = 0.1;
 /** An absent feature gets a row of zeros, after the learned ones. */
 const ABSENT = ROWS;
 
-/** For each feature, [positions, subjects] rows of the embedding. */
-export function rowTerms({ rules }: WinCondition, boards: Boards): Term[] {
-  const table = rowsByCode(rules);
-  const rows = constant([table.length], (code) => (code === 0 ? ABSENT : table[code]));
-  return codeTerms(featuresOf(rules), boards).map((codes) => rows.gather(0, codes));
+/** [positions, subjects] rows of the embedding: their numbers, or else their places among some runs of rows. */
+interface Rows {
+  readonly places: Term;
+  readonly runs?: readonly (readonly [start: number, length: number])[];
+}
+
+function rowsIn(runs: NonNullable<Rows['runs']>): number[] {
+  return runs.flatMap(([start, length]) => Array.from({ length }, (_, row) => start + row));
+}
+
+/** For each feature, among its own rows: a half float could not hold their numbers. */
+export function featureRows({ rules }: WinCondition, boards: Boards): Required<Rows>[] {
+  const [features, table] = [featuresOf(rules), rowsByCode(rules)];
+  const firsts = firstCodes(features);
+  const runs = features.map((_, shared) => {
+    const own = table.subarray(firsts[shared], firsts[shared + 1]).filter((row) => row !== shared);
+    return [
+      [ABSENT, 1],
+      [shared, 1],
+      [own[0], own.length],
+    ] as const;
+  });
+  const lists = runs.map(rowsIn);
+  return entryTerms(features, boards, (index, combination) =>
+    lists[index].indexOf(table[firsts[index] + combination]),
+  ).map((places, index) => ({ places, runs: runs[index] }));
 }
 
 /** The rows of the batch's own positions, which the kernel finds much faster than tensors do, if in other slots. */
-export function ownRows(condition: WinCondition, boards: Boards): Term {
-  const rows = concat(1, rowTerms(condition, boards));
+export function ownRows(condition: WinCondition, boards: Boards): Rows {
+  const numbered = featureRows(condition, boards).map(({ places, runs }) => {
+    const list = rowsIn(runs);
+    return constant([list.length], (place) => list[place]).gather(0, places);
+  });
+  const rows = concat(1, numbered);
   function compute(states: Int32Array): Float32Array {
     const [codesOf, table] = [codeFinder(condition), rowsByCode(condition.rules)];
     const found = new Float32Array((states.length / STATE_WORDS) * rows.width).fill(ABSENT);
@@ -36,11 +62,11 @@ export function ownRows(condition: WinCondition, boards: Boards): Term {
     }
     return found;
   }
-  return new Term({ type: 'shortcut', compute }, [rows], rows.shape);
+  return { places: new Term({ type: 'shortcut', compute }, [rows], rows.shape) };
 }
 
 /** Declares the weights. What it returns gives [positions, 3] logits of a win, a draw and a loss. */
-export function scorerOf({ layers, width, depth }: NetworkContext): (rows: readonly Term[], emptyCells: Term) => Term {
+export function scorerOf({ layers, width, depth }: NetworkContext): (rows: readonly Rows[], emptyCells: Term) => Term {
   const embedding = concat(0, [
     layers.table('embedding', [ROWS, width], EMBEDDING_SPREAD),
     constant([1, width], () => 0),
@@ -69,7 +95,15 @@ export function scorerOf({ layers, width, depth }: NetworkContext): (rows: reado
         .mul(inStage.reshape(STAGES, 1))
         .sum(1)
         .reshape(matrices.width);
-    const sums = rows.map((each) => embedding.gather(0, each).sum(1).reshape(width));
+    const sums = rows.map(({ places, runs }) => {
+      const table = runs
+        ? concat(
+            0,
+            runs.map((run) => embedding.slice(0, ...run)),
+          )
+        : embedding;
+      return table.gather(0, places).sum(1).reshape(width);
+    });
     let x = sums.reduce((sum, each) => sum.add(each)).relu();
     for (const { matrix, bias } of hidden) x = product(x, matrix).add(inStage.matMul(bias)).relu();
     return product(x, head);

@@ -245,6 +245,9 @@ export interface Feature {
   /** Whether the member has this feature, and the number of its combination. */
   readonly present: Value;
   readonly combination: Value;
+  /** The same number in two small parts: the first field, and the combination of the others. */
+  readonly lead: Value;
+  readonly rest: Value;
 }
 
 /** Describes each member of a domain for which `present` holds, by the combination of its fields. */
@@ -260,13 +263,17 @@ export function feature(
       ? { digit: field.asCount(), size: 2 }
       : { digit: field[0].atMost(field[1]), size: field[1] + 1 },
   );
+  const combined = ([first, ...others]: typeof digits): Value =>
+    others.reduce((sum, { digit, size }) => sum.times(size).plus(digit), first.digit);
   return {
     name,
     sizes: Object.fromEntries(Object.keys(fields).map((field, index) => [field, digits[index].size])),
     combinations: digits.reduce((product, { size }) => product * size, 1),
     loop: member.loop,
     present,
-    combination: digits.slice(1).reduce((sum, { digit, size }) => sum.times(size).plus(digit), digits[0].digit),
+    combination: combined(digits),
+    lead: digits[0].digit,
+    rest: combined(digits.slice(1)),
   };
 }
 

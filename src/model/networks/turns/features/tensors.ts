@@ -3,7 +3,7 @@
 import { BATCH, constant, Term } from '../../../graph.ts';
 import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
 import { choose } from '../../layers.ts';
-import { type Feature, firstCodes, type Member, type Pointwise, type Step, type Value } from './counting.ts';
+import type { Feature, Member, Pointwise, Step, Value } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
@@ -132,11 +132,22 @@ class Translation {
   }
 }
 
-/** For each feature, [positions, subjects]: the code of each subject's combination, or 0 where it is absent. */
-export function codeTerms(features: readonly Feature[], boards: Boards): Term[] {
+/** For each feature, [positions, subjects]: `entry` of each subject's combination, or 0 where it is absent. */
+export function entryTerms(
+  features: readonly Feature[],
+  boards: Boards,
+  entry: (feature: number, combination: number) => number,
+): Term[] {
   const translation = new Translation(boards);
-  const firsts = firstCodes(features);
-  return features.map(({ loop, present, combination }, index) =>
-    translation.of(combination.plus(firsts[index]).when(present)).reshape(loop.domain.size),
-  );
+  return features.map(({ loop, present, lead, rest, sizes, combinations }, index) => {
+    // In two steps, since a combination's number may be too large for a half float.
+    const [leads] = Object.values(sizes);
+    const rests = combinations / leads;
+    const entries = constant([rests, leads], (row, column) => entry(index, column * rests + row));
+    const [row, column] = [rest, lead.plus(1)].map((part) =>
+      translation.of(part.when(present)).reshape(loop.domain.size),
+    );
+    const isColumn = column.reshape(loop.domain.size, 1).equal(constant([leads], (number) => number + 1));
+    return entries.gather(0, row).mul(isColumn).sum(2).reshape(loop.domain.size);
+  });
 }
