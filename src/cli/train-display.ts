@@ -38,11 +38,12 @@ export class TrainDisplay {
   #logs = '';
   #history: Metrics[] = [];
   #verdict: Verdict | undefined;
+  #busy: number | undefined;
 
   show(event: TrainEvent): void {
     if (event.type === 'start') this.#start(event);
     else if (event.type === 'warning') this.#progress.log(`warning: ${event.message}`);
-    else if (event.type === 'iteration') this.#iteration(event.metrics);
+    else if (event.type === 'iteration') this.#iteration(event);
     else if (event.type === 'start-measured') this.#progress.log(`before training | ${formatMistakes(event.mistakes)}`);
     else this.#advance(event);
   }
@@ -55,6 +56,8 @@ export class TrainDisplay {
       `${formatDuration(seconds)} in all: self-play ${share('self_play_seconds')}, learning ${share('learning_seconds')}, ` +
         `evaluation ${share('evaluation_seconds')}`,
     );
+    if (this.#busy !== undefined)
+      this.#progress.log(`The workers were busy for ${Math.round(100 * this.#busy)}% of the time`);
     this.#tellVerdict();
   }
 
@@ -112,7 +115,8 @@ export class TrainDisplay {
     else this.#progress.update(spent / (spent + left), `${status}, ${formatDuration(left)} left`);
   }
 
-  #iteration(row: Metrics): void {
+  #iteration({ metrics: row, busy }: Extract<TrainEvent, { type: 'iteration' }>): void {
+    this.#busy = busy;
     this.#history.push(row);
     this.#writeReport();
     const since = this.#verdict?.since ?? row.iteration;

@@ -1,6 +1,8 @@
 // Lets any number of threads work through one list of items, in phases: an item starts once every item of the
 // earlier phases has ended. No thread has a share of its own, so one that comes late, or never, holds up nobody.
 
+import { waiting } from './busy.ts';
+
 const NEXT = 0;
 /** Apart from the first, in another line of the cache. */
 const DONE = 32;
@@ -40,7 +42,7 @@ export function shareWork(counters: Counters, rounds: number, phases: readonly P
     for (let next = Atomics.add(counters, NEXT, 1); next < rounds * perRound; next = Atomics.add(counters, NEXT, 1)) {
       let [phase, item] = [0, next % perRound];
       for (; item >= phases[phase].items; phase++) item -= phases[phase].items;
-      if (!awaitItems(counters, next - item)) return;
+      if (itemsDone(counters) < next - item && !waiting(() => awaitItems(counters, next - item))) return;
       phases[phase].work(item, Math.floor(next / perRound));
       if (Atomics.add(counters, DONE, 1) + 1 === next - item + phases[phase].items) Atomics.notify(counters, DONE);
     }

@@ -2,6 +2,7 @@ import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { InputError, requireInteger } from '../base/errors.ts';
 import { MAX_WORKERS } from '../base/limits.ts';
+import { SPELLS } from './busy.ts';
 import { usableCores } from './cores.ts';
 import type { TaskReply, TaskRequest } from './pool-worker.ts';
 import type { Task } from './task.ts';
@@ -21,6 +22,8 @@ function sourceLoader(): string[] {
 /** The worker threads that every command shares. Tasks start in the order given, one at a time on each thread. */
 export class Pool {
   readonly workers: number;
+  /** How long its threads have worked, all together. */
+  busySeconds = 0;
   readonly #threads: Piscina<TaskRequest, TaskReply>;
 
   constructor(workers: number = defaultWorkers()) {
@@ -41,6 +44,8 @@ export class Pool {
   async run<Input, Output>(task: Task<Input, Output>, input: Input, transferList: MessagePort[] = []): Promise<Output> {
     const reply = await this.#threads.run({ address: task.address, input }, { transferList });
     if ('badInput' in reply) throw new InputError(reply.badInput);
+    this.busySeconds += reply.spell.busy / 1000;
+    SPELLS.publish({ ...reply.spell, module: task.address.module });
     return reply.output as Output;
   }
 

@@ -23,7 +23,8 @@ export type TrainEvent =
   /** Of a new run, before any training: percent mistakes, by the columns of metrics.csv. */
   | { readonly type: 'start-measured'; readonly mistakes: Partial<Metrics> }
   | { readonly type: 'progress'; readonly iteration: number; readonly stage: Stage; readonly share: number }
-  | { readonly type: 'iteration'; readonly metrics: Metrics }
+  /** `busy` is the share of their time that the workers have worked, since this start. */
+  | { readonly type: 'iteration'; readonly metrics: Metrics; readonly busy: number }
   | { readonly type: 'warning'; readonly message: string };
 
 export type Emit = (event: TrainEvent) => void;

@@ -2,11 +2,13 @@
 
 import type { Config } from '../config/schema.ts';
 import type { Device } from '../device/device.ts';
-import { joinSamples, SAMPLE_WORDS } from '../model/sample.ts';
+import { methodOf } from '../methods/index.ts';
+import { trainingKernelOf } from '../model/network.ts';
+import { SAMPLE_WORDS } from '../model/sample.ts';
 import type { Weighted } from '../model/settings.ts';
 import type { GameSettings } from './game.ts';
 import { noiseShareAt } from './schedule.ts';
-import { type Job, type JobInput, type JobResult, PLAY_JOB } from './self-play.ts';
+import { type Job, type JobInput, type JobResult, joinResults, PLAY_JOB } from './self-play.ts';
 
 export class Round {
   readonly settings: GameSettings;
@@ -53,14 +55,10 @@ export class Round {
   }
 
   /** The samples in the order of their games, however the results arrived. */
-  collect(): { samples: Int32Array; evaluations: number; records: string[] } {
+  collect(): ReturnType<typeof joinResults> {
     const results = this.jobs.flatMap(({ firstGame }) => this.#results.get(firstGame) ?? []);
     if (results.length < this.jobs.length) throw new Error(`self-play left ${this.pending().length} jobs unplayed`);
-    return {
-      samples: joinSamples(results.map(({ samples }) => samples)),
-      evaluations: results.reduce((total, { evaluations }) => total + evaluations, 0),
-      records: results.flatMap(({ records = [] }) => records),
-    };
+    return joinResults(results);
   }
 }
 
@@ -70,11 +68,40 @@ export interface Dispatcher {
   play(round: Round): Promise<void>;
 }
 
+/** No piece is smaller than this share of a job. */
+const LEAST_PIECE = 1 / 10;
+
+/** For each job, its pieces. They shrink as the round nears its end, so that all workers finish together. */
+function piecesOf(jobs: readonly Job[], workers: number): Job[][] {
+  let left = jobs.reduce((total, { games }) => total + games, 0);
+  return jobs.map(({ firstGame, games: all }) => {
+    const pieces: Job[] = [];
+    for (let done = 0; done < all; ) {
+      const games = Math.min(all - done, Math.ceil(Math.max(left / (2 * workers - 1), LEAST_PIECE * all)));
+      pieces.push({ firstGame: firstGame + done, games });
+      [done, left] = [done + games, left - games];
+    }
+    return pieces;
+  });
+}
+
 /** On this machine's threads. */
-export function localDispatcher(runner: Pick<Device, 'run'>): Dispatcher {
+export function localDispatcher(runner: Pick<Device, 'run'>, workers = 1): Dispatcher {
   return {
     async play(round: Round): Promise<void> {
-      await Promise.all(round.jobs.map(async (job) => round.accept(await runner.run(PLAY_JOB, round.inputFor(job)))));
+      const { jobs, settings } = round;
+      const { network, weights } = round.weighted;
+      // Shared, or this thread would copy them for every task.
+      const weighted = { ...round.weighted, weights: new Float32Array(new SharedArrayBuffer(weights.byteLength)) };
+      weighted.weights.set(weights);
+      // Games that share a batch or a cache are best left together.
+      const isLoose = trainingKernelOf(network) !== undefined && !methodOf(network).caches;
+      await Promise.all(
+        piecesOf(jobs, isLoose ? workers : 1).map(async (pieces, index) => {
+          const results = await Promise.all(pieces.map((job) => runner.run(PLAY_JOB, { weighted, settings, job })));
+          round.accept({ ...jobs[index], ...joinResults(results) });
+        }),
+      );
     },
   };
 }

@@ -25,6 +25,8 @@ export interface TrainerParts {
   readonly pool: Pool;
   readonly device: Device;
   readonly dispatcher: Dispatcher;
+  /** Whether self-play needs nothing from this thread, and so can start while it writes a checkpoint. */
+  readonly playsAhead: boolean;
   readonly replay: Replay;
   readonly learner: Learner;
   readonly judge: Judge;
@@ -38,11 +40,13 @@ export class Trainer {
   /** The clock's reading when the run would have begun, had it never stopped. */
   #origin = 0;
   #spent: Record<Stage, number> = { 'self-play': 0, learning: 0, evaluation: 0 };
+  #ahead: Promise<Round> | undefined;
 
   constructor(private readonly parts: TrainerParts) {}
 
   async runToEnd(signal?: AbortSignal): Promise<void> {
     const { run, replay, learner, judge, pool, device, demonstrations, emit } = this.parts;
+    const [started, busyBefore] = [performance.now(), pool.busySeconds];
     if (run.history.length === 0 && !signal?.aborted) await this.#measureStart();
     this.#origin = performance.now() - 1000 * (run.history.at(-1)?.seconds ?? 0);
     for (let iteration = run.history.length + 1; !run.finished && !signal?.aborted; iteration++) {
@@ -57,8 +61,10 @@ export class Trainer {
       const model = this.#model(optimizer.averaged, iteration);
       const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, device, model));
       const metrics = this.#metrics(iteration, evaluations, losses, assessment);
+      this.#playAhead(iteration + 1);
       run.commit(metrics, { model, optimizer, replay: replay.contents() });
-      emit({ type: 'iteration', metrics });
+      const offered = (pool.workers * (performance.now() - started)) / 1000;
+      emit({ type: 'iteration', metrics, busy: (pool.busySeconds - busyBefore) / offered });
     }
   }
 
@@ -78,19 +84,28 @@ export class Trainer {
     return result;
   }
 
-  #selfPlay(iteration: number): Promise<ReturnType<Round['collect']>> {
-    const { run, network, learner, dispatcher, device, pool } = this.parts;
+  async #play(iteration: number): Promise<Round> {
+    const { run, network, learner, dispatcher, device, pool, emit } = this.parts;
     const config = withJobsFor(device, pool.workers, run.config);
-    const weighted = {
-      network,
-      condition: conditionAt(config, iteration),
-      weights: learner.state.averaged,
-    };
-    return this.#timed(iteration, 'self-play', async (report) => {
-      const round = new Round(config, iteration, weighted, (games) => report(games / config.selfPlay.games));
-      await dispatcher.play(round);
-      return round.collect();
-    });
+    const weighted = { network, condition: conditionAt(config, iteration), weights: learner.state.averaged };
+    const round = new Round(config, iteration, weighted, (games) =>
+      emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
+    );
+    await dispatcher.play(round);
+    return round;
+  }
+
+  #playAhead(iteration: number): void {
+    const { run, playsAhead } = this.parts;
+    // Demonstrations may yet change the weights.
+    const isReady = playsAhead && iteration <= run.config.iterations && iteration !== firstFullIteration(run.config);
+    this.#ahead = isReady ? this.#play(iteration) : undefined;
+    // If the run ends here after all, closing the pool cuts it short.
+    this.#ahead?.catch(() => {});
+  }
+
+  #selfPlay(iteration: number): Promise<ReturnType<Round['collect']>> {
+    return this.#timed(iteration, 'self-play', async () => (await (this.#ahead ?? this.#play(iteration))).collect());
   }
 
   #remember(samples: Int32Array, iteration: number): void {

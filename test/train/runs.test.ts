@@ -168,6 +168,15 @@ test('a signal ends the run after the iteration in progress', async () => {
   expect((await trainIn(scratch(), { iterations: 9 }, { onEvent, signal: stop.signal })).history).toHaveLength(1);
 });
 
+test('a signal after a checkpoint drops the games that had begun, and the resume gives the same weights', async () => {
+  const [cut, whole, stop] = [scratch(), scratch(), new AbortController()];
+  const onEvent = (event) => event.type === 'iteration' && stop.abort();
+  expect((await trainIn(cut, { iterations: 3 }, { onEvent, signal: stop.signal })).history).toHaveLength(1);
+  const runs = [await trainIn(cut, { iterations: 3 }), await trainIn(whole, { iterations: 3 })];
+  const [a, b] = runs.map(({ checkpoints }) => loadModel(join(checkpoints, '3')).weights);
+  expect(a).toEqual(b);
+});
+
 test('a run of format version 1 loads and resumes', async () => {
   const out = scratch();
   cpSync(join(ROOT, 'test/fixtures/checkpoint-v1'), runIn(out), { recursive: true });

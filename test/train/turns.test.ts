@@ -7,7 +7,7 @@ import { weightedOf } from '../../src/model/model.ts';
 import { joinSamples, VALUE_TARGET } from '../../src/model/sample.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { loadModel } from '../../src/store/models.ts';
-import { Round } from '../../src/train/round.ts';
+import { localDispatcher, Round } from '../../src/train/round.ts';
 import { playJob } from '../../src/train/self-play.ts';
 import { train } from '../../src/train/train.ts';
 import { scratch } from '../support/cli.ts';
@@ -49,6 +49,20 @@ test('games are the same however they are cut into jobs, and differ from each ot
   const samplesOf = async (firstGame, games) => (await playGames({}, firstGame, games)).samples;
   expect(joinSamples([await samplesOf(0, 2), await samplesOf(2, 7)])).toEqual(await samplesOf(0, 9));
   expect(await samplesOf(0, 1)).not.toEqual(await samplesOf(1, 1));
+});
+
+test('for many workers a round ends in small pieces, and has the same samples', async () => {
+  async function playFor(workers) {
+    const round = new Round(loadConfig(tinyConfig({ selfPlay: { games: 60, gamesPerJob: 10 } })).config, 1, weighted);
+    const sizes = [];
+    const run = (task, input) => sizes.push(input.job.games) && task.runHere(input);
+    await localDispatcher({ run }, workers).play(round);
+    return { sizes, samples: round.collect().samples };
+  }
+  const [one, three] = [await playFor(1), await playFor(3)];
+  expect(one.sizes).toEqual([10, 10, 10, 10, 10, 10]);
+  expect([three.sizes[0], ...three.sizes.slice(-3)]).toEqual([10, 1, 1, 1]);
+  expect(three.samples).toEqual(one.samples);
 });
 
 test('any number of threads learns the same weights, from batches of several chunks', async () => {

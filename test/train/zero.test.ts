@@ -25,6 +25,7 @@ test("a run's first lines say what it learns from, what computes it, and what it
       cwd: scratch(),
     });
     expect(code, stderr).toBe(0);
+    expect(stderr).toMatch(/^The workers were busy for \d+% of the time$/m);
     return stderr;
   };
   expect(await firstLines()).toMatch(

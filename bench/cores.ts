@@ -1,0 +1,104 @@
+// Where the workers of `npm start` wait: a timeline of a real run, and a simulation that replays its tasks on 12 workers.
+import { basename, extname, join } from 'node:path';
+import { loadConfig } from '../src/config/load.ts';
+import { CHUNK } from '../src/model/networks/turns/learning/shared.ts';
+import { clock, SPELLS, type Spell } from '../src/node/busy.ts';
+import { withPool } from '../src/node/pool.ts';
+import { updateRunReport } from '../src/report/write-report.ts';
+import type { TrainEvent } from '../src/train/events.ts';
+import { localDispatcher } from '../src/train/round.ts';
+import { trainThrough } from '../src/train/train.ts';
+import { inScratch, row } from './measure.ts';
+
+const [FEW, MANY] = [2, 12];
+const COLUMNS = 100;
+const MARKS: Readonly<Record<string, string>> = { 'self-play': 's', 'kernel-steps': 'l' };
+
+type Named = Spell & { readonly module: string };
+
+interface Stage {
+  readonly name: string;
+  readonly start: number;
+  end: number;
+  readonly spells: Named[];
+}
+
+/** On few workers, with self-play cut as for many, and with each checkpoint written before the next games begin. */
+async function record(): Promise<Stage[]> {
+  const stages: Stage[] = [];
+  const begin = (name: string): unknown => stages.push({ name, start: clock(), end: 0, spells: [] });
+  const keep = (spell: unknown): unknown => stages.at(-1)?.spells.push(spell as Named);
+  SPELLS.subscribe(keep);
+  begin('start');
+  await inScratch((out) => {
+    function onEvent(event: TrainEvent): void {
+      if (event.type === 'progress' && event.stage !== stages.at(-1)?.name) begin(event.stage);
+      if (event.type === 'iteration') updateRunReport(join(out, 'logs', 'default'), console.error);
+    }
+    return withPool(FEW, (pool) =>
+      trainThrough(localDispatcher(pool, MANY), 'default', { out, workers: FEW, onEvent }),
+    );
+  });
+  SPELLS.unsubscribe(keep);
+  for (const [index, stage] of stages.entries()) stage.end = stages[index + 1]?.start ?? clock();
+  return stages;
+}
+
+function draw(stages: readonly Stage[]): void {
+  const [start, end] = [stages[0].start, stages[stages.length - 1].end];
+  const rows = Array.from({ length: FEW }, () => Array<string>(COLUMNS).fill('.'));
+  for (const { spells } of stages) {
+    const threads = [...new Set(spells.map(({ thread }) => thread))].sort((a, b) => a - b);
+    for (const spell of spells) {
+      const [from, to] = [spell.start, spell.end].map((time) => Math.round((COLUMNS * (time - start)) / (end - start)));
+      rows[threads.indexOf(spell.thread)].fill(MARKS[basename(spell.module, extname(spell.module))] ?? 'j', from, to);
+    }
+  }
+  console.log(
+    `The last iteration, ${((end - start) / 1000).toFixed(1)} s: self-play, learning, the judge, and . for waiting`,
+  );
+  for (const marks of rows) console.log(`  ${marks.join('')}`);
+}
+
+/** Each task goes to the worker that is free first. Only the first ones are handed out before `delay`. */
+function makespan(tasks: readonly number[], workers: number, delay: number): number {
+  const free = Array<number>(workers).fill(0);
+  for (const [index, task] of tasks.entries()) {
+    const worker = free.indexOf(Math.min(...free));
+    free[worker] = Math.max(free[worker], index < workers ? 0 : delay) + task;
+  }
+  return Math.max(delay, ...free);
+}
+
+/** Milliseconds by stage. All that the main thread did alone, it does again. */
+function replay(stages: readonly Stage[], workers: number): Map<string, number> {
+  const chunks = Math.ceil(loadConfig('default').config.training.batchSize / CHUNK);
+  const totals = new Map<string, number>();
+  let checkpoint = 0;
+  for (const [index, { name, start, end, spells }] of stages.entries()) {
+    const inOrder = spells.toSorted((a, b) => a.start - b.start);
+    const lengths = inOrder.map((spell) => spell.end - spell.start);
+    const [before, after] = [inOrder[0].start - start, end - Math.max(...spells.map((spell) => spell.end))];
+    let time = makespan(lengths, workers, name === 'self-play' ? checkpoint : 0);
+    // A step's chunks are fixed, since they fix the bits.
+    if (name === 'learning') time = (lengths.reduce((a, b) => a + b) * Math.ceil(chunks / workers)) / chunks;
+    // Every new worker loads and warms up its code, so the start and the first games gain nothing that was not measured.
+    if (name === 'start') time = end - start - before - after;
+    if (index === 1) time += Math.max(0, lengths[0] - lengths[FEW]) * (1 - FEW / workers);
+    checkpoint = name === 'evaluation' && index + 1 < stages.length ? after : 0;
+    totals.set(name, (totals.get(name) ?? 0) + before + time + after - checkpoint);
+  }
+  return totals;
+}
+
+export async function benchCores(): Promise<void> {
+  const stages = await record();
+  draw(stages.slice(-3));
+  const [few, many] = [FEW, MANY].map((workers) => replay(stages, workers));
+  const seconds = (...times: number[]): string => times.map((time) => `${(time / 1000).toFixed(1)} s`).join(' and ');
+  const [onFew, onMany] = [few, many].map((totals) => [...totals.values()].reduce((a, b) => a + b));
+  console.log(`A simulation, on ${FEW} and ${MANY} workers that each have a whole core`);
+  for (const [name, time] of few) row(name, seconds(time, many.get(name) as number));
+  row('In all', `${seconds(onFew, onMany)}: ${(onFew / onMany).toFixed(1)} times as fast`);
+  row(`The real run, on ${FEW}`, seconds(stages[stages.length - 1].end - stages[0].start));
+}
