@@ -3,6 +3,8 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<void>>> = {
   network: async () => (await import('./network.ts')).benchNetwork(),
   relational: async () => (await import('./relational.ts')).benchRelational(),
   'self-play': async () => (await import('./self-play.ts')).benchSelfPlay(),
+  cores: async () => (await import('./cores.ts')).benchCores(),
+  device: async () => (await import('./device.ts')).benchDevice(),
   queue: async () => (await import('./queue.ts')).benchQueue(),
   levels: async () => (await import('./levels.ts')).benchLevels(),
   solver: async () => (await import('./solver.ts')).benchSolver(),

@@ -57,6 +57,12 @@ test('without ONNX Runtime, an ONNX player says what to install', async () => {
   expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('npm install onnxruntime-web') });
 });
 
+test('without its packages, WebGPU says what to install', async () => {
+  const options = { cwd: packed.project, input: '', env: { NODE_PATH: '' } };
+  const result = await startProgram([packed.bin, 'train', 'smoke', '--backend', 'webgpu'], options).done;
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('npm install webgpu @tensorflow/') });
+});
+
 test('the browser entry is typed', async () => {
   const source = `import { emptyPosition, loadBot } from 'quarto-zero/browser';
     const bot = await loadBot('model/');

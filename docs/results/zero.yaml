@@ -1,4 +1,4 @@
-# What the architecture and the optimizer add to `zero`, at about a fifth of its length and equal time on one core.
+# What the architecture and the optimizer add to `zero`, at a fifth of its length. A ResNet gets fewer iterations, for equal time.
 #   quarto-zero sweep docs/results/zero.yaml
 base: zero
 seeds: 1
@@ -15,4 +15,4 @@ set:
 variants:
   relational: {}
   adamw: { set: { training.optimizer: adamw, training.learningRate: 0.002 } }
-  resnet: { set: { network.type: resnet-chances, network.depth: 3 } }
+  resnet: { set: { network.type: resnet-chances, network.depth: 3, iterations: 14, training.scheduleIterations: 14 } }

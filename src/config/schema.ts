@@ -87,7 +87,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         1,
         1024,
         50,
-        'Games in one job for a worker; TF.js evaluates their positions as one batch, and a native back end those of all workers',
+        'Games in one job for a worker; TF.js evaluates their positions as one batch, and another back end than `wasm` those of all workers',
       ),
       emptyBoardShare: real(0, 1, 0.005, 'The share of games that start from the empty board'),
       minOpening: whole(0, MAX_OPENING, 8, 'The other games start after at least this many random safe actions'),

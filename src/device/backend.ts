@@ -3,11 +3,10 @@ import { isMainThread } from 'node:worker_threads';
 import { messageOf } from '../base/errors.ts';
 import { usableCores } from '../node/cores.ts';
 
-export const BACKENDS = ['auto', 'wasm', 'native', 'gpu'] as const;
-type BackendChoice = (typeof BACKENDS)[number];
+export const BACKENDS = ['auto', 'wasm', 'native', 'webgpu', 'gpu'] as const;
 
 export interface Backend {
-  readonly name: 'wasm' | 'native';
+  readonly name: 'wasm' | 'native' | 'webgpu';
   readonly device: string;
 }
 
@@ -43,25 +42,48 @@ async function startWasm(): Promise<Backend> {
   return { name: 'wasm', device: 'CPU with WebAssembly SIMD' };
 }
 
-/** Starts TF.js on this thread. Worker threads always use wasm. */
-export async function startBackend(choice: Exclude<BackendChoice, 'auto'>): Promise<Backend> {
-  if (choice === 'wasm') return startWasm();
-  let backend: Backend;
+async function startBinding(): Promise<Backend> {
   try {
-    backend = await startNative();
+    return await startNative();
   } catch (error) {
-    const cause = messageOf(error).split('\n')[0];
     const remedy = process.platform === 'win32' ? ON_WINDOWS : 'Build it with scripts/build-native.sh';
-    throw new Error(
-      `back end "${choice}" needs native TensorFlow, but ${BINDING} does not load: ${cause}\n` +
-        `${remedy} (see docs/gpu.md), or use --backend wasm.`,
-    );
+    throw new Error(`${BINDING} does not load: ${messageOf(error).split('\n')[0]}. ${remedy}`);
   }
-  if (choice === 'gpu' && backend.device !== 'GPU') {
-    throw new Error(
-      'back end "gpu": native TensorFlow loaded, but found no usable GPU. It needs an NVIDIA GPU and driver, and the CUDA ' +
-        'and cuDNN of its libtensorflow (11.2 and 8.1 for the bundled one); see docs/gpu.md. --backend native uses the CPU.',
-    );
+}
+
+async function startBindingOnCard(): Promise<Backend> {
+  const backend = await startBinding();
+  if (backend.device === 'GPU') return backend;
+  throw new Error(
+    'native TensorFlow loaded, but found no usable GPU. It needs an NVIDIA GPU and driver, and the CUDA and cuDNN ' +
+      'of its libtensorflow (11.2 and 8.1 for the bundled one). --backend native uses the CPU',
+  );
+}
+
+async function startAdapter(allowsSoftware: boolean): Promise<Backend> {
+  const { startWebGpu } = await import('./webgpu/adapter.ts');
+  try {
+    return { name: 'webgpu', device: await startWebGpu(allowsSoftware) };
+  } catch (error) {
+    throw new Error(`WebGPU does not start: ${messageOf(error)}`);
   }
-  return backend;
+}
+
+const STARTS = {
+  wasm: startWasm,
+  native: startBinding,
+  nativeCard: startBindingOnCard,
+  webgpu: (): Promise<Backend> => startAdapter(true),
+  webgpuCard: (): Promise<Backend> => startAdapter(false),
+};
+
+export type Start = keyof typeof STARTS;
+
+/** Starts TF.js on this thread. Worker threads always use wasm. */
+export function startBackend(start: Start): Promise<Backend> {
+  return STARTS[start]();
+}
+
+export async function stopBackend({ name }: Backend): Promise<void> {
+  if (name === 'webgpu') await (await import('./webgpu/adapter.ts')).stopWebGpu();
 }

@@ -40,11 +40,11 @@ export interface Stepper {
   dispose(): void;
 }
 
-/** The input of a task that needs evaluations, which it gets from `evaluatorFor`. */
+/** The input of a task that needs evaluations, which it gets from `inLanes`. */
 export interface Evaluating {
   readonly weighted: Weighted;
-  /** To a device on another thread. */
-  readonly port?: MessagePort;
+  /** To a device on another thread, one for each lane. */
+  readonly ports?: readonly MessagePort[];
 }
 
 export interface Device {

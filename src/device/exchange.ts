@@ -52,7 +52,8 @@ export class Exchange {
       let at = 0;
       for (const request of requests) {
         const length = (request.states.length * rows.length) / states.length;
-        request.port.postMessage(rows.slice(at, at + length));
+        const own = rows.slice(at, at + length);
+        request.port.postMessage(own, [own.buffer]);
         at += length;
       }
     } catch (error) {
@@ -61,18 +62,38 @@ export class Exchange {
   }
 }
 
-/** For a task that `Device.run` was given. */
-export async function evaluatorFor({ weighted, port }: Evaluating): Promise<Evaluator> {
-  if (!port)
-    return (
-      trainingKernelOf(weighted.network)?.evaluator(weighted) ??
-      import('./tf/evaluator.ts').then(({ tensorEvaluator }) => tensorEvaluator(weighted))
-    );
+async function ownEvaluator(weighted: Weighted): Promise<Evaluator> {
+  return (
+    trainingKernelOf(weighted.network)?.evaluator(weighted) ??
+    import('./tf/evaluator.ts').then(({ tensorEvaluator }) => tensorEvaluator(weighted))
+  );
+}
+
+function evaluatorAt(port: MessagePort, { network }: Weighted): Evaluator {
   const evaluate = async (states: Int32Array): Promise<Float32Array> => {
     port.postMessage(states);
     const [reply] = await once(port, 'message');
     if (typeof reply === 'string') throw new Error(reply);
     return reply;
   };
-  return { method: definitionOf(weighted.network).method, batch: Number.POSITIVE_INFINITY, evaluate };
+  return { method: definitionOf(network).method, batch: Number.POSITIVE_INFINITY, evaluate };
+}
+
+/**
+ * For a task that `Device.run` was given: shares `count` games or positions among the device's lanes. While the device
+ * works for one lane, this thread runs the trees of another.
+ */
+export async function inLanes<Result>(
+  { weighted, ports }: Evaluating,
+  count: number,
+  work: (evaluator: Evaluator, start: number, end: number) => Promise<Result>,
+): Promise<Result[]> {
+  if (!ports) return [await work(await ownEvaluator(weighted), 0, count)];
+  const edge = (lane: number): number => Math.ceil((lane * count) / ports.length);
+  return Promise.all(
+    // A lane that has ended must not be waited for.
+    ports.map((port, lane) =>
+      work(evaluatorAt(port, weighted), edge(lane), edge(lane + 1)).finally(() => port.close()),
+    ),
+  );
 }

@@ -10,23 +10,31 @@ import { Exchange } from './exchange.ts';
 import { evaluateWhole } from './tf/evaluator.ts';
 import { TensorSteps, wholeBatch } from './tf/steps.ts';
 
-/** A call is dear there, however few positions it has. */
-const LEAST_BATCH = 256;
+export interface Feeding {
+  readonly evaluate: Evaluate;
+  readonly leastBatch: number;
+  /** More than one if the back end works while this thread and the trees do. */
+  readonly lanes: number;
+}
 
-export function mainThreadDevice(backend: Backend, pool: Pool, evaluate: Evaluate = evaluateWhole): Device {
-  const exchange = new Exchange(evaluate);
+/** A call is dear on the binding, however few positions it has. */
+export const NATIVE_FEEDING: Feeding = { evaluate: evaluateWhole, leastBatch: 256, lanes: 1 };
+
+export function mainThreadDevice(backend: Backend, pool: Pool, { evaluate, leastBatch, lanes }: Feeding): Device {
+  const exchanges = Array.from({ length: lanes }, () => new Exchange(evaluate));
   return {
     backend,
-    leastBatch: LEAST_BATCH,
+    leastBatch,
     async run(task, input) {
       // A kernel on every thread is faster than any back end.
       if (trainingKernelOf(input.weighted.network)) return pool.run(task, input);
-      const { port1, port2: port } = new MessageChannel();
-      exchange.serve(port1, input.weighted);
+      const channels = exchanges.map(() => new MessageChannel());
+      for (const [lane, { port1 }] of channels.entries()) exchanges[lane].serve(port1, input.weighted);
+      const ports = channels.map(({ port2 }) => port2);
       try {
-        return await pool.run(task, { ...input, port }, [port]);
+        return await pool.run(task, { ...input, ports }, ports);
       } finally {
-        port1.close();
+        for (const { port1 } of channels) port1.close();
       }
     },
     describe: ({ network }) => (trainingKernelOf(network) ? 'its own SIMD kernel and TF.js' : 'TF.js'),

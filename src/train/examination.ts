@@ -2,7 +2,7 @@
 
 import { createRandom } from '../base/random.ts';
 import type { Evaluating } from '../device/device.ts';
-import { evaluatorFor } from '../device/exchange.ts';
+import { inLanes } from '../device/exchange.ts';
 import type { Question } from '../eval/players/asking.ts';
 import { sideBySide } from '../mcts/asking.ts';
 import { defineTask } from '../node/task.ts';
@@ -15,9 +15,11 @@ interface Paper extends Evaluating {
 
 /** What `net:N` plays, with the positions side by side as in self-play. */
 export const EXAMINE = defineTask(import.meta.url, async (paper: Paper): Promise<number[]> => {
-  const evaluator = await evaluatorFor(paper);
-  const searches = paper.questions.map(({ position, seed }) =>
-    chooseAction(evaluator.method, position, paper.simulations, createRandom(seed)),
-  );
-  return (await sideBySide(searches, evaluator)).map(({ result }) => result);
+  const parts = await inLanes(paper, paper.questions.length, (evaluator, start, end) => {
+    const searches = paper.questions
+      .slice(start, end)
+      .map(({ position, seed }) => chooseAction(evaluator.method, position, paper.simulations, createRandom(seed)));
+    return sideBySide(searches, evaluator);
+  });
+  return parts.flat().map(({ result }) => result);
 });

@@ -2,17 +2,14 @@
 
 import { totalmem } from 'node:os';
 import { InputError } from '../base/errors.ts';
-import { createRandom } from '../base/random.ts';
 import type { FullConfig } from '../config/schema.ts';
+import type { Probe } from '../device/agreement.ts';
 import { evaluateWhole, tensorEvaluator } from '../device/tf/evaluator.ts';
 import { graphGradients } from '../device/tf/gradients.ts';
 import * as tf from '../device/tf/tfjs.ts';
-import { fullGame } from '../env/rules.ts';
-import { FLAT_EVALUATOR } from '../mcts/evaluator.ts';
-import { drawInto } from '../model/drawing.ts';
-import { definitionOf, initialWeights, trainingKernelOf } from '../model/network.ts';
+import { definitionOf, trainingKernelOf } from '../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
-import { playGames } from './self-play.ts';
+import { probeOf } from './probe.ts';
 
 const GIGABYTE = 2 ** 30;
 /** Of the 4 GB that WebAssembly can address. */
@@ -21,44 +18,32 @@ const WASM_BYTES = 3.5 * GIGABYTE;
 const HARMLESS_POSITIONS = 64;
 /** Enough to meet the usual numbers of empty cells. Without slots, every position takes the same. */
 const PROBE_POSITIONS = 16;
-const PROBE_GAMES = 32;
-const PROBE_SIMULATIONS = 20;
 
 interface Stage {
   readonly positions: number;
   /** How many threads hold such a batch at once. */
   readonly threads: number;
-  readonly run: (samples: Int32Array) => Promise<unknown>;
+  readonly run: (probe: Probe) => Promise<unknown>;
   readonly advice: (fitting: number) => string;
 }
 
-/** Positions of the stages that a run will meet, which cost no evaluation. */
-async function probeOf(config: FullConfig): Promise<Int32Array> {
-  const settings = { ...config, search: { ...config.search, simulations: PROBE_SIMULATIONS }, noiseShare: 0 };
-  const job = { firstGame: 0, games: PROBE_GAMES };
-  const { samples } = await playGames(FLAT_EVALUATOR, fullGame(config.rules), settings, job);
-  const probe = new Int32Array((definitionOf(config.network).usesSlots ? PROBE_POSITIONS : 1) * SAMPLE_WORDS);
-  return drawInto(probe, { words: samples, oldest: 0, size: samples.length / SAMPLE_WORDS }, createRandom('memory'));
-}
-
-async function bytesPerPosition({ run }: Stage, probe: Int32Array): Promise<number> {
+async function bytesPerPosition({ run }: Stage, { weighted, samples: once }: Probe): Promise<number> {
   // The same positions twice take twice the memory, beside what the weights take.
   const peakOf = async (samples: Int32Array): Promise<number> =>
-    (await tf.profile(async () => void (await run(samples)))).peakBytes;
-  const twice = await peakOf(Int32Array.from([...probe, ...probe]));
-  return (twice - (await peakOf(probe))) / (probe.length / SAMPLE_WORDS);
+    (await tf.profile(async () => void (await run({ weighted, samples })))).peakBytes;
+  const twice = await peakOf(Int32Array.from([...once, ...once]));
+  return (twice - (await peakOf(once))) / (once.length / SAMPLE_WORDS);
 }
 
 /** `isShared` if one back end computes for all threads. */
 export async function requireMemory(config: FullConfig, isShared: boolean, workers: number): Promise<void> {
   const { network, training, selfPlay } = config;
   if (trainingKernelOf(network)) return;
-  const weights = initialWeights(network, createRandom('probe'));
-  const weighted = { network, condition: fullGame(config.rules), weights };
   const learning: Stage = {
     positions: Math.ceil(training.batchSize / (isShared ? 1 : training.shards)),
     threads: isShared ? 1 : Math.min(workers, training.shards),
-    run: (samples) => graphGradients(weighted, samples, { value: 1, actionValues: 1 }, isShared ? 'whole' : 'split'),
+    run: ({ weighted, samples }) =>
+      graphGradients(weighted, samples, { value: 1, actionValues: 1 }, isShared ? 'whole' : 'split'),
     advice: (fitting) =>
       isShared
         ? `lower "training.batchSize" to ${fitting}`
@@ -69,7 +54,7 @@ export async function requireMemory(config: FullConfig, isShared: boolean, worke
   const playing: Stage = {
     positions: Math.min(selfPlay.games, jobsInBatch * selfPlay.gamesPerJob),
     threads: jobs / jobsInBatch,
-    run: async (samples) =>
+    run: async ({ weighted, samples }) =>
       isShared
         ? evaluateWhole(weighted, statesOf(samples))
         : (await tensorEvaluator(weighted)).evaluate(statesOf(samples)),
@@ -77,7 +62,7 @@ export async function requireMemory(config: FullConfig, isShared: boolean, worke
   };
   const stages = [learning, playing].filter(({ positions }) => positions > HARMLESS_POSITIONS);
   if (stages.length === 0) return;
-  const probe = await probeOf(config);
+  const probe = await probeOf(config, definitionOf(network).usesSlots ? PROBE_POSITIONS : 1);
   for (const stage of stages) {
     const each = await bytesPerPosition(stage, probe);
     const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);

@@ -1,7 +1,7 @@
 // Self-play is a pure function of the weights, the settings and the games' numbers, wherever it runs.
 
 import type { Evaluating } from '../device/device.ts';
-import { evaluatorFor } from '../device/exchange.ts';
+import { inLanes } from '../device/exchange.ts';
 import type { WinCondition } from '../env/rules.ts';
 import { sideBySide } from '../mcts/asking.ts';
 import { EvaluationCache } from '../mcts/cache.ts';
@@ -50,8 +50,20 @@ export async function playGames(
   };
 }
 
+export function joinResults(results: readonly JobResult[]): Omit<Required<JobResult>, keyof Job> {
+  return {
+    samples: joinSamples(results.map(({ samples }) => samples)),
+    evaluations: results.reduce((total, { evaluations }) => total + evaluations, 0),
+    records: results.flatMap(({ records = [] }) => records),
+  };
+}
+
 export async function playJob(input: JobInput): Promise<JobResult> {
-  return playGames(await evaluatorFor(input), input.weighted.condition, input.settings, input.job);
+  const { weighted, settings, job } = input;
+  const parts = await inLanes(input, job.games, (evaluator, start, end) =>
+    playGames(evaluator, weighted.condition, settings, { firstGame: job.firstGame + start, games: end - start }),
+  );
+  return { ...job, ...joinResults(parts) };
 }
 
 export const PLAY_JOB = defineTask(import.meta.url, playJob);

@@ -2,6 +2,7 @@
 
 import { idleKeys, type Override } from '../config/load.ts';
 import type { ConfigInput } from '../config/schema.ts';
+import { stopBackend } from '../device/backend.ts';
 import { definitionOf } from '../model/network.ts';
 import { freshState } from '../model/optimizer.ts';
 import { Pool } from '../node/pool.ts';
@@ -64,13 +65,14 @@ export async function trainThrough(
     cleanUps.push(() => pool.close());
     const { network, firstWeights } = await chooseNetwork(runConfig, checked?.inherited?.model, pool);
     const device = await chooseDevice(config, network, pool);
+    cleanUps.push(() => stopBackend(device.backend));
     const { run, saved } = await Run.open(folders, config, choice, warn);
     cleanUps.push(run.close);
     const resumed = async (): ReturnType<typeof readStart> =>
       run.history.length < firstFullIteration(config) ? { demonstrations: await demonstrationsOf(config) } : {};
     const { inherited, demonstrations } = saved ? await resumed() : (checked ?? (await readStart()));
     if (inherited) run.recordStart(inherited.record);
-    const dispatcher = remote ?? localDispatcher(device);
+    const dispatcher = remote ?? localDispatcher(device, pool.workers);
     const state = saved?.optimizer ?? inherited?.state ?? freshState(firstWeights());
     const learner = new Learner({ ...config, network }, state, device);
     cleanUps.push(() => learner.dispose());
@@ -96,6 +98,7 @@ export async function trainThrough(
       pool,
       device,
       dispatcher,
+      playsAhead: !remote && device.backend.name === 'wasm',
       replay,
       learner,
       judge,

@@ -50,7 +50,7 @@ test('a binding that does not load points to WSL', async () => {
   vi.spyOn(Module.prototype, 'require').mockImplementation(() => {
     throw new Error('The specified module could not be found.');
   });
-  await expect(startBackend('gpu')).rejects.toThrow(/could not be found.*\n.*N-API.*WSL/);
+  await expect(startBackend('native')).rejects.toThrow(/could not be found.*N-API.*WSL/);
 });
 
 test('a folder stays locked under another spelling of its path', async () => {

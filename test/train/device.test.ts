@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { startBackend } from '../../src/device/backend.ts';
-import { mainThreadDevice } from '../../src/device/main-thread.ts';
+import { mainThreadDevice, NATIVE_FEEDING } from '../../src/device/main-thread.ts';
 import { evaluateWhole, tensorEvaluator } from '../../src/device/tf/evaluator.ts';
 import { TensorSteps, wholeBatch } from '../../src/device/tf/steps.ts';
 import { fullGame } from '../../src/env/rules.ts';
@@ -105,7 +105,7 @@ describe('trees on threads that feed one device', () => {
       return evaluateWhole(asked, states);
     }
     const [fed, alone] = await withPool(2, async (pool) => {
-      const device = mainThreadDevice(backend, pool, evaluate);
+      const device = mainThreadDevice(backend, pool, { ...NATIVE_FEEDING, evaluate });
       const rounds = [withJobsFor(device, 2, config), config].map((each) => new Round(each, 2, weighted));
       // First, so that both threads have started.
       await localDispatcher(pool).play(rounds[1]);
@@ -122,10 +122,13 @@ describe('trees on threads that feed one device', () => {
     const backend = await startBackend('wasm');
     const small = { ...config, selfPlay: { ...config.selfPlay, games: 40 } };
     await withPool(2, async (pool) => {
-      const failing = mainThreadDevice(backend, pool, () => Promise.reject(new Error('out of memory')));
+      const failing = mainThreadDevice(backend, pool, {
+        ...NATIVE_FEEDING,
+        evaluate: () => Promise.reject(new Error('out of memory')),
+      });
       await expect(localDispatcher(failing).play(new Round(small, 1, weighted))).rejects.toThrow('out of memory');
       const round = new Round(small, 1, weighted);
-      await localDispatcher(mainThreadDevice(backend, pool)).play(round);
+      await localDispatcher(mainThreadDevice(backend, pool, NATIVE_FEEDING)).play(round);
       expect(round.pending()).toEqual([]);
     });
   });

@@ -57,7 +57,7 @@ test('where the binding does not load, auto takes wasm and native fails clearly'
   });
   expect(await trainOn('native', {}, env)).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/does not load.*\n.*build-native.sh/),
+    stderr: expect.stringMatching(/does not load.*build-native.sh/),
   });
 });
 

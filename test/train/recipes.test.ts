@@ -85,7 +85,11 @@ test("demonstrations teach the action played and the game's outcome", async () =
 
 test('a run warns of demonstrations whose lines may be one game or several', async () => {
   const events = [];
-  const config = tinyConfig({ iterations: 1, demonstrations: { file: records('1 a1 3 b1\n2 a1 4 b1\n') } });
+  const config = tinyConfig({
+    iterations: 1,
+    network: { type: 'pair' },
+    demonstrations: { file: records('1 a1 3 b1\n2 a1 4 b1\n') },
+  });
   await train(config, { out: scratch(), workers: 1, onEvent: (event) => events.push(event) });
   expect(events).toContainEqual({
     type: 'warning',

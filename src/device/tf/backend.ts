@@ -28,7 +28,7 @@ async function startLeavingNoListeners(name: string): Promise<boolean> {
 let chosen: Promise<void> | undefined;
 
 /** Chooses this thread's TF.js back end. */
-export function useBackend(name: 'wasm' | 'tensorflow' | 'cpu'): Promise<void> {
+export function useBackend(name: 'wasm' | 'tensorflow' | 'webgpu' | 'cpu'): Promise<void> {
   chosen = startLeavingNoListeners(name).then((started) => {
     if (!started) throw new Error(`the TF.js back end "${name}" did not start`);
   });
@@ -38,4 +38,14 @@ export function useBackend(name: 'wasm' | 'tensorflow' | 'cpu'): Promise<void> {
 /** Starts wasm, unless this thread has chosen a back end. */
 export function backendReady(): Promise<void> {
   return chosen ?? useBackend('wasm');
+}
+
+/** A store of tensors for each back end. TF.js would move them with a blocking read, which loses shapes and fails on WebGPU. */
+export function perBackend<Store>(create: () => Store): () => Store {
+  const stores = new WeakMap<object, Store>();
+  return () => {
+    const backend = tf.backend();
+    if (!stores.has(backend)) stores.set(backend, create());
+    return stores.get(backend) as Store;
+  };
 }

@@ -1,12 +1,12 @@
 // Runs a circuit on wasm, with one fused operation for each layer.
 
-import { ACTIONS, PLACE } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import type { Circuit } from '../../model/networks/relational/circuit.ts';
-import { HEAD_WIDTH, nameOf, weightsOf } from '../../model/networks/relational/circuit.ts';
+import { nameOf, weightsOf } from '../../model/networks/relational/circuit.ts';
 import type { Links } from '../../model/networks/relational/links.ts';
 import { Linker } from '../../model/networks/relational/links.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
+import { headsOf, seedsOf } from './circuit-heads.ts';
 import type { Tensors } from './fused-operations.ts';
 import { applyLayer, passGradientBack } from './fused-operations.ts';
 import type { HeadTensors, RunInputs, Runner } from './runner.ts';
@@ -26,42 +26,16 @@ export function circuitRunner(network: NetworkSettings, circuit: Circuit, rules:
     return { values, links, pairs };
   }
 
-  function headsOf(values: Tensors): Required<HeadTensors> {
-    const halves = [heads.gives, heads.placements].map((head) =>
-      tf.reshape(values.get(head) as tf.Tensor, [-1, PLACE * HEAD_WIDTH]),
-    );
-    const [policy, chances] = tf.split(tf.reshape(tf.concat(halves, 1), [-1, HEAD_WIDTH]), [1, 3], 1);
-    return {
-      policy: tf.reshape(policy, [-1, ACTIONS]),
-      value: tf.slice(values.get(heads.value) as tf.Tensor, [0, 1]),
-      actionValues: tf.reshape(chances, [-1, ACTIONS, 3]),
-    };
-  }
-
-  /** The way back through `headsOf`. */
-  function seedsOf({ policy, value, actionValues }: Required<HeadTensors>): Tensors {
-    const actions = tf.concat([tf.reshape(policy, [-1, 1]), tf.reshape(actionValues, [-1, 3])], 1);
-    const [gives, placements] = tf.split(tf.reshape(actions, [-1, ACTIONS * HEAD_WIDTH]), 2, 1);
-    return new Map([
-      [heads.gives, gives],
-      [heads.placements, placements],
-      [
-        heads.value,
-        tf.pad(value, [
-          [0, 0],
-          [1, 0],
-        ]),
-      ],
-    ]);
-  }
+  const last = [heads.gives, heads.placements, heads.value];
+  const headsIn = (values: Tensors): HeadTensors => headsOf(last.map((head) => values.get(head) as tf.Tensor));
 
   return {
     network,
     method: 'questions',
-    evaluate: (inputs) => headsOf(forward(inputs).values),
+    evaluate: (inputs) => headsIn(forward(inputs).values),
     gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
       const { values, links, pairs } = forward(inputs);
-      const gradients = seedsOf(ofHeads(headsOf(values)) as Required<HeadTensors>);
+      const gradients: Tensors = new Map(seedsOf(ofHeads(headsIn(values))).map((seed, head) => [last[head], seed]));
       for (const layer of layers.toReversed()) passGradientBack({ layer, links }, pairs, values, gradients);
       return new Map(weights.map((each) => [nameOf(each), new View(gradients.get(each) as tf.Tensor)]));
     },

@@ -3,31 +3,29 @@ import { ACTIONS } from '../../env/position.ts';
 import { type Evaluator, ILLEGAL_LOGIT, ROW_SIZES } from '../../mcts/evaluator.ts';
 import { legalMasks } from '../../model/sample-rows.ts';
 import type { Weighted } from '../../model/settings.ts';
+import { perBackend } from './backend.ts';
 import { type Batch, batchesOf } from './batches.ts';
 import type { Runner } from './runner.ts';
-import { splitTensor } from './runner.ts';
+import { partsOf, splitTensor } from './runner.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
 import { readOnce, View } from './view.ts';
 
 // Only the weights used last are kept as tensors, so evaluators need no disposing.
-let loaded:
-  | { readonly weights: Float32Array; readonly backend: string; readonly tensors: Record<string, tf.Tensor> }
-  | undefined;
+const loaded = perBackend((): { weights?: Float32Array; tensors?: Record<string, tf.Tensor> } => ({}));
 
-function load({ network, weights }: Weighted): Map<string, tf.Tensor> {
-  const backend = tf.getBackend();
-  // A reshaped tensor loses its shape when TF.js moves it from wasm to another back end.
-  if (loaded?.weights !== weights || loaded.backend !== backend) {
-    tf.dispose(loaded?.tensors);
-    const tensors = tf.tidy(() =>
+function load(runner: Runner, weights: Float32Array): Map<string, tf.Tensor> {
+  const last = loaded();
+  if (last.weights !== weights) {
+    tf.dispose(last.tensors);
+    last.tensors = tf.tidy(() =>
       Object.fromEntries(
-        [...splitTensor(network, tf.tensor(weights.slice()))].map(([name, { tensor }]) => [name, tensor]),
+        [...splitTensor(partsOf(runner), tf.tensor(weights.slice()))].map(([name, { tensor }]) => [name, tensor]),
       ),
     );
-    loaded = { weights, backend, tensors };
+    last.weights = weights;
   }
-  return new Map(Object.entries(loaded.tensors));
+  return new Map(Object.entries(last.tensors ?? {}));
 }
 
 /** With no mask, which costs less here than on a device. Call it inside `tf.tidy`. */
@@ -53,7 +51,7 @@ export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator<Flo
   const size = ROW_SIZES[runner.method];
   function evaluate(states: Int32Array): Float32Array {
     const rows = new Float32Array((states.length / STATE_WORDS) * size);
-    const tensors = load(weighted);
+    const tensors = load(runner, weighted.weights);
     for (const batch of batchesOf(weighted.network, states, STATE_WORDS, 'split')) {
       const tensor = tf.tidy(() => rowsOf(runner, tensors, batch));
       const found = tensor.dataSync<'float32'>();
@@ -70,6 +68,6 @@ export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator<Flo
 export async function evaluateWhole(weighted: Weighted, states: Int32Array): Promise<Float32Array> {
   const runner = await runnerOf(weighted.network, weighted.condition);
   const [batch] = batchesOf(weighted.network, states, STATE_WORDS, 'whole');
-  const tensors = load(weighted);
+  const tensors = load(runner, weighted.weights);
   return masked(await readOnce(tf.tidy(() => rowsOf(runner, tensors, batch))), states);
 }

@@ -3,7 +3,8 @@
 import { encodeStates, STATE_SHAPE } from '../../env/encoding.ts';
 import { STATE_WORDS } from '../../env/packed.ts';
 import { inputsFirst, sizeOf, type Term } from '../../model/graph.ts';
-import { add, matrixProduct } from './fast-operations.ts';
+import { perBackend } from './backend.ts';
+import { add, gather, matrixProduct } from './fast-operations.ts';
 import * as tf from './tfjs.ts';
 import { equalAsFloat, View } from './view.ts';
 
@@ -17,11 +18,11 @@ export interface GraphInputs {
 }
 
 // Graphs last as long as the thread, and so do their constants: each goes to the device once.
-const constants = new Map<Term, tf.Tensor>();
+const constants = perBackend(() => new Map<Term, tf.Tensor>());
 
 function constantOf(term: Term, values: Float32Array): tf.Tensor {
-  const tensor = constants.get(term) ?? tf.keep(tf.tensor(values, [...term.shape]));
-  constants.set(term, tensor);
+  const tensor = constants().get(term) ?? tf.keep(tf.tensor(values, [...term.shape]));
+  constants().set(term, tensor);
   return tensor;
 }
 
@@ -60,7 +61,7 @@ function compute(term: Term, inputs: View[], { states, parameters }: GraphInputs
     case 'log':
       return a.map(OF_ONE[operation.type]);
     case 'gather':
-      return new View(tf.gather(a.tensor, tf.cast(b.stored, 'int32'), operation.axis), shape);
+      return new View(gather(a.tensor, tf.cast(b.stored, 'int32'), operation.axis), shape);
     case 'softmax':
       return new View(tf.softmax(a.tensor));
     case 'matMul':

@@ -6,7 +6,7 @@ import type { Gradients, Losses, LossWeights, Target } from '../../model/loss.ts
 import { SAMPLE_WORDS, statesOf } from '../../model/sample.ts';
 import type { Weighted } from '../../model/settings.ts';
 import { type Batch, type Batching, batchesOf } from './batches.ts';
-import { joinTensors, type Runner, splitTensor } from './runner.ts';
+import { joinTensors, partsOf, type Runner, splitTensor } from './runner.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
 import { readOnce } from './view.ts';
@@ -51,7 +51,7 @@ export function gradientTensors(
 ): GradientTensors {
   const { network } = runner;
   function ofBatch({ slots, records }: Batch): GradientTensors {
-    const inputs = { parameters: splitTensor(network, weights), states: statesOf(records), slots };
+    const inputs = { parameters: splitTensor(partsOf(runner), weights), states: statesOf(records), slots };
     const kept: tf.Tensor[] = [];
     try {
       const gradients = runner.gradients(inputs, (heads) => {
@@ -63,7 +63,7 @@ export function gradientTensors(
         kept.push(tf.keep(tf.stack([policy, value, actionValues].map((head) => head?.loss ?? tf.scalar(0)))));
         return { policy: policy?.gradient, value: value?.gradient, actionValues: actionValues?.gradient };
       });
-      return { gradients: joinTensors(network, gradients), losses: tf.clone(kept[0]) };
+      return { gradients: joinTensors(partsOf(runner), gradients), losses: tf.clone(kept[0]) };
     } finally {
       tf.dispose(kept);
     }

@@ -3,29 +3,29 @@
 import { InputError, messageOf } from '../../base/errors.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
+import { perBackend } from './backend.ts';
 import { stateTensor } from './forward.ts';
 import type { HeadTensors, RunInputs, Runner } from './runner.ts';
 import * as tf from './tfjs.ts';
 import { View } from './view.ts';
 
-const models = new Map<string, Promise<tf.LayersModel>>();
+const models = perBackend(() => new Map<string, Promise<tf.LayersModel>>());
 
 /** One for each topology, back end and thread. It holds the weights that were run last. */
 export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
   const json = JSON.stringify(topology);
-  const key = tf.getBackend() + json;
   // Its first weights are never read, and orthogonal ones are slow to make and print a warning.
   const quick = (key: string, value: unknown): unknown =>
     key === 'class_name' && value === 'Orthogonal' ? 'Zeros' : value;
   // Given nothing but a topology, TF.js fetches nothing.
   const model =
-    models.get(key) ??
+    models().get(json) ??
     tf.models.modelFromJSON({ modelTopology: JSON.parse(json, quick) }).catch((error) => {
       throw new InputError(
         `TF.js cannot rebuild the network from its topology: ${messageOf(error).split(/\. |\n/)[0]}`,
       );
     });
-  models.set(key, model);
+  models().set(json, model);
   return model;
 }
 

@@ -1,35 +1,18 @@
-// Muon (Jordan and others, 2024): a matrix steps along its momentum, with all singular values brought near 1.
+// Muon's step in TF.js.
 
-import type { Parameter } from '../../model/graph.ts';
-import { sizeOf } from '../../model/graph.ts';
+import { matricesOf, NEWTON_SCHULZ, stepSize, TINY } from '../../model/muon.ts';
 import { parametersOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { flip, matrixProduct, onWasm } from './fast-operations.ts';
+import { orthogonaliseAll } from '../webgpu/muon.ts';
+import { flip, matrixProduct, onWasm, onWebGpu } from './fast-operations.ts';
 import { joinTensors, splitTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
 import { View } from './view.ts';
 import { wasmOperation } from './wasm-operation.ts';
 
-/** Thinner matrices, such as those of the heads, are left to AdamW. */
-const LEAST_SIDE = 16;
-/** Of the Newton-Schulz iteration x = a x + (b g + c g g) x, where g is x times its transpose. */
-const [A, B, C] = [3.4445, -4.775, 2.0315];
-const ITERATIONS = 5;
-const TINY = 1e-20;
+const { a: A, b: B, c: C, iterations: ITERATIONS } = NEWTON_SCHULZ;
 /** Products of smaller shares than this, as those of a dead unit, would be subnormal floats, which are slow. */
 const NEGLIGIBLE = 1e-8;
-/** Gives a step the root mean square that AdamW's has, so that one rate suits both (Liu and others, 2025). */
-const STEP_SIZE = 0.2;
-
-/** The rows and columns of a parameter that Muon trains. A filter's rows are all that it reads. */
-function matrixShapeOf({ shape, spread, isTable }: Parameter): [number, number] | undefined {
-  const [rows, columns] = [sizeOf(shape.slice(0, -1)), shape[shape.length - 1]];
-  return spread > 0 && !isTable && Math.min(rows, columns) >= LEAST_SIDE ? [rows, columns] : undefined;
-}
-
-function stepSize(rows: number, columns: number): number {
-  return STEP_SIZE * Math.sqrt(Math.max(rows, columns));
-}
 
 /** Of a matrix, in stock operations. */
 export function orthogonalised(matrix: tf.Tensor): tf.Tensor {
@@ -80,16 +63,16 @@ export const orthogonalisedAtOnce = wasmOperation(
 
 /** From flat vectors: `otherwise`, with each matrix replaced by its orthogonalised momentum. Call it inside `tf.tidy`. */
 export function muonDirection(network: NetworkSettings, momentum: tf.Tensor, otherwise: tf.Tensor): tf.Tensor {
-  const [momenta, directions] = [splitTensor(network, momentum), splitTensor(network, otherwise)];
-  for (const parameter of parametersOf(network)) {
-    const [rows, columns] = matrixShapeOf(parameter) ?? [];
-    if (!rows || !columns) continue;
-    const matrix = momenta.get(parameter.name) as View;
+  const [matrices, parameters] = [matricesOf(network), parametersOf(network)];
+  if (onWebGpu() && matrices.length > 0) return orthogonaliseAll({ momentum, otherwise }, { matrices })[0];
+  const [momenta, directions] = [splitTensor(parameters, momentum), splitTensor(parameters, otherwise)];
+  for (const { name, rows, columns } of matrices) {
+    const matrix = momenta.get(name) as View;
     const isFused = onWasm() && rows % 4 === 0 && columns % 4 === 0;
     const step = isFused
       ? orthogonalisedAtOnce({ matrix: matrix.stored }, { rows, columns })[0]
       : orthogonalised(matrix.rows);
-    directions.set(parameter.name, new View(step));
+    directions.set(name, new View(step));
   }
-  return joinTensors(network, directions);
+  return joinTensors(parameters, directions);
 }

@@ -1,7 +1,7 @@
 // One face for the kinds of network that TF.js runs.
 
 import type { MethodName } from '../../mcts/evaluator.ts';
-import { sizeOf } from '../../model/graph.ts';
+import { type Parameter, sizeOf } from '../../model/graph.ts';
 import type { HeadName } from '../../model/loss.ts';
 import { parametersOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
@@ -18,20 +18,27 @@ export interface RunInputs {
 /** The logits of the policy, not yet masked, and of the value; and the actions' values, or the logits of their chances. */
 export type HeadTensors = Partial<Record<HeadName, tf.Tensor>>;
 
+type Parts = readonly Pick<Parameter, 'name' | 'shape'>[];
+
 /** Call its methods inside `tf.tidy`. */
 export interface Runner {
   readonly network: NetworkSettings;
   /** That of its rows, which a kernel may better. */
   readonly method: MethodName;
+  /** How it wants the flat weights cut, if not into the network's parameters. */
+  readonly parts?: Parts;
   /** The heads that its rows hold. */
   evaluate(inputs: RunInputs): HeadTensors;
   /** By parameter. `ofHeads` gives the gradients of the heads, and may leave out those that are 0. */
   gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View>;
 }
 
+export function partsOf({ parts, network }: Runner): Parts {
+  return parts ?? parametersOf(network);
+}
+
 /** The part of a flat vector that each parameter has. It stays on the device. */
-export function splitTensor(network: NetworkSettings, weights: tf.Tensor): Map<string, View> {
-  const parameters = parametersOf(network);
+export function splitTensor(parameters: Parts, weights: tf.Tensor): Map<string, View> {
   const parts = splitVector(
     weights,
     parameters.map(({ shape }) => sizeOf(shape)),
@@ -40,8 +47,6 @@ export function splitTensor(network: NetworkSettings, weights: tf.Tensor): Map<s
 }
 
 /** And back, with zeros for a parameter that is left out. */
-export function joinTensors(network: NetworkSettings, parts: ReadonlyMap<string, View>): tf.Tensor {
-  return tf.concat(
-    parametersOf(network).map(({ name, shape }) => parts.get(name)?.as([-1]) ?? tf.fill([sizeOf(shape)], 0)),
-  );
+export function joinTensors(parameters: Parts, parts: ReadonlyMap<string, View>): tf.Tensor {
+  return tf.concat(parameters.map(({ name, shape }) => parts.get(name)?.as([-1]) ?? tf.fill([sizeOf(shape)], 0)));
 }

@@ -59,7 +59,9 @@ export class View {
 
 /** 1 where equal, else 0. */
 export function equalAsFloat(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
-  return tf.cast(tf.equal(a, b), 'float32');
+  const flags = tf.cast(tf.equal(a, b), 'float32');
+  // On WebGPU the cast keeps its integers, which breaks what comes next (TF.js issue 8638).
+  return tf.getBackend() === 'webgpu' ? tf.relu(flags) : flags;
 }
 
 /** Gives a tensor's numbers, and disposes of it. */

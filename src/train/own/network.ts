@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
-import { startBackend } from '../../device/backend.ts';
+import { type Backend, startBackend } from '../../device/backend.ts';
 import { backendReady } from '../../device/tf/backend.ts';
 import { requireGradients } from '../../device/tf/layer-checks.ts';
 import { rebuiltModel } from '../../device/tf/layers-runner.ts';
@@ -75,13 +75,14 @@ export async function chooseNetwork(run: RunConfig, start: Model | undefined, po
 export async function learningFault(
   type: string,
   { layers }: NetworkSettings,
-  backend: 'wasm' | 'native',
+  backend: Backend['name'],
 ): Promise<unknown> {
   try {
     if (layers) requireGradients(await rebuiltModel(layers.topology), backend);
     return undefined;
   } catch (error) {
-    if (error instanceof InputError && backend === 'wasm') error.message += '. Try --backend native (see docs/gpu.md)';
+    if (error instanceof InputError && backend === 'wasm')
+      error.message += '. Try --backend webgpu or native (see docs/gpu.md)';
     return placed(type, error);
   }
 }

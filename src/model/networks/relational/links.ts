@@ -4,7 +4,7 @@ import { NONE } from '../../../env/position.ts';
 import type { Rules } from '../../../env/rules.ts';
 import { LINES, traitsOf } from '../../../env/rules.ts';
 import type { Circuit } from './circuit.ts';
-import { type Axis, isRelated, type Kind, LINE_TRAIT, lengthOf, TRAIT } from './tokens.ts';
+import { AXES, type Axis, isRelated, type Kind, LINE_TRAIT, lengthOf, TRAIT } from './tokens.ts';
 
 /** From the tokens of one kind, or else from the rows of a table, to those of another. */
 interface Relation {
@@ -27,8 +27,8 @@ export interface Links {
   between(to: Kind, from?: Kind): Span;
 }
 
-const AXES: readonly Axis[] = ['whole', 'line', 'cell', 'anyCell', 'trait', 'piece', 'anyPiece'];
 const [WHOLE, LINE, CELL, ANY_CELL, TRAITS, PIECE, ANY_PIECE] = AXES.keys();
+const LINE_CELLS = { standard: LINES.standard.map(maskOf), advanced: LINES.advanced.map(maskOf) };
 const PIECES_WITH = Array.from({ length: 8 }, (_, trait) =>
   maskOf([...Array(16).keys()].filter((piece) => (traitsOf(piece) >> trait) & 1)),
 );
@@ -47,8 +47,37 @@ function listParts(list: Int32Array, senders: Uint32Array, receiving: number, se
   return end;
 }
 
+/** For each position and each axis, a bit for each live part. */
+export function liveParts(states: Int32Array, rules: Rules): Int32Array {
+  const lineCells = LINE_CELLS[rules];
+  const live = new Int32Array((states.length / STATE_WORDS) * AXES.length);
+  for (let word = 0, at = 0; word < states.length; word += STATE_WORDS, at += AXES.length) {
+    const hand = packedHand(states, word);
+    live[at + WHOLE] = 1;
+    live[at + TRAITS] = 0xff;
+    live[at + ANY_CELL] = live[at + ANY_PIECE] = 0xffff;
+    live[at + PIECE] = hand === NONE ? 0xffff : 0xffff ^ (1 << hand);
+    for (let cell = 0; cell < 16; cell++) {
+      const piece = packedPiece(states, word, cell);
+      if (piece === NONE) live[at + CELL] |= 1 << cell;
+      else live[at + PIECE] ^= 1 << piece;
+    }
+    for (let line = 0; line < lineCells.length; line++) {
+      if (lineCells[line] & live[at + CELL]) live[at + LINE] |= 1 << line;
+    }
+  }
+  return live;
+}
+
+/** For each part along one axis, a bit for each part along the other that it is related to. */
+export function relatedParts(rules: Rules, to: Axis, from: Axis): Uint32Array {
+  return Uint32Array.from({ length: lengthOf(to, rules) }, (_, a) =>
+    maskOf([...Array(lengthOf(from, rules)).keys()].filter((b) => isRelated(rules, to, a, from, b))),
+  );
+}
+
 export class Linker {
-  readonly #lineCells: readonly number[];
+  readonly #rules: Rules;
   readonly #relations: Relation[] = [];
   readonly #kinds: readonly Kind[];
   readonly #lists = [0, 1].map(() => new Int32Array(2 * 16 * 19));
@@ -56,23 +85,23 @@ export class Linker {
   #end = 0;
 
   constructor({ layers }: Circuit, rules: Rules) {
-    this.#lineCells = LINES[rules].map(maskOf);
+    this.#rules = rules;
     this.#kinds = [...new Set(layers.map(({ kind }) => kind))];
-    const sendersOf = (to: Axis, from: Axis): Uint32Array =>
-      Uint32Array.from({ length: lengthOf(to, rules) }, (_, a) =>
-        maskOf([...Array(lengthOf(from, rules)).keys()].filter((b) => isRelated(rules, to, a, from, b))),
-      );
     for (const { kind: to, inputs, table } of layers) {
       const others = inputs.map(({ from }) => from.kind).filter((kind) => kind !== to);
       for (const from of table ? [undefined, ...others] : others) {
         if (this.#relations.some((known) => known.to === to && known.from === from)) continue;
-        this.#relations.push({ to, from, senders: from ? to.map((axis, side) => sendersOf(axis, from[side])) : [] });
+        this.#relations.push({
+          to,
+          from,
+          senders: from ? to.map((axis, side) => relatedParts(rules, axis, from[side])) : [],
+        });
       }
     }
   }
 
   link(states: Int32Array): Links {
-    const live = this.#liveParts(states);
+    const live = liveParts(states, this.#rules);
     this.#end = 0;
     const spans = this.#relations.map((relation) => {
       const start = this.#end / 2;
@@ -92,27 +121,6 @@ export class Linker {
       tokens: (kind) => tokens[this.#kinds.indexOf(kind)],
       between: (to, from) => spans[this.#relations.findIndex((each) => each.to === to && each.from === from)],
     };
-  }
-
-  /** For each position and each axis, a bit for each live part. */
-  #liveParts(states: Int32Array): Int32Array {
-    const live = new Int32Array((states.length / STATE_WORDS) * AXES.length);
-    for (let word = 0, at = 0; word < states.length; word += STATE_WORDS, at += AXES.length) {
-      const hand = packedHand(states, word);
-      live[at + WHOLE] = 1;
-      live[at + TRAITS] = 0xff;
-      live[at + ANY_CELL] = live[at + ANY_PIECE] = 0xffff;
-      live[at + PIECE] = hand === NONE ? 0xffff : 0xffff ^ (1 << hand);
-      for (let cell = 0; cell < 16; cell++) {
-        const piece = packedPiece(states, word, cell);
-        if (piece === NONE) live[at + CELL] |= 1 << cell;
-        else live[at + PIECE] ^= 1 << piece;
-      }
-      for (let line = 0; line < this.#lineCells.length; line++) {
-        if (this.#lineCells[line] & live[at + CELL]) live[at + LINE] |= 1 << line;
-      }
-    }
-    return live;
   }
 
   #roomForPosition(): Int32Array {
@@ -168,7 +176,7 @@ export class Linker {
           for (let trait = 0; trait < 8; trait++) cellsWith[trait] |= ((traits >> trait) & 1) << lowestBit(left);
         }
         for (let left = live[at + LINE]; left !== 0; left &= left - 1) {
-          const cells = this.#lineCells[lowestBit(left)];
+          const cells = LINE_CELLS[this.#rules][lowestBit(left)];
           for (let trait = 0; trait < 8; trait++)
             add(3 * (5 * countBits(cells & cellsWith[trait]) + countBits(cells & empty)) + ofHand(trait));
         }

@@ -3,7 +3,8 @@
 import { LINES, type Rules, traitsOf } from '../../../env/rules.ts';
 
 /** Only the lines with an empty cell, the empty cells and the pieces left to give are live; `any` is all sixteen. */
-export type Axis = 'whole' | 'line' | 'cell' | 'anyCell' | 'trait' | 'piece' | 'anyPiece';
+export const AXES = ['whole', 'line', 'cell', 'anyCell', 'trait', 'piece', 'anyPiece'] as const;
+export type Axis = (typeof AXES)[number];
 
 export type Kind = readonly [board: Axis, set: Axis];
 

@@ -1,0 +1,65 @@
+// Before a run trusts a card and its driver, they must give what wasm gives.
+
+import { ACTIONS } from '../env/position.ts';
+import { ILLEGAL_LOGIT } from '../mcts/evaluator.ts';
+import { trainingKernelOf } from '../model/network.ts';
+import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
+import type { Weighted } from '../model/settings.ts';
+import type { Pool } from '../node/pool.ts';
+import { defineTask } from '../node/task.ts';
+import { evaluateWhole } from './tf/evaluator.ts';
+import { graphGradients } from './tf/gradients.ts';
+
+/** Rounding can turn a ReLU or a tie, and with it a little of the gradient. A fault is off by far more. */
+const TOLERANCE = 0.02;
+const NEGLIGIBLE = 1e-4;
+
+export interface Probe {
+  readonly weighted: Weighted;
+  readonly samples: Int32Array;
+}
+
+type Findings = Partial<Record<'logits' | 'chances' | 'gradients', Float32Array>>;
+
+async function outputsOf({ weighted, samples }: Probe): Promise<Findings> {
+  // Its kernel evaluates, on any back end.
+  if (trainingKernelOf(weighted.network)) return {};
+  const rows = await evaluateWhole(weighted, statesOf(samples));
+  const size = (rows.length * SAMPLE_WORDS) / samples.length;
+  return {
+    logits: rows.filter((_, at) => at % size < ACTIONS).map((logit) => (logit === ILLEGAL_LOGIT ? 0 : logit)),
+    chances: rows.filter((_, at) => at % size >= ACTIONS),
+  };
+}
+
+async function gradientsOf({ weighted, samples }: Probe): Promise<Findings> {
+  return { gradients: (await graphGradients(weighted, samples, { value: 1, actionValues: 1 }, 'whole')).gradients };
+}
+
+const ON_WASM = defineTask(
+  import.meta.url,
+  // Some layers of a user's own have no gradient there.
+  async (probe: Probe): Promise<Findings> => ({
+    ...(await outputsOf(probe)),
+    ...(await gradientsOf(probe).catch(() => ({}))),
+  }),
+);
+
+function lengthOf(vector: Float32Array): number {
+  return Math.sqrt(vector.reduce((sum, each) => sum + each ** 2, 0));
+}
+
+/** Of this thread's back end. */
+export async function requireAgreement(probe: Probe, pool: Pool): Promise<void> {
+  const [wanted, outputs, gradients] = await Promise.all([
+    pool.run(ON_WASM, probe),
+    outputsOf(probe),
+    gradientsOf(probe),
+  ]);
+  for (const [name, found] of Object.entries({ ...outputs, ...gradients })) {
+    const right = wanted[name as keyof Findings];
+    const off = right ? lengthOf(found.map((each, at) => each - right[at])) / (lengthOf(right) + NEGLIGIBLE) : 0;
+    if (!(off < TOLERANCE))
+      throw new Error(`its ${name} differ from those of wasm by ${(100 * off).toFixed(0)}%, so nothing was trained`);
+  }
+}
