@@ -29,11 +29,12 @@ export { type Analysis, type AnalysisOptions, analyze } from './eval/accuracy/an
 export { type AccuracyOptions, type ArenaOptions, accuracy, arena } from './eval/library.ts';
 export type { MatchResult } from './eval/matches/arena.ts';
 export { loadBot } from './eval/players/bot.ts';
-export { type LibraryPlayer, loadPlayer, searchPlayer } from './eval/players/library-players.ts';
+export { type LibraryPlayer, loadPlayer, type SearchOptions, searchPlayer } from './eval/players/library-players.ts';
 export type { PlayerOptions } from './eval/players/player-spec.ts';
 export { solve } from './eval/solving.ts';
 export type { Interval } from './eval/statistics.ts';
 export { train } from './library.ts';
+export type { SearchEdge, SearchNode } from './mcts/own-rules.ts';
 export type { Prediction } from './mcts/prediction.ts';
 export type { Model, ModelInfo } from './model/model.ts';
 export type { Bot, BotOptions, Hint, MoveOptions, ReviewedMistake } from './play/bot.ts';

@@ -1,11 +1,12 @@
-import seedrandom from 'seedrandom';
+// Its other generators would add 4 kB to every page.
+import alea from 'seedrandom/lib/alea.js';
 
 /** Gives numbers in [0, 1), like `Math.random`. */
 export type Random = () => number;
 
 /** An independent stream for each list of names and numbers, such as `(seed, 'game', 17)`. */
 export function createRandom(...seed: readonly (string | number)[]): Random {
-  return seedrandom.alea(seed.join('/'));
+  return alea(seed.join('/'));
 }
 
 export function randomBelow(random: Random, limit: number): number {
@@ -27,4 +28,15 @@ export function shuffled<T>(random: Random, items: readonly T[]): T[] {
 
 export function randomNormal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+}
+
+/** For a library that takes its chance from `Math.random`, and has no other way to seed it. */
+export function withRandom<T>(random: Random, work: () => T): T {
+  const usual = Math.random;
+  Math.random = random;
+  try {
+    return work();
+  } finally {
+    Math.random = usual;
+  }
 }

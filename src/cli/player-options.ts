@@ -10,7 +10,7 @@ export const PLAYER = {
   type: 'string',
   demandOption: true,
   describe:
-    "random, safe, minimax:D, mcts:N, net:N, net:N:PATH, perfect, champion, cmd:COMMAND, a level or a model's path",
+    "random, safe, minimax:D, mcts:N, net:N, net:N:PATH, zero:N, control:N:PATH, perfect, champion, cmd:COMMAND, a level or a model's path",
 } as const;
 
 export const POSITION = { type: 'string', describe: 'Such as ".b5./..../..e./.f8. 7"' } as const;

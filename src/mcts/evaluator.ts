@@ -54,13 +54,30 @@ export function singleEvaluator(
 }
 
 const FLAT_EVALUATION = new Float32Array(EVALUATION_SIZE).with(ACTIONS + 1, 1);
-const FLAT_SCORES = new Float32Array(TURN_SCORES_SIZE).fill(0.2);
+const FLAT_CHANCE = 0.2;
+const FLAT_ACTIONS = Float32Array.from({ length: ROW_SIZES.questions }, (_, at) =>
+  at < ACTIONS ? 0 : (at - ACTIONS) % 3 === 1 ? 1 - 2 * FLAT_CHANCE : FLAT_CHANCE,
+);
+const FLAT_SCORES = new Float32Array(TURN_SCORES_SIZE).fill(FLAT_CHANCE);
 
 /** Equal priors and value 0. */
 export const FLAT_EVALUATOR = singleEvaluator('puct', () => FLAT_EVALUATION);
 
-/** The same chances for every turn: the control for what the default network has learned. */
+/** The same chances for every turn. */
 export const FLAT_TURNS = singleEvaluator('turns', () => FLAT_SCORES);
+
+/** What each method does with nothing learned. */
+export const CONTROLS: Readonly<Record<MethodName, Evaluator<Float32Array>>> = {
+  puct: FLAT_EVALUATOR,
+  questions: singleEvaluator('questions', () => FLAT_ACTIONS),
+  turns: FLAT_TURNS,
+};
+
+/** A value from -1 to 1 as chances. What it does not claim as a win or a loss is a draw. */
+export function chancesOfValue(value: number): [win: number, draw: number, loss: number] {
+  const within = Math.max(-1, Math.min(1, value));
+  return [Math.max(within, 0), 1 - Math.abs(within), Math.max(-within, 0)];
+}
 
 /** In a policy that follows from chances, an action's logit is this many times that of a win less that of a loss. */
 export const POLICY_SHARPNESS = 8;

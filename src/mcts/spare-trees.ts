@@ -7,15 +7,15 @@ const MOST_SPARE_NODES = 1024;
 
 const spare = new Map<string, Tree[]>();
 
-/** Lends `use` a tree that starts at `state`. Rules with one `name` must be the same. */
+/** Lends `use` a tree that starts at `state`. Rules with one `name` must be the same; without one, no tree is kept. */
 export function* withTree<Result>(
-  { name, condition, rules }: { readonly name: string; readonly condition: WinCondition; rules(): SearchRules },
+  { name, condition, rules }: { readonly name?: string; readonly condition: WinCondition; rules(): SearchRules },
   state: Int32Array,
   use: (tree: Tree) => Asking<Result>,
 ): Asking<Result> {
   const key = `${name} ${condition.rules} ${condition.attributes}`;
   const trees = spare.get(key) ?? [];
-  spare.set(key, trees);
+  if (name !== undefined) spare.set(key, trees);
   const tree = trees.pop() ?? new Tree(condition, rules());
   tree.start(state);
   tree.noise.fill(0);

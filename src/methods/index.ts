@@ -8,6 +8,6 @@ import { turns } from './turns/method.ts';
 
 export const METHODS: Readonly<Record<MethodName, Method>> = { puct, questions, turns };
 
-export function methodOf(network: Pick<NetworkSettings, 'type'>): Method {
+export function methodOf(network: Pick<NetworkSettings, 'type' | 'layers'>): Method {
   return METHODS[definitionOf(network).method];
 }

@@ -11,7 +11,12 @@ import type { SearchRules, Tree } from '../mcts/tree.ts';
 import type { LossWeights, Targets } from '../model/loss.ts';
 
 /** The keys under `search` in a config. */
-export interface SearchSettings extends PuctSettings, QuestionSettings {}
+export interface SearchSettings extends PuctSettings, QuestionSettings {
+  readonly method?: 'auto' | SearchName;
+  readonly evaluations?: number;
+}
+
+export type SearchName = 'puct' | 'questions';
 
 /** Those under `targets`. */
 export interface TargetSettings {
@@ -33,7 +38,9 @@ export interface Method {
   readonly about: string;
   /** By config key, where they are not the schema's. */
   readonly defaults: Readonly<Record<string, number | boolean | string>>;
-  /** The config keys that it does not read. */
+  /** Those that its self-play can use; the first is its own. */
+  readonly searches: readonly SearchName[];
+  /** The config keys that it does not read, beside those of another search. */
   readonly idleKeys: readonly string[];
   /** Whether self-play meets positions again often enough to keep their evaluations. */
   readonly caches: boolean;

@@ -1,22 +1,29 @@
 import { winningActions } from '../env/position.ts';
-import { type Evaluator, FLAT_TURNS } from '../mcts/evaluator.ts';
+import { CONTROLS, type Evaluator } from '../mcts/evaluator.ts';
 import type { Solver } from '../solver/solver.ts';
 import { championPlayer, perfectPlayer } from './exact.ts';
 import { minimaxPlayer } from './minimax.ts';
 import type { Player } from './player.ts';
-import { searchPlayer } from './search.ts';
+import { type PlayerSettings, searchPlayer } from './search.ts';
 import { randomPlayer, safePlayer } from './simple.ts';
 
 /** A built-in player, as plain data. */
 export type Blueprint =
   | { readonly kind: 'random' | 'beginner' | 'safe' | 'perfect' | 'champion' }
   | { readonly kind: 'minimax'; readonly depth: number }
-  | { readonly kind: 'mcts' | 'net' | 'zero'; readonly simulations: number };
+  | { readonly kind: 'mcts' | 'net' | 'zero'; readonly simulations: number; readonly settings?: PlayerSettings };
 
 /** Such as "minimax:4". */
 export function specOf(blueprint: Blueprint): string {
   if ('depth' in blueprint) return `${blueprint.kind}:${blueprint.depth}`;
-  return 'simulations' in blueprint ? `${blueprint.kind}:${blueprint.simulations}` : blueprint.kind;
+  if (!('simulations' in blueprint)) return blueprint.kind;
+  const settings = Object.entries(blueprint.settings ?? {}).map(([key, value]) => `,${key}=${value}`);
+  return `${blueprint.kind}:${blueprint.simulations}${settings.join('')}`;
+}
+
+/** `mcts:N` has nothing learned in place of a network of the method that it names, or else of the default one. */
+export function controlFor({ method = 'auto' }: PlayerSettings = {}): Evaluator {
+  return CONTROLS[method === 'auto' ? 'turns' : method];
 }
 
 /** The costly parts, which are loaded only for players that need them. */
@@ -47,10 +54,10 @@ export async function builtInPlayer(blueprint: Blueprint, equipment: Equipment):
     case 'minimax':
       return minimaxPlayer(blueprint.depth);
     case 'mcts':
-      return searchPlayer(FLAT_TURNS, blueprint.simulations);
+      return searchPlayer(controlFor(blueprint.settings), blueprint.simulations, blueprint.settings);
     case 'net':
     case 'zero':
-      return searchPlayer(await equipment.evaluator(blueprint.kind), blueprint.simulations);
+      return searchPlayer(await equipment.evaluator(blueprint.kind), blueprint.simulations, blueprint.settings);
     case 'perfect':
       return perfectPlayer(await equipment.solver());
     case 'champion':

@@ -5,7 +5,7 @@ import { formatPosition } from '../env/notation.ts';
 import { unpack } from '../env/packed.ts';
 import { ACTIONS, legalActions, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
-import { EVALUATION_SIZE, type Evaluator, UNSOUND_LOGIT } from '../mcts/evaluator.ts';
+import { EVALUATION_SIZE, type Evaluator, ROW_SIZES, UNSOUND_LOGIT } from '../mcts/evaluator.ts';
 import { ROUNDING } from '../model/sample-rows.ts';
 import { searchPlayer } from './search.ts';
 import type { Chances, ExplainingPlayer } from './search-report.ts';
@@ -13,6 +13,8 @@ import type { Chances, ExplainingPlayer } from './search-report.ts';
 /** As a `Prediction`, but the policy need only be in proportion, and is not read where an action is illegal. */
 export interface Opinion extends Chances {
   readonly policy: ArrayLike<number>;
+  /** For the search by questions: the chances of a win, a draw and a loss after each of the 32 actions, in turn. */
+  readonly actions?: ArrayLike<number>;
 }
 
 export type Guide = (position: Position) => Opinion | Promise<Opinion>;
@@ -32,24 +34,36 @@ function faultOf({ policy, win, draw, loss }: Opinion, position: Position): stri
   return `the win, draw and loss ${win}, ${draw} and ${loss}, which are not chances that sum to 1 (logits need a softmax),`;
 }
 
-function evaluatorOf(guide: Guide, name: string, rules: Rules): Evaluator {
+function faultOfActions({ actions }: Opinion, position: Position): string | undefined {
+  if (actions?.length !== 3 * ACTIONS)
+    return `no \`actions\` of ${3 * ACTIONS} numbers, which the search by questions needs,`;
+  const bad = legalActions(position).find(
+    (action) => !(Math.abs(actions[3 * action] + actions[3 * action + 1] + actions[3 * action + 2] - 1) <= TOLERANCE),
+  );
+  return bad === undefined ? undefined : `action ${bad} chances that do not sum to 1`;
+}
+
+/** `name` is for complaints about the guide. */
+export function guideEvaluator(guide: Guide, name: string, rules: Rules, method: 'puct' | 'questions'): Evaluator {
   async function evaluate(state: Int32Array): Promise<Float32Array> {
     const position = unpack(rules, state);
     const opinion = (await guide(position)) ?? {};
-    const fault = faultOf(opinion, position);
+    const fault =
+      faultOf(opinion, position) ?? (method === 'questions' ? faultOfActions(opinion, position) : undefined);
     if (fault) throw new InputError(`${name} gave ${fault} in position "${formatPosition(position)}"`);
-    const evaluation = new Float32Array(EVALUATION_SIZE);
+    const evaluation = new Float32Array(ROW_SIZES[method]);
     for (const action of legalActions(position)) {
       evaluation[action] = Math.max(UNSOUND_LOGIT, Math.log(Math.max(0, opinion.policy[action])));
     }
     evaluation.set([opinion.win, opinion.draw, opinion.loss], ACTIONS);
+    if (method === 'questions') evaluation.set(opinion.actions as ArrayLike<number>, EVALUATION_SIZE);
     return evaluation;
   }
-  return { method: 'puct', batch: 1, evaluate };
+  return { method, batch: 1, evaluate };
 }
 
-/** `name` is for complaints about the guide. Its answers are promises, even where it need not ask the guide. */
-export function guidedPlayer(guide: Guide, simulations: number, name: string): ExplainingPlayer {
-  const player = searchPlayer((rules) => evaluatorOf(guide, name, rules), simulations);
+/** Its answers are promises, even where it need not ask the guide. */
+export function guidedPlayer(...search: Parameters<typeof searchPlayer>): ExplainingPlayer {
+  const player = searchPlayer(...search);
   return { ...player, act: async (position, random) => player.act(position, random) };
 }

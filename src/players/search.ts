@@ -16,7 +16,7 @@ import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
 import type { Prediction } from '../mcts/prediction.ts';
 import { predictionOf } from '../mcts/prediction.ts';
 import { withTree } from '../mcts/spare-trees.ts';
-import type { Tree } from '../mcts/tree.ts';
+import type { SearchRules, Tree } from '../mcts/tree.ts';
 import { METHODS } from '../methods/index.ts';
 import type { SearchSettings } from '../methods/method.ts';
 import { bestAction, EXPLAIN, type ExplainingPlayer, readSearch, type SearchReport } from './search-report.ts';
@@ -38,43 +38,63 @@ function favouriteOf(logits: Float32Array, position: Position): number {
   return sensibleActions(position).reduce((best, action) => (logits[action] > logits[best] ? action : best));
 }
 
+/** How one player's search differs from the usual. */
+export type PlayerSettings = Partial<Omit<SearchSettings, 'competes'>>;
+
+interface Search {
+  readonly simulations: number;
+  readonly settings?: PlayerSettings;
+  /** In place of those of PUCT. */
+  readonly ownRules?: (settings: SearchSettings) => SearchRules;
+}
+
+/** Answers a search that wants a policy and a value with those that a method makes of its rows. */
+function* byOpinions<Result>(work: Asking<Result>, method: MethodName, rules: Rules): Asking<Result> {
+  let step = work.next();
+  while (!step.done) step = work.next(yield* METHODS[method].opinion(fullGame(rules), step.value));
+  return step.value;
+}
+
 function search<Result>(
   method: MethodName,
   position: Position,
-  simulations: number,
+  { simulations, settings, ownRules }: Search,
   random: Random,
   read: (tree: Tree, symmetry: Symmetry) => Result,
 ): Asking<Result> {
   // The search breaks ties by order, so a random symmetry is what makes its games differ.
   const symmetry = randomSymmetry(position.rules, random);
-  const kind = { name: method, condition: fullGame(position.rules), rules: () => METHODS[method].rules(PLAY_SETTINGS) };
-  return withTree(kind, pack(mapPosition(symmetry, position)), function* (tree) {
-    yield* tree.search(simulations);
+  const searching = ownRules || settings?.method === 'puct' ? 'puct' : method;
+  const all = { ...PLAY_SETTINGS, ...settings };
+  const kind = {
+    name: ownRules ? undefined : searching + (JSON.stringify(settings) ?? ''),
+    condition: fullGame(position.rules),
+    rules: () => (ownRules ?? METHODS[searching].rules)(all),
+  };
+  const work = withTree(kind, pack(mapPosition(symmetry, position)), function* (tree) {
+    yield* tree.search(simulations, all.evaluations || simulations);
     return read(tree, symmetry);
   });
+  return searching === method ? work : byOpinions(work, method, position.rules);
 }
 
 /** By tree search; with 0 simulations, the policy's favourite safe action. */
-export function* chooseAction(
-  method: MethodName,
-  position: Position,
-  simulations: number,
-  random: Random,
-): Asking<number> {
+export function* chooseAction(method: MethodName, position: Position, how: Search, random: Random): Asking<number> {
   const actions = sensibleActions(position);
-  if (actions.length === 1) return actions[0];
-  if (simulations === 0) return favouriteOf(yield* opinionOf(method, position), position);
-  return yield* search(method, position, simulations, random, bestAction);
+  if (actions.length === 1 && how.settings?.pruneUnsafe !== false) return actions[0];
+  if (how.simulations === 0) return favouriteOf(yield* opinionOf(method, position), position);
+  return yield* search(method, position, how, random, bestAction);
 }
 
-function* explain(method: MethodName, position: Position, simulations: number, random: Random): Asking<SearchReport> {
+function* explain(method: MethodName, position: Position, how: Search, random: Random): Asking<SearchReport> {
   // The first simulation is the evaluator's own opinion.
-  const { best, findings } = yield* search(method, position, Math.max(1, simulations), random, (tree, symmetry) => ({
+  const atLeastOne = { ...how, simulations: Math.max(1, how.simulations) };
+  const { best, findings } = yield* search(method, position, atLeastOne, random, (tree, symmetry) => ({
     best: bestAction(tree, symmetry),
     findings: readSearch(tree, symmetry),
   }));
   const opinion = yield* opinionOf(method, position);
-  const choice = simulations === 0 ? favouriteOf(opinion, position) : best;
+  const choice = how.simulations === 0 ? favouriteOf(opinion, position) : best;
   return { choice, prediction: predictionOf(opinion, position), findings };
 }
 
@@ -86,6 +106,8 @@ export async function predict(evaluator: Evaluator, position: Position): Promise
 export function searchPlayer(
   evaluatorFor: Evaluator | ((rules: Rules) => Evaluator),
   simulations: number,
+  settings?: PlayerSettings,
+  ownRules?: Search['ownRules'],
 ): ExplainingPlayer {
   requireInteger('the number of simulations', simulations, 0, MAX_SIMULATIONS);
   function answering<Result>(
@@ -93,7 +115,7 @@ export function searchPlayer(
   ): (position: Position, random: Random) => Result | Promise<Result> {
     return (position, random) => {
       const evaluator = typeof evaluatorFor === 'function' ? evaluatorFor(position.rules) : evaluatorFor;
-      return answered(work(evaluator.method, position, simulations, random), evaluator);
+      return answered(work(evaluator.method, position, { simulations, settings, ownRules }, random), evaluator);
     };
   }
   return { act: answering(chooseAction), [EXPLAIN]: answering(explain) };

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { onnx } from 'onnx-proto';
-import { InputError, located, quote } from '../base/errors.ts';
+import { InputError, located, quote, unlessRefused } from '../base/errors.ts';
 import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
@@ -25,10 +25,11 @@ export interface OnnxFile {
   /** The batch size that the model insists on, or else 1. */
   readonly batch: number;
   /** What the model calls each of its tensors. */
-  readonly names: Readonly<Record<'state' | 'policy' | 'value', string>>;
+  readonly names: Readonly<Record<'state' | 'policy' | 'value', string>> & { readonly actions?: string };
+  readonly method: 'puct' | 'questions';
   /** If its metadata names them. */
   readonly rules?: Rules;
-  /** Whether it is our export of a network that has a search of its own. */
+  /** Whether it is our export of a network that has a search of its own, which its outputs do not allow. */
   readonly hasOwnSearch: boolean;
 }
 
@@ -65,7 +66,7 @@ function checkTensor(
   role: string,
   tensors: onnx.IValueInfoProto[],
   wanted: string,
-  shape: readonly number[],
+  ...shapes: readonly (readonly number[])[]
 ): { name: string; batch: number } {
   const names = tensors.map((each) => each.name ?? '');
   // TensorFlow's exporters add ":0" to every name.
@@ -78,14 +79,18 @@ function checkTensor(
   if (type?.elemType !== FLOAT) throw new InputError(`its ${role} "${name}" must be float32`);
   if (!type.shape) return { name, batch: 0 };
   const sizes = (type.shape.dim ?? []).map(({ dimValue }) => Math.max(0, Number(dimValue ?? 0)));
-  if (sizes.length !== 1 + shape.length || shape.some((size, axis) => ![0, size].includes(sizes[1 + axis]))) {
+  const fits = (shape: readonly number[]): boolean =>
+    sizes.length === 1 + shape.length && shape.every((size, axis) => [0, size].includes(sizes[1 + axis]));
+  if (!shapes.some(fits)) {
     const found = sizes.map((size) => size || '?').join(', ');
-    throw new InputError(`its ${role} "${name}" has the shape [${found}], not [batch, ${shape.join(', ')}]`);
+    throw new InputError(
+      `its ${role} "${name}" has the shape [${found}], not ${shapes.map((shape) => `[${['batch', ...shape].join(', ')}]`).join(' or ')}`,
+    );
   }
   return { name, batch: sizes[0] };
 }
 
-function checkGraph({ input, output, initializer }: onnx.IGraphProto): Pick<OnnxFile, 'batch' | 'names'> {
+function checkGraph({ input, output, initializer }: onnx.IGraphProto): Pick<OnnxFile, 'batch' | 'names' | 'method'> {
   // Older exporters list the weights among the inputs.
   const inputs = (input ?? []).filter(({ name }) => !initializer?.some((weight) => weight.name === name));
   const { name: state, batch } = checkTensor('input', inputs, 'state', STATE_SHAPE);
@@ -93,8 +98,10 @@ function checkGraph({ input, output, initializer }: onnx.IGraphProto): Pick<Onnx
   if (other) throw new InputError(`it needs the input ${quote(other.name ?? '')}, and a player has only "state"`);
   if (batch > MAX_BATCH) throw new InputError(`its batch size is fixed at ${batch}, and the limit is ${MAX_BATCH}`);
   const policy = checkTensor('output', output ?? [], 'policy', [ACTIONS]).name;
-  const value = checkTensor('output', output ?? [], 'value', [3]).name;
-  return { batch: batch || 1, names: { state, policy, value } };
+  const value = checkTensor('output', output ?? [], 'value', [3], [1], []).name;
+  // An output of that name and another shape is none of our business.
+  const actions = unlessRefused(() => checkTensor('output', output ?? [], 'actions', [ACTIONS, 3]).name);
+  return { batch: batch || 1, names: { state, policy, value, actions }, method: actions ? 'questions' : 'puct' };
 }
 
 /** A tensor may stand anywhere: among the weights, in a node's attributes, in an inner graph or in a function. */
@@ -127,7 +134,7 @@ export function readOnnx(path: string): OnnxFile {
       ...checkGraph(model.graph),
       externalData: readExternalData(model, dirname(path)),
       rules: rules === undefined ? undefined : parseRules(rules),
-      hasOwnSearch: isOurs && definitionOf({ type: model.graph.name ?? '' }).method !== 'puct',
+      hasOwnSearch: isOurs && definitionOf({ type: model.graph.name ?? '' }).method === 'turns',
     };
   });
 }

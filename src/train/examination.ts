@@ -18,7 +18,9 @@ export const EXAMINE = defineTask(import.meta.url, async (paper: Paper): Promise
   const parts = await inLanes(paper, paper.questions.length, (evaluator, start, end) => {
     const searches = paper.questions
       .slice(start, end)
-      .map(({ position, seed }) => chooseAction(evaluator.method, position, paper.simulations, createRandom(seed)));
+      .map(({ position, seed }) =>
+        chooseAction(evaluator.method, position, { simulations: paper.simulations }, createRandom(seed)),
+      );
     return sideBySide(searches, evaluator);
   });
   return parts.flat().map(({ result }) => result);

@@ -12,7 +12,7 @@ function tensor(name, shape) {
 
 /** Someone else's model, with no mask and no metadata. It likes an action the more, the higher its number. */
 export function saveOutsideModel(path, changes = {}) {
-  const { batch = 'n', input = 'state', planes = 8, activation = 'Softmax', weightsIn } = changes;
+  const { batch = 'n', input = 'state', planes = 8, values = 3, activation = 'Softmax', weightsIn } = changes;
   const {
     irVersion = 7,
     opset = 13,
@@ -30,11 +30,11 @@ export function saveOutsideModel(path, changes = {}) {
   const graph = {
     name: 'theirs',
     input: [tensor(input, [batch, planes, 4, 4])],
-    output: [tensor('value', [batch, 3]), tensor('policy', [batch, 32])],
+    output: [tensor('value', [batch, values]), tensor('policy', [batch, 32])],
     initializer: [
       ...(biasIn === 'initializer' ? [stored] : []),
       floats('toPolicy', [128, 32], changes.toPolicy ?? new Float32Array(128 * 32)),
-      floats('toValue', [128, 3], new Float32Array(128 * 3)),
+      floats('toValue', [128, values], new Float32Array(128 * values).fill(changes.toValue ?? 0)),
     ],
     node: [
       ...(biasIn === 'attribute' ? [constant] : []),

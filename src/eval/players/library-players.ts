@@ -3,11 +3,16 @@ import { InputError } from '../../base/errors.ts';
 import type { Random } from '../../base/random.ts';
 import { requireUnfinished } from '../../env/notation.ts';
 import type { Position } from '../../env/position.ts';
-import { type Guide, guidedPlayer } from '../../players/guide.ts';
+import type { Rules } from '../../env/rules.ts';
+import type { Evaluator } from '../../mcts/evaluator.ts';
+import { type OwnRules, puctWith } from '../../mcts/own-rules.ts';
+import { type Guide, guidedPlayer, guideEvaluator } from '../../players/guide.ts';
 import type { Player } from '../../players/player.ts';
+import type { PlayerSettings } from '../../players/search.ts';
 import { EXPLAIN, explains } from '../../players/search-report.ts';
 import { DEFAULT_SIMULATIONS } from '../defaults.ts';
 import { createPlayer, type PlayerOptions, resolvePlayer } from './player-spec.ts';
+import { checkSettings, requireRead } from './search-settings.ts';
 
 export interface LibraryPlayer extends Player {
   /** Without a generator, its chance comes from `Math.random`. */
@@ -33,8 +38,30 @@ export async function loadPlayer(spec: string, options: PlayerOptions = {}): Pro
   });
 }
 
-/** PUCT over an evaluator of your own, which gives for a position what `predict` does, or a promise of that. */
-export function searchPlayer(evaluate: Guide, simulations: number = DEFAULT_SIMULATIONS): LibraryPlayer {
+/** The keys under `search` in a config, and rules of your own. */
+export type SearchOptions = PlayerSettings & OwnRules;
+
+/** A search over an evaluator of your own, which gives for a position what `predict` does, or a promise of that. */
+export function searchPlayer(
+  evaluate: Guide,
+  simulations: number = DEFAULT_SIMULATIONS,
+  { select, backUp, ...options }: SearchOptions = {},
+): LibraryPlayer {
   if (typeof evaluate !== 'function') throw new InputError('the evaluator must be a function of a position');
-  return checking(guidedPlayer(evaluate, simulations, 'the evaluator'), requireUnfinished);
+  if (![select, backUp].every((rule) => rule === undefined || typeof rule === 'function'))
+    throw new InputError('`select` and `backUp` must be functions of a node');
+  const search = checkSettings(
+    simulations,
+    Object.entries(options).filter(([, value]) => value !== undefined),
+  );
+  const method = options.method === 'questions' ? 'questions' : 'puct';
+  requireRead(search, method);
+  const ownRules = (select ?? backUp) && puctWith.bind(undefined, { select, backUp });
+  if (ownRules && method !== 'puct')
+    throw new InputError('rules of your own replace those of PUCT, not of the search by questions');
+  const replaced =
+    (select && options.exploration !== undefined && 'exploration') || (backUp && options.backup && 'backup');
+  if (replaced) throw new InputError(`"${replaced}" has no effect beside a rule of your own`);
+  const evaluator = (rules: Rules): Evaluator => guideEvaluator(evaluate, 'the evaluator', rules, method);
+  return checking(guidedPlayer(evaluator, search.simulations, search.settings, ownRules), requireUnfinished);
 }

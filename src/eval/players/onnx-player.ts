@@ -1,11 +1,12 @@
-// Any ONNX model as a player. ONNX Runtime is an optional dependency, and is loaded only here.
+// Any ONNX model as an evaluator. ONNX Runtime is an optional dependency, and is loaded only here.
 import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { encode, STATE_SHAPE } from '../../env/encoding.ts';
 import { parsePosition } from '../../env/notation.ts';
 import { ACTIONS, legalActions, type Position } from '../../env/position.ts';
-import { guidedPlayer, type Opinion } from '../../players/guide.ts';
-import type { ExplainingPlayer } from '../../players/search-report.ts';
+import type { Rules } from '../../env/rules.ts';
+import { chancesOfValue, type Evaluator } from '../../mcts/evaluator.ts';
+import { guideEvaluator, type Opinion } from '../../players/guide.ts';
 import { MENDING, type OnnxFile } from '../../store/onnx-file.ts';
 import { sum } from '../statistics.ts';
 
@@ -49,7 +50,17 @@ function faultOf(error: unknown): string {
   return opset ? `its opset is ${opset}; export it with an opset of at most ${last}` : message;
 }
 
-export async function onnxPlayer(file: OnnxFile, simulations: number): Promise<ExplainingPlayer> {
+function chancesOfActions(logits: Float32Array): Float32Array {
+  return logits.slice(0, 3 * ACTIONS).map((logit, at) => {
+    const first = at - (at % 3);
+    return 1 / sum([0, 1, 2].map((outcome) => Math.exp(logits[first + outcome] - logit)));
+  });
+}
+
+export async function onnxEvaluator(
+  file: OnnxFile,
+  rules: Rules,
+): Promise<{ evaluator: Evaluator; close(): Promise<void> }> {
   const { path, bytes, batch, names, externalData } = file;
   const { env, InferenceSession, Tensor } = await import('onnxruntime-web');
   // The pool already has a thread for each core.
@@ -65,15 +76,20 @@ export async function onnxPlayer(file: OnnxFile, simulations: number): Promise<E
     const states = new Float32Array(batch * planes.length);
     for (let row = 0; row < batch; row++) states.set(planes, row * planes.length);
     const inputs = { [names.state]: new Tensor(states, [batch, ...STATE_SHAPE]) };
-    const outputs = await session.run(inputs, [names.policy, names.value]).catch(refuse);
+    const outputs = await session.run(inputs, [names.policy, names.value, names.actions ?? []].flat()).catch(refuse);
     const [policy, value] = [outputs[names.policy], outputs[names.value]];
-    if (policy.size !== batch * ACTIONS || value.size !== batch * 3) {
+    if (policy.size !== batch * ACTIONS || ![batch, batch * 3].includes(value.size)) {
       throw new InputError(
-        `${path} gave the shapes [${policy.dims}] and [${value.dims}], not [batch,32] and [batch,3]`,
+        `${path} gave the shapes [${policy.dims}] and [${value.dims}], not [batch,32] and [batch,3] or [batch,1]`,
       );
     }
-    const [win, draw, loss] = value.data as Float32Array;
-    return { policy: (policy.data as Float32Array).subarray(0, ACTIONS), win, draw, loss };
+    const values = value.data as Float32Array;
+    const isScalar = value.size === batch;
+    if (isScalar && !(Math.abs(values[0]) <= 1 + TOLERANCE))
+      throw new InputError(`${path} gave the value ${values[0]}, which is not from -1 to 1; end it with a tanh`);
+    const [win, draw, loss] = isScalar ? chancesOfValue(values[0]) : values;
+    const actions = names.actions ? chancesOfActions(outputs[names.actions].data as Float32Array) : undefined;
+    return { policy: (policy.data as Float32Array).subarray(0, ACTIONS), win, draw, loss, actions };
   }
 
   let givesChances = true;
@@ -86,5 +102,8 @@ export async function onnxPlayer(file: OnnxFile, simulations: number): Promise<E
   }
 
   let released: Promise<void> | undefined;
-  return { ...guidedPlayer(evaluate, simulations, path), close: () => (released ??= session.release()) };
+  return {
+    evaluator: guideEvaluator(evaluate, path, rules, file.method),
+    close: () => (released ??= session.release()),
+  };
 }

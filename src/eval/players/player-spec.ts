@@ -6,16 +6,21 @@ import { InputError, located, quote, requireInteger } from '../../base/errors.ts
 import { MAX_MOVE_TIME, MAX_SIMULATIONS } from '../../base/limits.ts';
 import { createEvaluator } from '../../device/evaluators.ts';
 import { parseRules, type Rules } from '../../env/rules.ts';
+import type { Evaluator, MethodName } from '../../mcts/evaluator.ts';
 import type { Model } from '../../model/model.ts';
+import { definitionOf } from '../../model/network.ts';
+import { DEFAULT_NETWORK } from '../../model/networks/index.ts';
 import { LEVELS, type Opponent } from '../../play/levels.ts';
-import { type Blueprint, builtInPlayer } from '../../players/built-in.ts';
+import { type Blueprint, builtInPlayer, controlFor } from '../../players/built-in.ts';
+import { guidedPlayer } from '../../players/guide.ts';
 import type { Player } from '../../players/player.ts';
 import { loadModel, shippedModel, zeroModel } from '../../store/models.ts';
 import { isOnnxPath, type OnnxFile, readOnnx } from '../../store/onnx-file.ts';
 import { DEFAULT_MOVE_TIME, DEFAULT_SIMULATIONS } from '../defaults.ts';
 import { sharedSolver } from '../solving.ts';
 import { commandPlayer } from './command-player.ts';
-import { onnxPlayer, requireOnnxRuntime } from './onnx-player.ts';
+import { onnxEvaluator, requireOnnxRuntime } from './onnx-player.ts';
+import { parseSettings, requireRead, type SearchChoice } from './search-settings.ts';
 
 /** Any depth from 16 on is exact. */
 const MAX_DEPTH = 99;
@@ -24,8 +29,8 @@ const BOARD = /^([0-9a-f.]{4}\/){3}[0-9a-f.]{4}( |$)/i;
 
 type Origin =
   /** Without a model, a `net` player has the shipped one. */
-  | { readonly kind: 'built-in'; readonly blueprint: Blueprint; readonly model?: Model }
-  | { readonly kind: 'onnx'; readonly file: OnnxFile; readonly simulations: number }
+  | { readonly kind: 'built-in'; readonly blueprint: Blueprint; readonly model?: Model; readonly trainedFor?: Rules }
+  | ({ readonly kind: 'onnx'; readonly file: OnnxFile } & SearchChoice)
   | { readonly kind: 'cmd'; readonly command: string; readonly moveTime: number };
 
 /** All that it takes to make a player, as plain data that can go to a worker. */
@@ -52,6 +57,7 @@ const FORMS = [
   'net:N',
   'net:N:PATH',
   'zero:N',
+  'control:N:PATH',
   'perfect',
   'champion',
   'cmd:COMMAND',
@@ -73,8 +79,8 @@ function levelOf(text: string): Opponent | undefined {
 
 /** Whether the text is meant as a spec, valid or not, or as a level. A folder of the same name needs "./". */
 export function isPlayerSpec(text: string): boolean {
-  // That name is newer than the rule, so a folder that has it keeps working.
-  if (kindOf(text) === 'zero' && existsSync(text)) return false;
+  // These names are newer than the rule, so a folder that has one keeps working.
+  if (['zero', 'control'].includes(kindOf(text)) && existsSync(text)) return false;
   return KINDS.includes(kindOf(text)) || levelOf(text) !== undefined;
 }
 
@@ -92,22 +98,45 @@ function builtIn(blueprint: Blueprint, model?: Model): Origin {
   return { kind: 'built-in', blueprint, model };
 }
 
-function modelAt(typed: string, simulations: number, warn: PlayerOptions['warn']): Origin {
+function parseSearch(text: string | undefined, min: number, example: string): SearchChoice {
+  const [count, ...settings] = (text ?? '').split(',');
+  return parseSettings(parseCount('the number of simulations', count, min, MAX_SIMULATIONS, example), settings);
+}
+
+function methodOfModel(model: Model | undefined): MethodName {
+  return definitionOf(model?.info.network ?? { type: DEFAULT_NETWORK }).method;
+}
+
+function withModel(kind: 'net' | 'zero', search: SearchChoice, model?: Model): Origin {
+  requireRead(search, methodOfModel(model));
+  return builtIn({ kind, ...search }, model);
+}
+
+function modelAt(typed: string, search: SearchChoice, warn: PlayerOptions['warn']): Origin {
   // Shells expand a tilde only at the start of a word.
   const path = typed.replace(/^~(?=\/)/, homedir);
-  if (!isOnnxPath(path)) return builtIn({ kind: 'net', simulations }, loadModel(path, warn));
+  if (!isOnnxPath(path)) return withModel('net', search, loadModel(path, warn));
   const file = readOnnx(path);
   requireOnnxRuntime();
-  if (file.hasOwnSearch && simulations > 0) {
+  requireRead(search, file.method);
+  if (file.hasOwnSearch && search.simulations > 0) {
     warn?.(`${path} is searched with PUCT, and slowly; its checkpoint or its tfjs export has the network's own search`);
   }
-  return { kind: 'onnx', file, simulations };
+  return { kind: 'onnx', file, ...search };
+}
+
+/** The search that a model's player has, with nothing learned. */
+function controlOf(origin: Origin, { simulations, settings }: SearchChoice): Origin {
+  const own = origin.kind === 'onnx' ? origin.file.method : methodOfModel((origin as { model?: Model }).model);
+  const method = settings?.method === 'puct' ? 'puct' : own === 'turns' ? 'auto' : own;
+  const blueprint = { kind: 'mcts', simulations, settings: { ...settings, method } } as const;
+  return { kind: 'built-in', blueprint, trainedFor: rulesOf(origin) };
 }
 
 /** Those of a model that is named by its path, if it names them. */
 function rulesOf(origin: Origin): Rules | undefined {
   if (origin.kind === 'cmd') return undefined;
-  return origin.kind === 'onnx' ? origin.file.rules : origin.model?.info.rules;
+  return origin.kind === 'onnx' ? origin.file.rules : (origin.model?.info.rules ?? origin.trainedFor);
 }
 
 function parseOrigin(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: PlayerOptions): Origin {
@@ -122,31 +151,21 @@ function parseOrigin(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: Playe
       return builtIn({ kind });
     case 'minimax':
       return builtIn({ kind, depth: parseCount('the depth', rest, 1, MAX_DEPTH, 'minimax:4') });
-    case 'mcts':
-      return builtIn({
-        kind,
-        simulations: parseCount('the number of simulations', rest, 1, MAX_SIMULATIONS, 'mcts:200'),
-      });
+    case 'mcts': {
+      const search = parseSearch(rest, 1, 'mcts:200');
+      requireRead(search, controlFor(search.settings).method);
+      return builtIn({ kind, ...search });
+    }
     case 'zero':
-      return builtIn(
-        {
-          kind,
-          simulations: parseCount(
-            'the number of simulations',
-            rest ?? `${DEFAULT_SIMULATIONS}`,
-            0,
-            MAX_SIMULATIONS,
-            'zero:200',
-          ),
-        },
-        zeroModel(),
-      );
-    case 'net': {
+      return withModel(kind, parseSearch(rest ?? `${DEFAULT_SIMULATIONS}`, 0, 'zero:200'), zeroModel());
+    case 'net':
+    case 'control': {
       const [count, path] = splitAtColon(rest ?? '');
-      const simulations = parseCount('the number of simulations', count, 0, MAX_SIMULATIONS, 'net:200:PATH');
-      if (path === undefined) return builtIn({ kind, simulations });
-      if (path.trim() === '') throw new InputError('the path is empty');
-      return modelAt(path, simulations, warn);
+      if (path?.trim() === '') throw new InputError('the path is empty');
+      const search = parseSearch(count, 0, `${kind}:200:PATH`);
+      const origin =
+        path === undefined ? withModel('net', search) : modelAt(path, search, kind === 'net' ? warn : undefined);
+      return kind === 'net' ? origin : controlOf(origin, search);
     }
     default:
       if (!rest?.trim()) throw new InputError('name a program, as in "cmd:python3 agent.py"');
@@ -173,7 +192,7 @@ function parsePlayer(text: string, options: PlayerOptions): Origin {
   if (isPlayerSpec(text)) return located(place, () => parseOrigin(text, options));
   if (BOARD.test(text) && !existsSync(text)) throw new InputError(`${quote(text)} is a position; name a player first`);
   if (!isModelPath(text)) throw unknownPlayer(text);
-  return located(place, () => modelAt(text, DEFAULT_SIMULATIONS, options.warn));
+  return located(place, () => modelAt(text, { simulations: DEFAULT_SIMULATIONS }, options.warn));
 }
 
 export function modelPlayer(model: Model, simulations: number): PlayerSource {
@@ -209,9 +228,30 @@ export function resolvePlayer(spec: string, options: PlayerOptions = {}): Player
 /** The caller closes the player. */
 export async function createPlayer(source: PlayerSource): Promise<Player> {
   if (source.kind === 'cmd') return commandPlayer(source.command, source.moveTime);
-  if (source.kind === 'onnx') return onnxPlayer(source.file, source.simulations);
+  if (source.kind === 'onnx') {
+    const { evaluator, close } = await onnxEvaluator(source.file, source.rules);
+    return { ...guidedPlayer(evaluator, source.simulations, source.settings), close };
+  }
   return builtInPlayer(source.blueprint, {
     evaluator: () => createEvaluator(source.model ?? shippedModel(source.rules)),
     solver: () => sharedSolver(source.rules),
   });
+}
+
+/** `undefined` for a player that no evaluator guides. */
+export function searchOf(source: PlayerSource): (SearchChoice & { readonly method: MethodName }) | undefined {
+  if (source.kind === 'onnx') return { ...source, method: source.file.method };
+  if (source.kind === 'cmd' || !('simulations' in source.blueprint)) return undefined;
+  const { kind, ...search } = source.blueprint;
+  return { ...search, method: kind === 'mcts' ? controlFor(search.settings).method : methodOfModel(source.model) };
+}
+
+/** Of a player that has a search. The caller closes it. */
+export async function evaluatorOfPlayer(
+  source: PlayerSource,
+): Promise<{ evaluator: Evaluator; close?(): Promise<void> }> {
+  if (source.kind === 'onnx') return onnxEvaluator(source.file, source.rules);
+  const { blueprint, model } = source as Extract<PlayerSource, { kind: 'built-in' }>;
+  if (blueprint.kind === 'mcts') return { evaluator: controlFor(blueprint.settings) };
+  return { evaluator: await createEvaluator(model ?? shippedModel(source.rules)) };
 }

@@ -43,6 +43,7 @@ export const puct: Method = {
     'training.averagingSteps': 100,
     'arena.games': 40,
   },
+  searches: ['puct'],
   idleKeys: [],
   caches: true,
   rules: puctSearch,

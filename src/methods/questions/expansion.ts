@@ -11,7 +11,7 @@ import type { Tree } from '../../mcts/tree.ts';
 const PRIOR_POWER = 0.5;
 
 /** Fills in what the rules say of each edge, and gives the choices that they leave open. `tactics` describes the node. */
-function seeEdges({ nodes, tactics }: Tree, node: number): number {
+export function seeEdges({ nodes, tactics }: Tree, node: number): number {
   const hand = packedHand(nodes.states, node * STATE_WORDS);
   let open = 0;
   for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {

@@ -1,17 +1,17 @@
 // The search by questions, for a network that gives a policy, a value and each action's chances.
 
 import { ACTIONS } from '../../env/position.ts';
-import type { QuestionSettings } from '../../mcts/questions/search.ts';
+import { puctSearch } from '../../mcts/puct.ts';
 import { questionSearch } from '../../mcts/questions/search.ts';
 import type { SearchRules } from '../../mcts/tree.ts';
 import type { Target } from '../../model/loss.ts';
 import { ACTION_VALUE_TARGET, POLICY_TARGET, SAMPLE_WORDS, VALUE_TARGET } from '../../model/sample.ts';
 import { writeShares } from '../../model/sample-rows.ts';
-import type { Method } from '../method.ts';
+import type { Method, SearchSettings } from '../method.ts';
 import { ownOpinion } from '../method.ts';
 import { forEachSample, policyTarget, valueTarget } from '../targets.ts';
 import { CHANCES_BY_CODE } from './chances-code.ts';
-import { expandActions, prepareActions } from './expansion.ts';
+import { expandActions, prepareActions, seeEdges } from './expansion.ts';
 import { FEWEST_EMPTY, samplesOf } from './samples.ts';
 import { SURVEY } from './survey.ts';
 
@@ -42,7 +42,24 @@ function chancesTarget(samples: Int32Array, weight: number): Target {
 /** In self-play, the tree proves a position with fewer empty cells than this sooner than it could be evaluated. */
 const FEWEST_EVALUATED = 6;
 
-function rules(settings: QuestionSettings): SearchRules {
+/** The edges still get their chances, which the samples need. */
+function puctRules(settings: SearchSettings): SearchRules {
+  const puct = puctSearch({ ...settings, pruneUnsafe: true });
+  return {
+    ...puct,
+    prepare(tree, node, parent) {
+      seeEdges(tree, node);
+      return puct.prepare(tree, node, parent);
+    },
+    expand(tree, node, row) {
+      expandActions(tree, node, row);
+      puct.expand(tree, node, row);
+    },
+  };
+}
+
+function rules(settings: SearchSettings): SearchRules {
+  if (settings.method === 'puct') return puctRules(settings);
   const fewest = settings.competes ? FEWEST_EMPTY : FEWEST_EVALUATED;
   const prepare: SearchRules['prepare'] = (tree, node, parent) => prepareActions(tree, node, parent, fewest);
   return questionSearch({ prepare, expand: expandActions }, settings, settings.competes ? undefined : SURVEY);
@@ -77,14 +94,9 @@ export const questions: Method = {
     'arena.simulations': 50,
     'arena.searchPositions': 30,
   },
-  idleKeys: [
-    'search.exploration',
-    'search.pruneUnsafe',
-    'search.proofs',
-    'search.backup',
-    'targets.outcomeShare',
-    'targets.innerVisits',
-  ],
+  searches: ['questions', 'puct'],
+  // Its networks never learn the positions that the rules decide.
+  idleKeys: ['search.pruneUnsafe', 'targets.outcomeShare', 'targets.innerVisits'],
   caches: false,
   rules,
   opinion: ownOpinion,

@@ -55,16 +55,8 @@ function* policyLoss(condition: WinCondition, samples: Int32Array): Asking<numbe
 export const turns: Method = {
   about: 'the search by questions over the chances of every turn',
   defaults: {},
-  idleKeys: [
-    'search.exploration',
-    'search.pruneUnsafe',
-    'search.proofs',
-    'search.backup',
-    'targets.outcomeShare',
-    'targets.innerVisits',
-    'training.shards',
-    'training.actionValueWeight',
-  ],
+  searches: ['questions'],
+  idleKeys: ['targets.outcomeShare', 'targets.innerVisits', 'training.shards', 'training.actionValueWeight'],
   caches: false,
   rules,
   opinion,
