@@ -1,11 +1,11 @@
 // Builds the play page into dist/site, and the workers of quarto-zero/browser into modules that hold them as strings.
 
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build, type InlineConfig, type Plugin, type Rolldown } from 'vite';
 import { RULE_SETS } from '../src/env/rules.ts';
 import { sha256 } from '../src/node/hash.ts';
-import { BUNDLED, noticesFor } from './notices.ts';
+import { BUNDLED, noticesFor, TFJS_NOTICE } from './notices.ts';
 
 const COMMON: InlineConfig = { configFile: false, publicDir: false, logLevel: 'warn' };
 
@@ -34,6 +34,19 @@ async function buildPage(): Promise<void> {
   writeFileSync('dist/site/assets/notices.txt', noticesFor(BUNDLED.play));
 }
 
+async function buildTensors(): Promise<void> {
+  const output = { format: 'iife', entryFileNames: 'tensors.js', comments: false } as const;
+  await build({
+    ...COMMON,
+    // TF.js's wasm back end names Node's modules, which it does not load in a browser.
+    logLevel: 'error',
+    build: { outDir: 'dist/site/tensors', rolldownOptions: { input: 'src/web/play/tensors.ts', output } },
+  });
+  const binary = 'tfjs-backend-wasm-simd.wasm';
+  copyFileSync(`node_modules/@tensorflow/tfjs-backend-wasm/dist/${binary}`, `dist/site/tensors/${binary}`);
+  writeFileSync('dist/site/tensors/notices.txt', `${TFJS_NOTICE}\n${noticesFor(BUNDLED.tensors)}`);
+}
+
 const withoutSolver: Plugin = {
   name: 'without-solver',
   load: (id) => (id.endsWith('/solver/wasm.generated.ts') ? "export const WASM_BASE64 = '';" : undefined),
@@ -53,5 +66,6 @@ async function buildWorker(name: string, plugins: Plugin[], more = ''): Promise<
 const books = Object.fromEntries(RULE_SETS.map((rules) => [rules, readFileSync(`data/book-${rules}.bin`, 'base64')]));
 
 await buildPage();
+await buildTensors();
 await buildWorker('worker', [withoutSolver]);
 await buildWorker('solver-worker', [], `export const BOOKS: Record<string, string> = ${JSON.stringify(books)};\n`);

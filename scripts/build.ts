@@ -1,6 +1,6 @@
 import { execSync } from 'node:child_process';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
-import { BUNDLED, noticesFor } from './notices.ts';
+import { BUNDLED, noticesFor, TFJS_NOTICE } from './notices.ts';
 
 // Standard output belongs to `npm pack --json` when this runs as `prepare`.
 function step(command: string): void {
@@ -15,4 +15,4 @@ step('tsx scripts/build-web.ts');
 step('tsc -p tsconfig.build.json');
 chmodSync('dist/cli/main.js', 0o755);
 
-writeFileSync('dist/NOTICES.txt', noticesFor(Object.values(BUNDLED).flat()));
+writeFileSync('dist/NOTICES.txt', `${TFJS_NOTICE}\n${noticesFor([...new Set(Object.values(BUNDLED).flat())])}`);

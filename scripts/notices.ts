@@ -5,7 +5,13 @@ export const BUNDLED = {
   report: ['chart.js', '@kurkle/color'],
   onnx: ['onnx-proto', 'protobufjs'],
   play: ['seedrandom', 'assemblyscript', '@exodus/bytes'],
+  tensors: ['long', 'seedrandom', 'assemblyscript'],
 } as const;
+
+/** Its packages come without their licence's text. */
+export const TFJS_NOTICE: string =
+  '== TensorFlow.js ==\n\nCopyright Google LLC. Under the Apache License 2.0, whose text is under "long" below.\n' +
+  'Its WebAssembly holds XNNPACK, copyright Facebook, Inc. and Google LLC, under the 3-clause BSD licence.\n';
 
 function licenceOf(name: string): string {
   const paths = ['LICENSE', 'LICENSE.md', 'NOTICE'].map((file) => `node_modules/${name}/${file}`).filter(existsSync);

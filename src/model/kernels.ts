@@ -1,4 +1,4 @@
-// Evaluation by a kernel alone. Browsers get only this, as TF.js would multiply the download.
+// Evaluation by a kernel alone. `quarto-zero/browser` has only this, as TF.js would multiply the download.
 
 import { InputError, quote } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
@@ -10,9 +10,8 @@ import type { NetworkSettings, Weighted } from './settings.ts';
 function requireKernel(network: NetworkSettings): Kernel {
   const kernel = kernelOf(network);
   if (kernel) return kernel;
-  const otherWay = network.layers ? '. A page of your own can open its tfjs export with tf.loadLayersModel' : '';
   throw new InputError(
-    `the ${quote(network.type)} network does not run in a browser, as it has no fused kernel${otherWay}`,
+    `the ${quote(network.type)} network has no fused kernel, so \`loadBot\` cannot run it in a browser. Its web export plays there`,
   );
 }
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeModel } from '../model/formats/model-file.ts';
-import { requireWebNetwork } from '../model/kernels.ts';
 import type { Model } from '../model/model.ts';
+import { kernelOf } from '../model/network.ts';
 import type { Files } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 import { packagePath } from '../node/package.ts';
@@ -18,17 +18,17 @@ export function holdsSite(folder: string): boolean {
   return existsSync(page) && statSync(page).isFile() && readFileSync(page, 'utf8').includes(SITE_TAG);
 }
 
+function filesIn(folder: string, prefix: string): Files {
+  return Object.fromEntries(readdirSync(folder).map((name) => [prefix + name, readFileSync(join(folder, name))]));
+}
+
 function pageFiles(site: Site): Files {
   const built = packagePath('dist', 'site');
   if (!existsSync(built)) throw new Error('the play page is not built; run "npm run build"');
   // A run's name could otherwise close the script element.
   const json = JSON.stringify(site).replaceAll('<', '\\u003c');
-  const assets = readdirSync(`${built}/assets`).map((name) => [
-    `assets/${name}`,
-    readFileSync(`${built}/assets/${name}`),
-  ]);
   const page = readFileSync(`${built}/index.html`, 'utf8').replace(SITE_TAG, () => SITE_TAG + json);
-  return { ...Object.fromEntries(assets), 'index.html': page };
+  return { ...filesIn(`${built}/assets`, 'assets/'), 'index.html': page };
 }
 
 /** The play page, with a model for each rule set that it offers. The first lies at the top, so the site is a model too. */
@@ -45,10 +45,12 @@ export function siteFiles(
   }
   const zero = choices.opponents?.some(({ blueprint }) => blueprint.kind === 'zero') ? zeroModel() : undefined;
   const offered = models.map((model, index) => {
-    const { rules } = requireWebNetwork(model).info;
+    const { rules } = model.info;
     const book = readFileSync(packagePath('data', `book-${rules}.bin`));
     const own = offer(model, index === 0 ? '' : `${rules}/`, { ...encode(model), 'book.bin': book });
     return zero?.info.rules === rules ? { ...own, zero: offer(zero, 'zero/', encodeModel(zero)) } : own;
   });
-  return { ...files, ...pageFiles({ opponents: LEVELS, ...choices, models: offered }) };
+  const page = pageFiles({ opponents: LEVELS, ...choices, models: offered });
+  const needsTensors = models.some(({ info }) => !kernelOf(info.network));
+  return { ...files, ...(needsTensors && filesIn(packagePath('dist', 'site', 'tensors'), 'assets/tensors/')), ...page };
 }

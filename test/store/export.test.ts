@@ -93,7 +93,6 @@ test('a place that cannot take the export is named', async () => {
 });
 
 test.each([
-  [['resnet', '--format', 'web'], '"resnet" network does not run in a browser'],
   [['resnet', '--rules', 'advanced'], 'trained for the standard rules'],
   [['--format', 'pdf'], 'unknown format "pdf"'],
   [['missing'], 'missing'],

@@ -12,7 +12,8 @@ interface Emitter {
 
 /** As it starts, the wasm back end adds listeners that throw again, which would defeat a host program's own. */
 async function startLeavingNoListeners(name: string): Promise<boolean> {
-  const host = (globalThis as { process?: unknown }).process as Emitter;
+  const host = (globalThis as { process?: unknown }).process as Emitter | undefined;
+  if (!host) return tf.setBackend(name);
   const earlier = new Set(CRASHES.flatMap((event) => host.listeners(event)));
   const starting = tf.setBackend(name);
   const removeTheirs = (): void => {

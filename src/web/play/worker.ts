@@ -1,21 +1,29 @@
 import { InputError, located } from '../../base/errors.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
+import { decodeExport } from '../../model/formats/tfjs-file.ts';
 import { fusedEvaluator } from '../../model/kernels.ts';
+import { weightedOf } from '../../model/model.ts';
+import { kernelOf } from '../../model/network.ts';
 import { answer } from '../../play/service.ts';
 import { describeModel, type SiteModel } from '../../play/site.ts';
 import type { Equipment } from '../../players/built-in.ts';
 import type { Solver } from '../../solver/solver.ts';
 import { serve } from '../connection.ts';
 import { download, downloadModel } from '../download.ts';
-import { webModel } from '../model.ts';
 import { webSolver } from '../solver.ts';
+import type { TensorScope } from './tensors.ts';
 
 async function loadEvaluator({ folder, stamp, about }: SiteModel): Promise<Evaluator> {
-  const model = webModel(await downloadModel(`${folder}?v=${stamp}`));
+  const { address, json, weights } = await downloadModel(`${folder}?v=${stamp}`);
+  const model = located(address, () => decodeExport(json, weights));
   if (describeModel(model.info) !== about) {
     throw new InputError('the site now has another model than this page names; reload the page');
   }
-  return fusedEvaluator(model);
+  if (kernelOf(model.info.network)) return fusedEvaluator(model);
+  const scope = globalThis as unknown as Required<TensorScope>;
+  // Beside this worker, with its stamp.
+  if (!('tensorEvaluator' in globalThis)) scope.importScripts(`tensors/tensors.js${location.search}`);
+  return scope.tensorEvaluator(weightedOf(model));
 }
 
 async function loadSolver({ folder, stamp }: SiteModel): Promise<Solver> {
