@@ -11,7 +11,7 @@ function rowOf({ path, schema, description }: KeyInfo): string {
   const range =
     json.maximum === Number.MAX_SAFE_INTEGER ? `${json.minimum} or more` : `${json.minimum} to ${json.maximum}`;
   const values = json.enum?.map((name) => `\`${name}\``).join(', ') ?? (json.minimum === undefined ? json.type : range);
-  return `| \`${path}\` | ${json.default === '' ? 'none' : `\`${json.default}\``} | ${values} | ${description} |`;
+  return `| \`${path}\` | ${json.default === '' ? 'none' : `\`${typeof json.default === 'object' ? JSON.stringify(json.default) : json.default}\``} | ${values} | ${description} |`;
 }
 
 const page = readFileSync(PAGE, 'utf8');

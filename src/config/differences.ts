@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { CONFIG_KEYS, CONFIG_SCHEMA, type Config, namesFile, valueAt } from './schema.ts';
+import { pathsIn } from './keys.ts';
+import { CONFIG_SCHEMA, type Config, namesFile, valueAt } from './schema.ts';
 
 /** These do not touch the weights, so a resume may change them. */
 const FREE_ON_RESUME = ['iterations', 'minutes', 'backend', 'arena', 'checkpoints', 'selfPlay.saveRecords'];
@@ -24,7 +25,8 @@ function shown(config: unknown, path: string): string {
 export function learningDifferences(stored: unknown, config: Config): Difference[] {
   // Keys that are newer than the stored config take their defaults.
   const before = CONFIG_SCHEMA.safeParse(stored).data ?? stored;
-  return CONFIG_KEYS.filter(({ path }) => !isFreeOnResume(path))
-    .map(({ path }) => ({ path, was: shown(before, path), now: shown(config, path) }))
+  return pathsIn(before, config)
+    .filter((path) => !isFreeOnResume(path))
+    .map((path) => ({ path, was: shown(before, path), now: shown(config, path) }))
     .filter(({ was, now }) => was !== now);
 }

@@ -8,7 +8,7 @@ import { METHODS } from '../methods/index.ts';
 import { packagePath } from '../node/package.ts';
 import { readDescription } from '../store/run-log.ts';
 import { requireKnownKeys } from './check.ts';
-import { assign, isSection, KEY_PATHS, nestDottedKeys } from './keys.ts';
+import { assign, isSection, KEY_PATHS, nestDottedKeys, pathsIn } from './keys.ts';
 import type { ConfigInput } from './schema.ts';
 import { namesFile, valueAt } from './schema.ts';
 import type { YamlFile } from './yaml.ts';
@@ -58,7 +58,7 @@ function requireMethods(methods: unknown, place: string): Partial<Record<MethodN
 }
 
 function overlay(base: WrittenConfig, top: WrittenConfig, data: Record<string, unknown>): WrittenConfig {
-  const inherited = KEY_PATHS.filter(
+  const inherited = pathsIn(base.data).filter(
     (path) => valueAt(data, path) === undefined && valueAt(base.data, path) !== undefined,
   );
   for (const path of inherited) assign(data, path, valueAt(base.data, path));

@@ -7,6 +7,13 @@ import type { YamlFile } from './yaml.ts';
 export const KEY_PATHS = CONFIG_KEYS.map(({ path }) => path);
 const SECTIONS = Object.keys(CONFIG_SCHEMA.shape).filter((name) => !KEY_PATHS.includes(name));
 
+export const PARAMS = 'network.params';
+
+/** One of the keys that a user's module defines. */
+export function isParam(path: string): boolean {
+  return /^network\.params\.[^.]+$/.test(path);
+}
+
 export function unknownKey(path: string): string {
   // A right name in the wrong section is as likely as a wrong letter.
   const misplaced = KEY_PATHS.find(
@@ -22,18 +29,32 @@ export function isSection(value: unknown): value is Record<string, unknown> {
 }
 
 export function assign(data: Record<string, unknown>, path: string, value: unknown): void {
-  const [first, second] = path.split('.');
-  if (second === undefined) data[first] = value;
-  else if (data[first] === undefined || isSection(data[first])) data[first] = { ...data[first], [second]: value };
+  const [first, ...rest] = path.split('.');
+  if (rest.length === 0) data[first] = value;
+  else if (data[first] === undefined || isSection(data[first])) {
+    const section = { ...data[first] };
+    assign(section, rest.join('.'), value);
+    data[first] = section;
+  }
 }
 
 /** Moves the keys that are written with a dot, as the docs write them, into their sections. */
 export function nestDottedKeys(data: Record<string, unknown>, placeOf: YamlFile['placeOf']): void {
   // A section whose keys are all commented out reads as null.
   for (const name of SECTIONS) data[name] ??= undefined;
-  for (const path of KEY_PATHS.filter((each) => each.includes('.') && Object.hasOwn(data, each))) {
+  for (const path of Object.keys(data).filter(
+    (each) => isParam(each) || (each.includes('.') && KEY_PATHS.includes(each)),
+  )) {
     if (valueAt(data, path) !== undefined) throw new InputError(`${placeOf([path])}: "${path}" is set twice`);
     assign(data, path, data[path]);
     delete data[path];
   }
+}
+
+/** The keys of some configs, with each of a module's params apart. */
+export function pathsIn(...configs: readonly unknown[]): string[] {
+  const names = configs.flatMap((config) =>
+    isSection(valueAt(config, PARAMS)) ? Object.keys(valueAt(config, PARAMS) as object) : [],
+  );
+  return KEY_PATHS.flatMap((path) => (path === PARAMS ? [...new Set(names)].map((name) => `${PARAMS}.${name}`) : path));
 }

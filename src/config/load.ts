@@ -3,7 +3,7 @@ import { isScalar, parseDocument } from 'yaml';
 import { InputError, quote } from '../base/errors.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
 import type { MethodName } from '../mcts/evaluator.ts';
-import { METHODS, methodOf } from '../methods/index.ts';
+import { METHODS } from '../methods/index.ts';
 import { definitionOf } from '../model/network.ts';
 import { DEFAULT_NETWORK } from '../model/networks/index.ts';
 import { OWN_TYPE, storedType } from '../model/networks/own.ts';
@@ -11,12 +11,20 @@ import type { NetworkSettings } from '../model/settings.ts';
 import { checkConfig } from './check.ts';
 import type { StandIn, WrittenConfig } from './files.ts';
 import { configReader } from './files.ts';
-import { assign, isSection, KEY_PATHS, unknownKey } from './keys.ts';
+import { assign, isParam, isSection, KEY_PATHS, PARAMS, unknownKey } from './keys.ts';
 import { CONFIG_SCHEMA, type Config, type ConfigInput, namesFile, valueAt } from './schema.ts';
 
 /** In the first release, a config that named no network meant this one. Its runs resume with it. */
 const FORMER_DEFAULT = 'pair';
-const CHOICE_KEYS = ['rules', 'backend', 'network.type', 'search.backup', 'targets.policy', 'training.optimizer'];
+const CHOICE_KEYS = [
+  'rules',
+  'backend',
+  'network.type',
+  'search.method',
+  'search.backup',
+  'targets.policy',
+  'training.optimizer',
+];
 
 /** A value for one key that wins over the config's, and where it came from, such as "--set". */
 export interface Override {
@@ -30,7 +38,10 @@ export function parseOverride(assignment: string): Override {
   const [, path, written] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(assignment) ?? [];
   if (path === undefined) throw new InputError(`--set needs key.path=value, not ${quote(assignment)}`);
   const isText = typeof valueAt(CONFIG_SCHEMA.parse({}), path) === 'string';
-  const { contents } = parseDocument(written);
+  const document = parseDocument(written);
+  const { contents } = document;
+  // A module's params may be lists too.
+  if (path.startsWith(PARAMS) && document.errors.length === 0) return { path, value: document.toJS(), origin: '--set' };
   return { path, value: !isText && isScalar(contents) ? contents.value : written.trim(), origin: '--set' };
 }
 
@@ -47,7 +58,7 @@ function withOverrides(written: WrittenConfig, overrides: readonly Override[]): 
   if (!isSection(written.data)) return written;
   const data = { ...written.data };
   for (const { path, value, origin } of overrides) {
-    if (!KEY_PATHS.includes(path)) throw new InputError(`${origin}: ${unknownKey(path)}`);
+    if (!KEY_PATHS.includes(path) && !isParam(path)) throw new InputError(`${origin}: ${unknownKey(path)}`);
     assign(data, path, value);
   }
   for (const path of CHOICE_KEYS) {
@@ -67,12 +78,12 @@ function fillIn(data: unknown, values: Readonly<Record<string, unknown>>): Recor
   return Object.fromEntries(open);
 }
 
-/** The keys that are set although the config's network does not read them. */
-export function idleKeys(config: Config): string[] {
-  const { type } = config.network;
-  const { config: plain } = loadConfig({ network: { type: storedType(type) } });
-  const ofShape = storedType(type) === OWN_TYPE ? ['network.width', 'network.depth'] : [];
-  return [...ofShape, ...methodOf({ type }).idleKeys].filter((path) => valueAt(config, path) !== valueAt(plain, path));
+export interface LoadedConfig {
+  readonly name: string;
+  readonly config: Config;
+  readonly method: MethodChoice;
+  /** Only running a module tells the method of its network. Until then, its config is that of a policy and a value. */
+  forMethod(method: MethodName): LoadedConfig;
 }
 
 /**
@@ -87,19 +98,29 @@ export function loadConfig(
   overrides: readonly Override[] = [],
   earlierNetwork: (name: string) => unknown = () => undefined,
   startingNetwork: (name: string, rules: Rules) => NetworkSettings | undefined = () => undefined,
-): { name: string; config: Config; method: MethodChoice } {
+): LoadedConfig {
   const readFor = configReader(source);
   const { name, data: asked } = withOverrides(readFor(), overrides);
   const start = startingNetwork(name, RULE_SETS.find((rules) => rules === valueAt(asked, 'rules')) ?? 'standard');
   const former = earlierNetwork(name) === FORMER_DEFAULT ? FORMER_DEFAULT : DEFAULT_NETWORK;
   const type = valueAt(asked, 'network.type') ?? start?.type ?? former;
-  const method = definitionOf({ type: String(type) }).method;
-
-  const written = withOverrides(readFor(method), overrides);
   const shape =
     start?.type === type && !start.layers ? { 'network.width': start.width, 'network.depth': start.depth } : {};
-  fillIn(written.data, { 'network.type': type, ...shape });
-  const { about, defaults: own } = METHODS[method];
-  const defaults = fillIn(written.data, own);
-  return { name, config: checkConfig(written), method: { name: method, about, standIns: written.standIns, defaults } };
+
+  function forMethod(method: MethodName, isSure = true): LoadedConfig {
+    const written = withOverrides(readFor(method), overrides);
+    fillIn(written.data, { 'network.type': type, ...shape });
+    const { about, defaults: own, searches } = METHODS[method];
+    const defaults = fillIn(written.data, own);
+    const config = checkConfig(written);
+    const search = config.search.method;
+    if (isSure && search !== 'auto' && !searches.includes(search)) {
+      const place = written.placeOf(['search', 'method']);
+      throw new InputError(
+        `${place}: the self-play of this network cannot search by "${search}", only by "${searches[0]}"`,
+      );
+    }
+    return { name, config, method: { name: method, about, standIns: written.standIns, defaults }, forMethod };
+  }
+  return forMethod(definitionOf({ type: String(type) }).method, storedType(String(type)) !== OWN_TYPE);
 }

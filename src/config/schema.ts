@@ -1,10 +1,12 @@
 // The one source of every config key: its type, its limits, its default and its documentation.
 
 import { z } from 'zod';
+import { flag, oneOf, real, whole } from '../base/key-types.ts';
 import { MAX_GAMES, MAX_ITERATIONS, MAX_MINUTES, MAX_SEED } from '../base/limits.ts';
 import { BACKENDS } from '../device/backend.ts';
 import { MAX_OPENING } from '../env/opening.ts';
 import { RULE_SETS } from '../env/rules.ts';
+import { SEARCH_KEYS } from '../methods/search-keys.ts';
 import { DEFAULT_NETWORK, NETWORKS } from '../model/networks/index.ts';
 import { isModulePath, OWN_TYPE } from '../model/networks/own.ts';
 import { OPTIMIZERS } from '../model/optimizer.ts';
@@ -12,32 +14,6 @@ import type { NetworkSettings } from '../model/settings.ts';
 import { MAX_DEPTH, MAX_WIDTH, WIDTH_STEP } from '../model/settings.ts';
 
 const NETWORK_NAMES = Object.keys(NETWORKS);
-
-function whole(min: number, max: number, fallback: number, description: string): z.ZodDefault<z.ZodNumber> {
-  const error = `must be a whole number from ${min} to ${max}`;
-  return z
-    .number({ error })
-    .int({ error })
-    .min(min, { error })
-    .max(max, { error })
-    .default(fallback)
-    .describe(description);
-}
-
-function real(min: number, max: number, fallback: number, description: string): z.ZodDefault<z.ZodNumber> {
-  const error = `must be a number from ${min} to ${max}`;
-  return z.number({ error }).min(min, { error }).max(max, { error }).default(fallback).describe(description);
-}
-
-function flag(fallback: boolean, description: string): z.ZodDefault<z.ZodBoolean> {
-  return z.boolean({ error: 'must be true or false' }).default(fallback).describe(description);
-}
-
-/** The first is the default. */
-function oneOf<const T extends string>(names: readonly T[], description: string): z.ZodDefault<z.ZodType<T, T>> {
-  const choice: z.ZodType<T, T> = z.enum(names, { error: `must be one of ${names.join(', ')}` });
-  return choice.default(names[0] as never).describe(description);
-}
 
 function text(fallback: string, description: string): z.ZodDefault<z.ZodString> {
   return z.string({ error: 'must be text' }).default(fallback).describe(description);
@@ -71,16 +47,14 @@ export const CONFIG_SCHEMA = z.strictObject(
         1,
         'Hidden layers of `turns`; or rounds of pooling, residual blocks or attention blocks',
       ),
+      params: z
+        .record(z.string(), z.json(), { error: 'must be a section of keys' })
+        .default({})
+        .describe(
+          'Any values, for the `build` of [a module of your own](networks.md). Set one as `network.params.NAME`',
+        ),
     }),
-    search: section({
-      simulations: whole(2, 10_000, 25, 'New simulations at each unproven root of a self-play game'),
-      evaluations: whole(0, 10_000, 0, 'They stop sooner once this many have needed an evaluation; 0 for no limit'),
-      exploration: real(0, 100, 1.5, 'The constant c of PUCT'),
-      pruneUnsafe: flag(true, 'Take wins at once, and leave out unsafe actions'),
-      proofs: flag(true, 'Back up proven wins, draws and losses'),
-      transpositions: flag(false, 'In self-play, let positions with the same future share a node'),
-      backup: oneOf(['best', 'mean'], "A node's value follows its best children, or their mean by visits"),
-    }),
+    search: section(SEARCH_KEYS),
     selfPlay: section({
       games: whole(1, 1_000_000, 1500, 'Games in each iteration'),
       gamesPerJob: whole(

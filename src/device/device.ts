@@ -32,10 +32,20 @@ export interface Lesson {
   readonly seed: string;
 }
 
+/** Sums over a lesson's steps. */
+export interface Learned {
+  /** Over all samples. */
+  readonly losses: Losses;
+  /** Of the mean gradient, before it is clipped. */
+  readonly gradientNorms: number;
+}
+
 /** Holds the optimizer's state, and takes steps on it. */
 export interface Stepper {
-  /** Gives the losses, summed over all samples. It may stop early once they are not numbers. */
-  learn(lesson: Lesson, onProgress: (share: number) => void): Promise<Losses>;
+  /** It may stop early once the losses are not numbers. */
+  learn(lesson: Lesson, onProgress: (share: number) => void): Promise<Learned>;
+  /** The losses that a step would have on this batch, without the step. */
+  measure(batch: Int32Array, condition: WinCondition): Promise<Losses>;
   state(): Promise<OptimizerState>;
   dispose(): void;
 }

@@ -1,7 +1,7 @@
 // Steps of a kernel that takes its own. Every thread works on one copy of the weights, in shared memory.
 
 import { createRandom } from '../base/random.ts';
-import { fullGame } from '../env/rules.ts';
+import { fullGame, type WinCondition } from '../env/rules.ts';
 import { drawInto } from '../model/drawing.ts';
 import { type Losses, NO_LOSSES } from '../model/loss.ts';
 import {
@@ -17,7 +17,7 @@ import { SAMPLE_WORDS } from '../model/sample.ts';
 import { type Counters, createCounters, itemsDone, shareWork } from '../node/phases.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
-import type { LearningSettings, Lesson, Stepper, Student } from './device.ts';
+import type { Learned, LearningSettings, Lesson, Stepper, Student } from './device.ts';
 
 const PROGRESS_MS = 200;
 
@@ -27,12 +27,12 @@ interface Shift extends Lesson {
   readonly thread: number;
   readonly stepsBefore: number;
   readonly counters: Counters;
-  /** One number: the sum of the value losses. */
-  readonly loss: Float64Array;
+  /** Those of the value losses, and of the gradients' lengths. */
+  readonly sums: Float64Array;
 }
 
 const WORK_SHIFT = defineTask(import.meta.url, (shift: Shift): void => {
-  const { workspace, training, learningRate, stepsBefore, loss } = shift;
+  const { workspace, training, learningRate, stepsBefore, sums } = shift;
   const hands = new Hands(workspace, shift.condition, shift.thread);
   function learnChunk(chunk: number, step: number): void {
     const count = Math.min(CHUNK, training.batchSize - chunk * CHUNK);
@@ -40,8 +40,8 @@ const WORK_SHIFT = defineTask(import.meta.url, (shift: Shift): void => {
     hands.learnChunk(chunk, count, training.valueWeight);
   }
   function stepPart(part: number, step: number): void {
-    if (part === 0) loss[0] += hands.loss();
     const gradient = { samples: training.batchSize, squares: hands.squares() };
+    if (part === 0) sums.set([sums[0] + hands.loss(), sums[1] + Math.sqrt(gradient.squares) / gradient.samples]);
     hands.stepPart(part, stepFactors(training, stepsBefore + step + 1, learningRate, gradient));
   }
   shareWork(shift.counters, shift.steps, [
@@ -64,9 +64,9 @@ export class KernelSteps implements Stepper {
     this.#steps = state.steps;
   }
 
-  async learn(lesson: Lesson, onProgress: (share: number) => void): Promise<Losses> {
+  async learn(lesson: Lesson, onProgress: (share: number) => void): Promise<Learned> {
     const workspace = this.#workspace;
-    const [counters, loss] = [createCounters(), new Float64Array(new SharedArrayBuffer(8))];
+    const [counters, sums] = [createCounters(), new Float64Array(new SharedArrayBuffer(16))];
     const { training } = this.student;
     const shift = {
       ...lesson,
@@ -74,7 +74,7 @@ export class KernelSteps implements Stepper {
       workspace,
       stepsBefore: this.#steps,
       counters,
-      loss,
+      sums,
     };
     const items = lesson.steps * (workspace.chunks + 2 * SLICES);
     const timer = setInterval(() => onProgress(itemsDone(counters) / Math.max(1, items)), PROGRESS_MS);
@@ -84,7 +84,17 @@ export class KernelSteps implements Stepper {
       clearInterval(timer);
     }
     this.#steps += lesson.steps;
-    return { ...NO_LOSSES, value: loss[0] };
+    return { losses: { ...NO_LOSSES, value: sums[0] }, gradientNorms: sums[1] };
+  }
+
+  async measure(batch: Int32Array, condition: WinCondition): Promise<Losses> {
+    const hands = new Hands(this.#workspace, condition, 0);
+    for (let chunk = 0; chunk < this.#workspace.chunks; chunk++) {
+      const samples = batch.subarray(chunk * CHUNK * SAMPLE_WORDS, (chunk + 1) * CHUNK * SAMPLE_WORDS);
+      hands.samples.set(samples);
+      hands.learnChunk(chunk, samples.length / SAMPLE_WORDS, 1);
+    }
+    return { ...NO_LOSSES, value: hands.loss() };
   }
 
   async state(): Promise<OptimizerState> {

@@ -40,3 +40,12 @@ export function augment(samples: Int32Array, condition: WinCondition, random: Ra
     }
   }
 }
+
+/** Of samples that are in no buffer. */
+export function drawFrom(words: Int32Array, count: number, random: Random): Int32Array {
+  return drawInto(
+    new Int32Array(count * SAMPLE_WORDS),
+    { words, oldest: 0, size: words.length / SAMPLE_WORDS },
+    random,
+  );
+}

@@ -16,6 +16,8 @@ export interface Parameter {
   /** Whether its parts along the first axis start out alike. */
   readonly startsAlike?: boolean;
   readonly isTable?: boolean;
+  /** No gradient moves it. */
+  readonly frozen?: boolean;
 }
 
 /** Numbers that are mostly 0: the place of each 1, and of a 2 twice. */

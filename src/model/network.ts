@@ -5,6 +5,7 @@ import { BATCH, concat, type Parameter, sizeOf, Term } from './graph.ts';
 import type { Heads, Kernel, Network } from './networks/definition.ts';
 import { NETWORKS, type NetworkType } from './networks/index.ts';
 import { Layers, placingFlag } from './networks/layers.ts';
+import { givesChances } from './networks/own.ts';
 import type { NetworkSettings } from './settings.ts';
 
 export interface NetworkGraph extends Omit<Heads, 'policy'> {
@@ -27,8 +28,11 @@ const OWN_NETWORK: Network = {
   },
 };
 
-export function definitionOf({ type }: Pick<NetworkSettings, 'type'>): Network {
-  return Object.hasOwn(NETWORKS, type) ? NETWORKS[type as NetworkType] : OWN_NETWORK;
+const OWN_WITH_CHANCES: Network = { ...OWN_NETWORK, method: 'questions' };
+
+export function definitionOf({ type, layers }: Pick<NetworkSettings, 'type' | 'layers'>): Network {
+  if (Object.hasOwn(NETWORKS, type)) return NETWORKS[type as NetworkType];
+  return layers && givesChances(layers) ? OWN_WITH_CHANCES : OWN_NETWORK;
 }
 
 export function kernelOf(network: NetworkSettings): Kernel | undefined {

@@ -18,6 +18,8 @@ export interface Verdict {
 
 export interface ReportedRun extends RunLog {
   readonly verdict: Verdict;
+  /** By key, the values that follow from its method where a config leaves them open. */
+  readonly defaults: Readonly<Record<string, string>>;
   readonly ratings: readonly RatingRow[];
 }
 

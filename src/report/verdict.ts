@@ -2,7 +2,8 @@
 import { formatDuration } from '../base/format.ts';
 import { PHASES } from '../env/suite.ts';
 import { mean, Z } from '../eval/statistics.ts';
-import { type MetricsRow, type RunLog, startRows } from '../store/run-log.ts';
+import type { MetricsRow, RunLog } from '../store/run-log.ts';
+import { startRows } from '../store/start-rows.ts';
 import { settingsOf, type Verdict } from './data.ts';
 
 /** A percentage of mistakes. */

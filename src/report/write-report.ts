@@ -1,9 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors.ts';
+import { CONFIG_SCHEMA, valueAt } from '../config/schema.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
 import { shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { mean } from '../eval/statistics.ts';
+import type { MethodName } from '../mcts/evaluator.ts';
+import { METHODS } from '../methods/index.ts';
+import { definitionOf } from '../model/network.ts';
 import { readCsv } from '../node/csv.ts';
 import { writeAtomically } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
@@ -25,10 +29,34 @@ export function shippedBaselines(rules: Rules): Baseline[] {
   }));
 }
 
+/** Each method's own search with nothing learned. */
+const CONTROLS: Readonly<Record<MethodName, string>> = {
+  turns: 'mcts:200',
+  questions: 'mcts:200,method=questions',
+  puct: 'mcts:200,method=puct',
+};
+
+function methodOf({ method, config }: RunLog): MethodName {
+  if (method && Object.hasOwn(METHODS, method)) return method as MethodName;
+  return definitionOf({ type: String(valueAt(config, 'network.type')) }).method;
+}
+
+function defaultsOf(method: MethodName): Record<string, string> {
+  const plain = CONFIG_SCHEMA.parse({});
+  const paths = Object.values(METHODS).flatMap(({ defaults }) => Object.keys(defaults));
+  return Object.fromEntries(
+    paths.map((path) => [path, String(METHODS[method].defaults[path] ?? valueAt(plain, path))]),
+  );
+}
+
 function baselinesFor(runs: readonly RunLog[]): Baseline[] {
+  const fits = ({ name }: Baseline): boolean =>
+    !name.startsWith('mcts') || runs.some((run) => CONTROLS[methodOf(run)] === name);
   const used = RULE_SETS.filter((rules) => runs.some((run) => run.config.rules === rules));
   return used.flatMap((rules) =>
-    shippedBaselines(rules).map((line) => (used.length > 1 ? { ...line, name: `${line.name} (${rules})` } : line)),
+    shippedBaselines(rules)
+      .filter(fits)
+      .map((line) => (used.length > 1 ? { ...line, name: `${line.name} (${rules})` } : line)),
   );
 }
 
@@ -60,6 +88,8 @@ export function writeReport(logFolders: readonly string[], file: string): Report
   const runs = logs.map((log, index) => ({
     ...log,
     name: labels[index],
+    method: methodOf(log),
+    defaults: defaultsOf(methodOf(log)),
     verdict: verdictOf(log, chanceFor(log)),
     ratings: readRatings(folders[index]),
   }));

@@ -31,6 +31,9 @@ export const METRICS = [
   'evaluation_seconds',
   'learning_rate',
   'replay_size',
+  'held_out_loss',
+  'policy_entropy',
+  'gradient_norm',
 ] as const;
 const REQUIRED = ['iteration', 'seconds', 'games'] as const;
 
@@ -79,6 +82,8 @@ const runSchema = z.object({
   /** The `--from` that started the run, or `null`. Release 0.1.0 left it out. */
   from: z.string().nullish(),
   start: startSchema.optional(),
+  /** Releases before 0.3.0 left it out. */
+  method: z.string().optional(),
   config: z.record(z.string(), z.unknown()),
 });
 
@@ -89,11 +94,6 @@ export interface RunLog extends Description {
   readonly rows: readonly MetricsRow[];
   /** By iteration. */
   readonly yardsticks: Readonly<Record<number, Yardstick>>;
-}
-
-/** The row of iteration 0, which metrics.csv does not have; none if the start was not measured. */
-export function startRows(start: Start | undefined): MetricsRow[] {
-  return start?.mistakes ? [{ ...start.mistakes, iteration: 0, seconds: 0, games: 0 }] : [];
 }
 
 export function readDescription(folder: string, name = 'run.json'): Description {
@@ -184,7 +184,8 @@ export function writeRunLog(folder: string, { rows, yardsticks, ...run }: RunLog
   writeAtomically(join(folder, 'metrics.csv'), formatCsv([...METRICS, ...(mixed ? YARDSTICK_COLUMNS : [])], marked));
 }
 
-type SearchColumn = Extract<Metric, `search_${string}`>;
+/** Not always measured, or not by every release. */
+type Optional = Extract<Metric, `search_${string}`> | 'held_out_loss' | 'policy_entropy' | 'gradient_norm';
 
 /** One row of metrics.csv. */
-export type Metrics = Readonly<Record<Exclude<Metric, SearchColumn>, number> & Partial<Record<SearchColumn, number>>>;
+export type Metrics = Readonly<Record<Exclude<Metric, Optional>, number> & Partial<Record<Optional, number>>>;

@@ -42,7 +42,7 @@ function event(time: number, writeFields: (message: PbfWriter) => void): Buffer 
 
 /** TensorBoard puts the tags with one prefix side by side. */
 function tagOf(column: Metric): string {
-  if (column.endsWith('_loss')) return `loss/${column}`;
+  if (/_(loss|entropy|norm)$/.test(column)) return `loss/${column}`;
   if (/^(policy|search)_/.test(column)) return `mistakes/${column}`;
   if (column.startsWith('arena_')) return `arena/${column}`;
   return `${column.includes('second') ? 'time' : 'run'}/${column}`;

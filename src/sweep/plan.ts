@@ -4,22 +4,29 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { InputError, located, locatedAsync, quote } from '../base/errors.ts';
 import { MAX_ITERATIONS } from '../base/limits.ts';
 import { shippedConfigs } from '../config/files.ts';
+import type { Reader } from '../config/idle-keys.ts';
+import { PARAMS } from '../config/keys.ts';
 import { loadConfig, type Override } from '../config/load.ts';
 import { CONFIG_KEYS, type Config, namesFile } from '../config/schema.ts';
 import { resolvePlayer } from '../eval/players/player-spec.ts';
+import { definitionOf } from '../model/network.ts';
 import { isModulePath } from '../model/networks/own.ts';
+import type { NetworkSettings } from '../model/settings.ts';
 import { readText } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 import { demonstrationsOf } from '../train/demonstrations.ts';
 import { inherit, keptParts, placeOfStart, type StartChoice, startingModel } from '../train/start.ts';
 import { readSweepFile, type SweepFile } from './file.ts';
 import { extremesOf, gridPoints, type Point, randomPoints, requireFewTrials } from './space.ts';
+import { type Readers, readers, requireTrueDifferences } from './true-differences.ts';
 
 const MAX_RUN_STEM = 120;
 
 export interface Variant extends StartChoice {
   readonly name: string;
   readonly config: Config;
+  /** Unknown for a module that fails. Its trials say why. */
+  readonly reader?: Reader;
 }
 
 /** One training run: a variant with one seed. */
@@ -47,7 +54,7 @@ function overridesIn(sweep: SweepFile, part: object | null | undefined, at: stri
     const path = section + key;
     const origin = sweep.placeOf([...at, key]);
     if (path === 'seed') throw new InputError(`${origin}: a sweep takes its seeds from "seeds"`);
-    const isSection = CONFIG_KEYS.some((known) => known.path.startsWith(`${path}.`));
+    const isSection = path === PARAMS || CONFIG_KEYS.some((known) => known.path.startsWith(`${path}.`));
     if (isSection && typeof value === 'object' && !Array.isArray(value)) {
       return overridesIn(sweep, value, [...at, key], `${path}.`);
     }
@@ -115,13 +122,19 @@ function firstRepeat<T>(items: readonly T[], keyOf: (item: T) => unknown): T | u
   return items.find((_, index) => keys.indexOf(keys[index]) < index);
 }
 
-function variantOf(
+/** A module's params may be lists. */
+export function formatValue(value: unknown): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
+}
+
+async function variantOf(
   { file }: SweepFile,
   setup: Setup,
   point: Point,
   earlierNetwork: (variant: string) => unknown,
-): Variant {
-  const parts = [setup.name ?? [], point.map(({ path, value }) => `${path}=${value}`)].flat();
+  readerOf: Readers,
+): Promise<Variant> {
+  const parts = [setup.name ?? [], point.map(({ path, value }) => `${path}=${formatValue(value)}`)].flat();
   const name = parts.join(',') || basename(setup.base, extname(setup.base));
   const overrides = [...setup.set, ...point].map((override) => {
     const { path, value } = override;
@@ -129,13 +142,19 @@ function variantOf(
   });
   try {
     const { from, keep } = setup;
-    const { config } = loadConfig(
+    let start: NetworkSettings | undefined;
+    const loaded = loadConfig(
       setup.base,
       overrides,
       () => earlierNetwork(name),
-      (_, rules) => (from === undefined ? undefined : startingModel(from, rules, () => {}).info.network),
+      (_, rules) => {
+        start = from === undefined ? undefined : startingModel(from, rules, () => {}).info.network;
+        return start;
+      },
     );
-    return { name, config, from, keep };
+    const reader = await readerOf(loaded.config, start);
+    const { config } = reader ? loaded.forMethod(definitionOf(reader.network).method) : loaded;
+    return { name, config, reader, from, keep };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${error.message}\n(in the variant ${name} of ${file})`) : error;
   }
@@ -150,7 +169,7 @@ function runStemOf(name: string): string {
 /** The players and files that configs name, each opened once. */
 async function requireResources(file: string, variants: readonly Variant[]): Promise<void> {
   const checked = new Set<string>();
-  for (const { name, config, ...start } of variants) {
+  for (const { name, config, reader, ...start } of variants) {
     const { rules, network, arena, demonstrations } = config;
     const key = JSON.stringify([
       rules,
@@ -163,7 +182,7 @@ async function requireResources(file: string, variants: readonly Variant[]): Pro
     checked.add(key);
     await locatedAsync(`${file}: in the variant ${name}`, async () => {
       located('arena.baseline', () => resolvePlayer(arena.baseline, { rules }));
-      await demonstrationsOf(config);
+      await demonstrationsOf({ ...config, network: reader?.network ?? network });
       if (isModulePath(network.type)) located('network.type', () => readText(network.type));
       const kept = keptParts(start);
       if (start.from !== undefined) inherit(start.from, kept, config, () => {});
@@ -187,10 +206,13 @@ export async function planSweep(file: string, networkOf: (run: string) => unknow
   if (new Set(seeds).size < seeds.length) throw new InputError(`${sweep.placeOf(['seeds'])}: a seed is listed twice`);
   const earlierNetwork = (variant: string): unknown =>
     seeds.map((seed) => networkOf(runOf(variant, seed))).find(Boolean);
-  const variants = setups.flatMap((setup) => points.map((point) => variantOf(sweep, setup, point, earlierNetwork)));
+  const [variants, readerOf]: [Variant[], Readers] = [[], readers()];
+  for (const setup of setups)
+    for (const point of points) variants.push(await variantOf(sweep, setup, point, earlierNetwork, readerOf));
   // Some file systems ignore letter case.
   const repeated = firstRepeat(variants, ({ name }) => name.toLowerCase());
   if (repeated) throw new InputError(`${file}: the variant ${repeated.name} is there twice`);
+  requireTrueDifferences(file, variants);
   await requireResources(file, variants);
   const trials = seeds.flatMap((seed) =>
     variants.map((variant) => ({

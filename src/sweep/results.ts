@@ -2,20 +2,22 @@
 
 import { stringify } from 'yaml';
 import { formatDuration, formatTable } from '../base/format.ts';
-import { CONFIG_KEYS, type Config, valueAt } from '../config/schema.ts';
+import { pathsIn } from '../config/keys.ts';
+import { type Config, valueAt } from '../config/schema.ts';
 import { type CsvRow, formatCsv } from '../node/csv.ts';
-import type { Plan, Variant } from './plan.ts';
+import { formatValue, type Plan, type Variant } from './plan.ts';
 import { MEASURES, measuresOf, type Outcomes, type Standing, type Summary } from './ranking.ts';
 
 /** The config keys in which the variants differ. */
 function variedKeys({ variants }: Plan): string[] {
-  const differs = (path: string): boolean => new Set(variants.map(({ config }) => valueAt(config, path))).size > 1;
-  return CONFIG_KEYS.map(({ path }) => path).filter(differs);
+  const differs = (path: string): boolean =>
+    new Set(variants.map(({ config }) => formatValue(valueAt(config, path)))).size > 1;
+  return pathsIn(...variants.map(({ config }) => config)).filter(differs);
 }
 
 /** The prefix keeps the key `iterations` apart from the measure. */
 function settingsOf(config: Config, keys: readonly string[]): CsvRow {
-  return Object.fromEntries(keys.map((path) => [`config.${path}`, String(valueAt(config, path))]));
+  return Object.fromEntries(keys.map((path) => [`config.${path}`, formatValue(valueAt(config, path))]));
 }
 
 function tidy(value: number | undefined): number | undefined {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { InputError, quote } from '../base/errors.ts';
 import { createRandom, pick, type Random } from '../base/random.ts';
+import { isParam } from '../config/keys.ts';
 import type { Override } from '../config/load.ts';
 import { CONFIG_KEYS } from '../config/schema.ts';
 import { MAX_TRIALS } from './file.ts';
@@ -52,16 +53,18 @@ function rangeOf({ path, value, origin }: Override): z.output<typeof RANGE> {
   );
 }
 
-function isWhole(path: string): boolean {
+function isWhole({ path }: Override, ends: readonly number[]): boolean {
+  // A module's params have no schema.
+  if (isParam(path)) return ends.every(Number.isInteger) && ends[1] - ends[0] > 1;
   const schema = CONFIG_KEYS.find((key) => key.path === path)?.schema;
   return schema !== undefined && z.toJSONSchema(schema).type === 'integer';
 }
 
 function samplerOf(axis: Override): (random: Random) => unknown {
-  const { path, value } = axis;
+  const { value } = axis;
   if (isChoice(value)) return (random) => pick(random, value);
   const { min, max, log } = rangeOf(axis);
-  const whole = isWhole(path);
+  const whole = isWhole(axis, [min, max]);
   const top = whole ? max + 1 : max;
   // A range such as 0.9990 to 0.9999 needs more digits to tell its values apart.
   const digits = Math.min(15, SIGNIFICANT_DIGITS + Math.max(0, Math.floor(Math.log10(max / (max - min)) || 0)));

@@ -1,6 +1,6 @@
 import { bytesOf } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
-import type { Config } from '../config/schema.ts';
+import type { FullConfig } from '../config/schema.ts';
 import { pack } from '../env/packed.ts';
 import { outcome, PLACE, sideToAct } from '../env/position.ts';
 import { parseRecordLine } from '../env/reading/rows.ts';
@@ -57,7 +57,7 @@ function teaches(target: Target): boolean {
 
 /** The config's demonstrations, if it names any. They must hold something for its network to learn. */
 export async function demonstrationsOf(
-  { demonstrations: { file }, rules, network, training }: Config,
+  { demonstrations: { file }, rules, network, training }: FullConfig,
   warn?: Warn,
 ): Promise<Int32Array | undefined> {
   if (file === '') return undefined;

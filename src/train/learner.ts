@@ -4,6 +4,7 @@ import type { Device, Stepper } from '../device/device.ts';
 import { evaluatorOf } from '../device/evaluators.ts';
 import { answered } from '../mcts/asking.ts';
 import { methodOf } from '../methods/index.ts';
+import { drawFrom } from '../model/drawing.ts';
 import type { Losses } from '../model/loss.ts';
 import type { OptimizerState } from '../model/optimizer.ts';
 import type { Replay } from './replay.ts';
@@ -11,6 +12,10 @@ import { conditionAt, learningRateAt } from './schedule.ts';
 
 /** How many samples measure the policy of a network that does not train it. */
 const POLICY_SAMPLES = 512;
+
+export interface Progress extends Losses {
+  readonly gradientNorm: number;
+}
 
 export class Learner {
   readonly #stepper: Stepper;
@@ -30,19 +35,24 @@ export class Learner {
     samples: number,
     iteration: number,
     onProgress: (share: number) => void,
-  ): Promise<Losses> {
+  ): Promise<Progress> {
     const { config } = this;
     const { network, training } = config;
     const condition = conditionAt(config, iteration);
     const steps = replay.size === 0 ? 0 : Math.ceil(samples / training.batchSize);
     const seed = [config.seed, 'batches', iteration, replay.size].join('/');
     const lesson = { replay: replay.view(), steps, learningRate: learningRateAt(config, iteration), condition, seed };
-    const sums = await this.#stepper.learn(lesson, onProgress);
+    const { losses: sums, gradientNorms } = await this.#stepper.learn(lesson, onProgress);
     this.state = await this.#stepper.state();
     const { weights, averaged } = this.state;
     if (!Object.values(sums).every(Number.isFinite) || !weights.every(Number.isFinite)) throw diverged(iteration);
     const count = Math.max(1, steps * training.batchSize);
-    const losses = { policy: sums.policy / count, value: sums.value / count, actionValues: sums.actionValues / count };
+    const losses = {
+      policy: sums.policy / count,
+      value: sums.value / count,
+      actionValues: sums.actionValues / count,
+      gradientNorm: gradientNorms / Math.max(1, steps),
+    };
     const { policyLoss } = methodOf(network);
     if (!policyLoss || replay.size === 0) return losses;
     const measuring = policyLoss(condition, replay.draw(POLICY_SAMPLES, createRandom(seed)));
@@ -50,6 +60,13 @@ export class Learner {
       ...losses,
       policy: await answered(measuring, await evaluatorOf({ network, condition, weights: averaged })),
     };
+  }
+
+  /** The mean value loss on a batch of samples that it has not met. */
+  async heldOutLoss(samples: Int32Array, iteration: number): Promise<number> {
+    const { seed, training } = this.config;
+    const batch = drawFrom(samples, training.batchSize, createRandom(seed, 'held out', iteration));
+    return (await this.#stepper.measure(batch, conditionAt(this.config, iteration))).value / training.batchSize;
   }
 
   dispose(): void {

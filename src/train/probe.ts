@@ -5,9 +5,8 @@ import type { FullConfig } from '../config/schema.ts';
 import type { Probe } from '../device/agreement.ts';
 import { fullGame } from '../env/rules.ts';
 import { FLAT_EVALUATOR } from '../mcts/evaluator.ts';
-import { drawInto } from '../model/drawing.ts';
+import { drawFrom } from '../model/drawing.ts';
 import { initialWeights } from '../model/network.ts';
-import { SAMPLE_WORDS } from '../model/sample.ts';
 import { playGames } from './self-play.ts';
 
 const GAMES = 32;
@@ -19,9 +18,8 @@ export async function probeOf(config: FullConfig, positions: number): Promise<Pr
   const condition = fullGame(config.rules);
   const settings = { ...config, search: { ...config.search, simulations: SIMULATIONS }, noiseShare: 0 };
   const { samples: words } = await playGames(FLAT_EVALUATOR, condition, settings, { firstGame: 0, games: GAMES });
-  const played = { words, oldest: 0, size: words.length / SAMPLE_WORDS };
   return {
     weighted: { network, condition, weights: initialWeights(network, createRandom('probe')) },
-    samples: drawInto(new Int32Array(positions * SAMPLE_WORDS), played, createRandom('memory')),
+    samples: drawFrom(words, positions, createRandom('memory')),
   };
 }

@@ -3,7 +3,7 @@
 import { join, resolve } from 'node:path';
 import { InputError, quote } from '../base/errors.ts';
 import { isFreeOnResume } from '../config/differences.ts';
-import type { MethodChoice } from '../config/load.ts';
+import type { LoadedConfig } from '../config/load.ts';
 import { loadConfig, type Override } from '../config/load.ts';
 import type { Config, ConfigInput } from '../config/schema.ts';
 import type { Rules } from '../env/rules.ts';
@@ -21,10 +21,8 @@ export interface RunChoice extends StartChoice {
   readonly out?: string;
 }
 
-export interface RunConfig extends StartChoice {
+export interface RunConfig extends StartChoice, Omit<LoadedConfig, 'name'> {
   readonly folders: RunFolders;
-  readonly config: Config;
-  readonly method: MethodChoice;
   /** Its `network.type` comes from the run and not from the user, so a module that it names is not run. */
   readonly hasStoredNetwork?: boolean;
 }
@@ -66,7 +64,7 @@ function storedConfig(folders: RunFolders, overrides: readonly Override[], choic
   // The log has the stopping point of the last start, even if that reached no checkpoint.
   const stored = attempt(() => readDescription(folders.logs)) ?? saved;
   if (!stored) return undefined;
-  const { config, method } = loadConfig(
+  const { config, method, forMethod } = loadConfig(
     withModule(stored.config, (module) => resolve(folders.logs, module)),
     overrides,
   );
@@ -76,6 +74,7 @@ function storedConfig(folders: RunFolders, overrides: readonly Override[], choic
     folders,
     config,
     method,
+    forMethod,
     from,
     keep,
     hasStoredNetwork: overrides.every(({ path }) => path !== 'network.type'),
@@ -98,5 +97,5 @@ export function loadRunConfig(
   }
   const earlierNetwork = (configName: string): unknown => trainedNetwork(foldersFor(configName))?.type;
   const loaded = loadConfig(source ?? 'default', overrides, earlierNetwork, startingNetwork);
-  return { folders: foldersFor(loaded.name), config: loaded.config, method: loaded.method, from, keep };
+  return { ...loaded, folders: foldersFor(loaded.name), from, keep };
 }

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError, messageOf, quote } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
+import type { LoadedConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { ATTRIBUTES } from '../env/rules.ts';
 import { isModulePath } from '../model/networks/own.ts';
@@ -19,15 +20,8 @@ import {
   saveCheckpoint,
   setAsideAfter,
 } from '../store/checkpoint.ts';
-import {
-  type Metrics,
-  provenanceOf,
-  type Start,
-  startRows,
-  writeRunLog,
-  type Yardstick,
-  yardstickOf,
-} from '../store/run-log.ts';
+import { type Metrics, provenanceOf, type Start, writeRunLog, type Yardstick, yardstickOf } from '../store/run-log.ts';
+import { startRows } from '../store/start-rows.ts';
 import { retireEvents, writeEvents } from '../store/tensorboard.ts';
 import { conditionAt } from './schedule.ts';
 import { keptParts, placeOfStart, type StartChoice, startDifferences } from './start.ts';
@@ -83,6 +77,7 @@ export class Run {
   private constructor(
     readonly folders: RunFolders,
     readonly config: Config,
+    private readonly method: string,
     private readonly from: string | undefined,
     private readonly warn: (message: string) => void,
     readonly close: () => void,
@@ -91,7 +86,7 @@ export class Run {
   /** Locks the run, and gives the checkpoint to go on from, if there is one. */
   static async open(
     folders: RunFolders,
-    config: Config,
+    { config, method }: Pick<LoadedConfig, 'config' | 'method'>,
     choice: StartChoice,
     warn: (message: string) => void,
   ): Promise<{ run: Run; saved?: Checkpoint }> {
@@ -112,7 +107,7 @@ export class Run {
       const from = choice.from === undefined ? undefined : placeOfStart(choice.from);
       const saved = newestCheckpoint(folders.checkpoints, warn);
       if (saved) requireSameLearning(folders.checkpoints, saved, config, choice);
-      const run = new Run(folders, config, saved ? saved.from : from, warn, unlock);
+      const run = new Run(folders, config, method.name, saved ? saved.from : from, warn, unlock);
       if (saved) run.#restore(saved);
       setAsideAfter(folders.checkpoints, run.history.length, warn);
       if (!saved) run.#keepOrphanedLog();
@@ -172,7 +167,7 @@ export class Run {
     const { folders, from = null, start, history: rows } = this;
     // As in any config file, so that run.json still finds it once the project has moved.
     const config = withModule(this.config, (module) => relative(folders.logs, module));
-    const description = { name: folders.name, packageVersion: VERSION, from, start, config };
+    const description = { name: folders.name, packageVersion: VERSION, from, start, method: this.method, config };
     this.#sideMatter(() => writeRunLog(folders.logs, { ...description, rows, yardsticks: this.#yardsticks }));
     this.#sideMatter(() => writeEvents(folders.logs, [...startRows(start), ...rows]));
   }

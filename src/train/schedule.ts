@@ -6,28 +6,30 @@ import { ATTRIBUTES, type WinCondition } from '../env/rules.ts';
 /** The learning rate holds for this share of its schedule before it falls. */
 const PLATEAU = 0.4;
 
-function progress({ training }: Config, iteration: number): number {
+type Schedule = Omit<Config, 'network'>;
+
+function progress({ training }: Schedule, iteration: number): number {
   return Math.min(1, (iteration - 1) / Math.max(1, training.scheduleIterations - 1));
 }
 
-export function learningRateAt(config: Config, iteration: number): number {
+export function learningRateAt(config: Schedule, iteration: number): number {
   const { learningRate, finalLearningRate } = config.training;
   const fallen = Math.max(0, (progress(config, iteration) - PLATEAU) / (1 - PLATEAU));
   return (1 - fallen) * learningRate + fallen * Math.min(learningRate, finalLearningRate);
 }
 
-export function noiseShareAt(config: Config, iteration: number): number {
+export function noiseShareAt(config: Schedule, iteration: number): number {
   const { noiseShare, finalNoiseShare } = config.selfPlay;
   const done = progress(config, iteration);
   return (1 - done) * noiseShare + done * Math.min(noiseShare, finalNoiseShare);
 }
 
-export function conditionAt({ rules, curriculum }: Config, iteration: number): WinCondition {
+export function conditionAt({ rules, curriculum }: Schedule, iteration: number): WinCondition {
   const stage = curriculum.stageIterations > 0 ? Math.ceil(iteration / curriculum.stageIterations) : ATTRIBUTES.length;
   return { rules, attributes: Math.min(stage, ATTRIBUTES.length) };
 }
 
 /** The first iteration in which all attributes can win. */
-export function firstFullIteration({ curriculum }: Config): number {
+export function firstFullIteration({ curriculum }: Schedule): number {
   return (ATTRIBUTES.length - 1) * curriculum.stageIterations + 1;
 }

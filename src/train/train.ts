@@ -1,6 +1,7 @@
 // Checks all input, puts a run's parts together, and takes them apart again.
 
-import { idleKeys, type Override } from '../config/load.ts';
+import { idleKeys } from '../config/idle-keys.ts';
+import type { Override } from '../config/load.ts';
 import type { ConfigInput } from '../config/schema.ts';
 import { stopBackend } from '../device/backend.ts';
 import { definitionOf } from '../model/network.ts';
@@ -47,30 +48,34 @@ export async function trainThrough(
   overrides: readonly Override[] = [],
 ): Promise<TrainResult> {
   const runConfig = loadRunConfig(source, overrides, options);
-  const { folders, config, method, ...choice } = runConfig;
+  const { folders, from, keep } = runConfig;
+  const choice = { from, keep };
   const kept = keptParts(choice);
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
-  const judge = new Judge(config);
-  const readStart = async (): Promise<{ inherited?: Inheritance; demonstrations?: Int32Array }> => ({
-    inherited: choice.from === undefined ? undefined : inherit(choice.from, kept, config, warn),
-    demonstrations: await demonstrationsOf(config, warn),
-  });
+  const readStart = (): Inheritance | undefined =>
+    from === undefined ? undefined : inherit(from, kept, runConfig.config, warn);
   // A new run is checked before it makes any folder; a resumed one no longer needs what it started from.
-  const checked = runIterations(folders.checkpoints).length === 0 ? await readStart() : undefined;
+  const isNew = runIterations(folders.checkpoints).length === 0;
+  const start = isNew ? readStart() : undefined;
 
   const cleanUps: (() => unknown)[] = [];
   try {
     const pool = new Pool(options.workers);
     cleanUps.push(() => pool.close());
-    const { network, firstWeights } = await chooseNetwork(runConfig, checked?.inherited?.model, pool);
+    const chosen = await chooseNetwork(runConfig, start?.model, pool);
+    const { network, firstWeights } = chosen;
+    const { config, method } = runConfig.forMethod(definitionOf(network).method);
+    const judge = new Judge(config);
+    const readExamples = (): Promise<Int32Array | undefined> => demonstrationsOf({ ...config, network }, warn);
+    const examples = isNew ? await readExamples() : undefined;
     const device = await chooseDevice(config, network, pool);
     cleanUps.push(() => stopBackend(device.backend));
-    const { run, saved } = await Run.open(folders, config, choice, warn);
+    const { run, saved } = await Run.open(folders, { config, method }, choice, warn);
     cleanUps.push(run.close);
-    const resumed = async (): ReturnType<typeof readStart> =>
-      run.history.length < firstFullIteration(config) ? { demonstrations: await demonstrationsOf(config) } : {};
-    const { inherited, demonstrations } = saved ? await resumed() : (checked ?? (await readStart()));
+    const inherited = saved ? undefined : (start ?? readStart());
+    const needsExamples = run.history.length < firstFullIteration(config);
+    const demonstrations = needsExamples ? (examples ?? (await readExamples())) : undefined;
     if (inherited) run.recordStart(inherited.record);
     const dispatcher = remote ?? localDispatcher(device, pool.workers);
     const state = saved?.optimizer ?? inherited?.state ?? freshState(firstWeights());
@@ -91,7 +96,7 @@ export async function trainThrough(
       workers: pool.workers,
       history: run.history,
     });
-    for (const key of idleKeys(config)) warn(`${key} has no effect on the ${network.type} network`);
+    for (const key of idleKeys(config, chosen)) warn(`${key} has no effect on the ${network.type} network`);
     await new Trainer({
       run,
       network,

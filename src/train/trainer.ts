@@ -1,23 +1,27 @@
 // The training loop: self-play, replay buffer, learner, judge, checkpoint.
 
+import { createRandom } from '../base/random.ts';
 import type { Device } from '../device/device.ts';
 import { ENCODING } from '../env/encoding.ts';
-import type { Losses } from '../model/loss.ts';
+import { drawFrom } from '../model/drawing.ts';
 import type { Model } from '../model/model.ts';
-import { SAMPLE_WORDS } from '../model/sample.ts';
-import type { NetworkSettings } from '../model/settings.ts';
+import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
+import type { NetworkSettings, Weighted } from '../model/settings.ts';
 import { VERSION } from '../node/package.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
+import { POLICY_ENTROPY } from './entropy.ts';
 import type { Emit, Stage } from './events.ts';
 import type { Assessment, Judge } from './judge.ts';
-import type { Learner } from './learner.ts';
+import type { Learner, Progress } from './learner.ts';
 import { bestIteration, rounded } from './metrics.ts';
 import { withJobsFor } from './placement.ts';
 import { Replay } from './replay.ts';
 import { type Dispatcher, Round } from './round.ts';
 import type { Run } from './run.ts';
 import { conditionAt, firstFullIteration, learningRateAt } from './schedule.ts';
+
+const ENTROPY_POSITIONS = 128;
 
 export interface TrainerParts {
   readonly run: Run;
@@ -56,11 +60,12 @@ export class Trainer {
       const { samples, evaluations, records } = await this.#selfPlay(iteration);
       run.saveRecords(iteration, records);
       this.#remember(samples, iteration);
+      const onNew = await this.#meet(samples, iteration);
       const losses = await this.#learn(replay, run.config.training.reuse * (samples.length / SAMPLE_WORDS), iteration);
       const optimizer = learner.state;
       const model = this.#model(optimizer.averaged, iteration);
       const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, device, model));
-      const metrics = this.#metrics(iteration, evaluations, losses, assessment);
+      const metrics = this.#metrics(iteration, evaluations, losses, { ...onNew, ...assessment });
       this.#playAhead(iteration + 1);
       run.commit(metrics, { model, optimizer, replay: replay.contents() });
       const offered = (pool.workers * (performance.now() - started)) / 1000;
@@ -84,11 +89,15 @@ export class Trainer {
     return result;
   }
 
+  #weighted(iteration: number): Weighted {
+    const { run, network, learner } = this.parts;
+    return { network, condition: conditionAt(run.config, iteration), weights: learner.state.averaged };
+  }
+
   async #play(iteration: number): Promise<Round> {
-    const { run, network, learner, dispatcher, device, pool, emit } = this.parts;
+    const { run, dispatcher, device, pool, emit } = this.parts;
     const config = withJobsFor(device, pool.workers, run.config);
-    const weighted = { network, condition: conditionAt(config, iteration), weights: learner.state.averaged };
-    const round = new Round(config, iteration, weighted, (games) =>
+    const round = new Round(config, iteration, this.#weighted(iteration), (games) =>
       emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
     );
     await dispatcher.play(round);
@@ -116,7 +125,22 @@ export class Trainer {
     replay.add(samples);
   }
 
-  #learn(replay: Replay, samples: number, iteration: number): Promise<Losses> {
+  /** What the network makes of new samples, before it learns from them. */
+  async #meet(samples: Int32Array, iteration: number): Promise<Partial<Metrics>> {
+    if (samples.length === 0) return {};
+    const { run, learner, device } = this.parts;
+    const count = Math.min(ENTROPY_POSITIONS, samples.length / SAMPLE_WORDS);
+    const states = statesOf(drawFrom(samples, count, createRandom(run.config.seed, 'entropy', iteration)));
+    const [policy_entropy, held_out_loss] = await this.#timed(iteration, 'learning', () =>
+      Promise.all([
+        device.run(POLICY_ENTROPY, { weighted: this.#weighted(iteration), states }),
+        learner.heldOutLoss(samples, iteration),
+      ]),
+    );
+    return { held_out_loss, policy_entropy };
+  }
+
+  #learn(replay: Replay, samples: number, iteration: number): Promise<Progress> {
     return this.#timed(iteration, 'learning', (report) => this.parts.learner.train(replay, samples, iteration, report));
   }
 
@@ -136,7 +160,12 @@ export class Trainer {
     };
   }
 
-  #metrics(iteration: number, evaluations: number, losses: Losses, assessment: Assessment): Metrics {
+  #metrics(
+    iteration: number,
+    evaluations: number,
+    losses: Progress,
+    assessment: Assessment & Partial<Metrics>,
+  ): Metrics {
     const { run, replay } = this.parts;
     const { games } = run.config.selfPlay;
     const row = rounded({
@@ -145,6 +174,7 @@ export class Trainer {
       games: iteration * games,
       policy_loss: losses.policy,
       value_loss: losses.value,
+      gradient_norm: losses.gradientNorm,
       ...assessment,
       games_per_second: games / this.#spent['self-play'],
       evaluations_per_game: evaluations / games,

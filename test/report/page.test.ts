@@ -27,7 +27,7 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     expect(await runCli(['report', 'logs', '--out', 'all.html'], { cwd })).toMatchObject({ stdout: 'all.html\n' });
     const page = await openReport(join(cwd, 'all.html'));
     const legend = () => page.locator('#policy li').allTextContents();
-    expect(await legend()).toEqual(['a (2 runs)', name, 'safe', 'minimax:4', 'mcts:200']);
+    expect(await legend()).toEqual(['a (2 runs)', name, 'safe', 'minimax:4', 'mcts:200,method=puct']);
     expect(await page.locator('#differences').textContent()).toContain(`${name}––${name}`);
     expect(await page.locator('img').count()).toBe(0);
     const byTime = await bluePixels(page);

@@ -154,7 +154,13 @@ describe('contents', () => {
   test.each(['standard', 'advanced'])('the shipped baselines are what the players do under the %s rules', (rules) =>
     withPool(undefined, async (pool) => {
       const suite = shippedSuite(rules, 'validation');
-      expect(shippedBaselines(rules).map(({ name }) => name)).toEqual(['safe', 'minimax:4', 'mcts:200']);
+      expect(shippedBaselines(rules).map(({ name }) => name)).toEqual([
+        'safe',
+        'minimax:4',
+        'mcts:200',
+        'mcts:200,method=questions',
+        'mcts:200,method=puct',
+      ]);
       for (const { name, mistakes } of shippedBaselines(rules)) {
         const measured = await measureAccuracy(pool, resolvePlayer(name, { rules }), suite);
         for (const [phase, percent] of Object.entries(mistakes)) {

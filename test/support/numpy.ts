@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { needs } from './needs.ts';
 
-const PYTHON = process.env.QUARTO_PYTHON || 'python3';
+export const PYTHON = process.env.QUARTO_PYTHON || 'python3';
 
 export const hasNumpy = needs('Python with numpy', spawnSync(PYTHON, ['-c', 'import numpy']).status === 0);
 

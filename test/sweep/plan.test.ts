@@ -23,13 +23,13 @@ test('the shipped example is a valid sweep', async () => {
 
 test('a grid has every combination, with dotted or nested keys, seed by seed', async () => {
   const { trials } = await plan(
-    'seeds: [7, 9]\ngrid:\n  network.depth: [1, 2]\n  search:\n    proofs: [true, false]\n',
+    'seeds: [7, 9]\ngrid:\n  network.depth: [1, 2]\n  search:\n    transpositions: [true, false]\n',
   );
-  const points = [1, 2].flatMap((depth) => [true, false].map((proofs) => [depth, proofs]));
-  expect(trials.map(({ config }) => [config.seed, config.network.depth, config.search.proofs])).toEqual(
+  const points = [1, 2].flatMap((depth) => [true, false].map((transpositions) => [depth, transpositions]));
+  expect(trials.map(({ config }) => [config.seed, config.network.depth, config.search.transpositions])).toEqual(
     [7, 9].flatMap((seed) => points.map((point) => [seed, ...point])),
   );
-  expect(trials[1].run).toBe('network.depth=1,search.proofs=false-seed7');
+  expect(trials[1].run).toBe('network.depth=1,search.transpositions=false-seed7');
 });
 
 test('variants have their own base and keys, and share the stopping point; paths start at the sweep file', async () => {

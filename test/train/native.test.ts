@@ -66,7 +66,7 @@ test.runIf(hasBinding)('auto trains a network without a kernel somewhere', async
   expect(timed.code, timed.stderr).toBe(0);
 });
 
-test.runIf(hasBinding)('a layer that cannot train on wasm does so natively, and auto knows it', async () => {
+test.runIf(hasBinding)('auto takes the binding for a convolution of your own', async () => {
   const module = join(scratch(), 'convolved.mjs');
   writeFileSync(module, moduleWith('tf.layers.conv2d({ filters: 2, kernelSize: 3 })'));
   const trained = await trainOn('auto', { network: { type: module } });

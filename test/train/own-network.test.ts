@@ -118,8 +118,10 @@ test.each([
   expect(largestDifference(found, [...legal.map((action) => policy[action]), win, draw, loss])).toBeLessThan(1e-4);
 });
 
-test.each(['onnx', 'web'])('the %s export is refused, with the way that works', async (format) => {
-  await expect(exportModel(loadModel(checkpoints), scratch(), { format })).rejects.toThrow(/custom.*loadLayersModel/);
+test('the onnx export is refused, with the way that works', async () => {
+  await expect(exportModel(loadModel(checkpoints), scratch(), { format: 'onnx' })).rejects.toThrow(
+    /custom.*loadLayersModel/,
+  );
 });
 
 const MINE = `class Mine extends tf.layers.Layer { static className = 'Mine'; call([x]) { return x.neg(); } }
@@ -151,17 +153,8 @@ test.each([
     moduleWith(undefined, { before: SHARED, outputs: '[policy, shared.apply(part.apply(value))]' }),
     /"twice" \(Dense\) is shared/,
   ],
-  [moduleWith("tf.layers.dropout({ rate: 0.1, name: 'thin' })"), /"thin" \(Dropout\) cannot train repeatably/],
-  [moduleWith('tf.layers.batchNormalization()'), /\(BatchNormalization\) cannot train repeatably/],
-  [
-    moduleWith('tf.layers.timeDistributed({ layer: tf.layers.gaussianNoise({ stddev: 1 }) })'),
-    /TimeDistributed.*repeatably/,
-  ],
+  [moduleWith("tf.layers.batchNormalization({ axis: 1, name: 'norm' })"), /"norm" .* must normalise the last axis/],
   [moduleWith("tf.layers.dense({ units: 1, kernelRegularizer: 'l1l2' })"), /\(Dense\) has a kernelRegularizer/],
-  [
-    moduleWith("tf.layers.conv2d({ filters: 2, kernelSize: 3, name: 'eye' })"),
-    /"eye" \(Conv2D\) cannot train on the wasm.*native/,
-  ],
   [moduleWith('new Mine({})', { before: MINE }), /\(Mine\) is not one of tf.layers/],
   [moduleWith('tf.layers.dense({ units: 1, biasInitializer: new Halves() })', { before: MY_START }), /rebuild.*Halves/],
   [moduleWith(undefined, { before: 'await 0;' }).replace('function', 'async function'), /another model each time/],

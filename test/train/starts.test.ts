@@ -63,9 +63,9 @@ test('a stored config runs no program unless it is given as the config', () => {
 test('--from settles the shape that the config leaves open, and takes the shipped model of its rules', () => {
   const shapeOf = (config, from) => loadRunConfig(config, [], { out: scratch(), from }).config.network;
   const from = saveModel(untrainedModel('standard', 'resnet', { width: 64 }), scratch());
-  expect(shapeOf({}, from)).toEqual({ type: 'resnet', width: 64, depth: 2 });
-  expect(shapeOf({ network: { depth: 3 } }, from)).toEqual({ type: 'resnet', width: 64, depth: 3 });
-  expect(shapeOf({ rules: 'advanced' }, 'shipped')).toEqual(shippedModel('advanced').info.network);
+  expect(shapeOf({}, from)).toMatchObject({ type: 'resnet', width: 64, depth: 2 });
+  expect(shapeOf({ network: { depth: 3 } }, from)).toMatchObject({ type: 'resnet', width: 64, depth: 3 });
+  expect(shapeOf({ rules: 'advanced' }, 'shipped')).toMatchObject(shippedModel('advanced').info.network);
 });
 
 test('a run can keep the buffer and the optimizer, records its start, and resumes after that has moved', async () => {

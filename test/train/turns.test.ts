@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../../src/base/bytes.ts';
-import { idleKeys, loadConfig } from '../../src/config/load.ts';
+import { idleKeys } from '../../src/config/idle-keys.ts';
+import { loadConfig } from '../../src/config/load.ts';
 import { unpack } from '../../src/env/packed.ts';
 import { weightedOf } from '../../src/model/model.ts';
 import { joinSamples, VALUE_TARGET } from '../../src/model/sample.ts';

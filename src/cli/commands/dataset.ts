@@ -1,10 +1,12 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
+import { counted } from '../../base/format.ts';
 import type { Config } from '../../config/schema.ts';
 import { fullGame, type Rules } from '../../env/rules.ts';
 import { solvedSamples } from '../../eval/accuracy/solved-samples.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
+import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { SAMPLE_WORDS } from '../../model/sample.ts';
 import { partialPath } from '../../node/files.ts';
 import { OutputFile } from '../../node/output-file.ts';
@@ -13,6 +15,7 @@ import { type DatasetSource, isDatasetPath, MAX_ROWS, writeDataset } from '../..
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { isThere } from '../../store/models.ts';
 import { readReplay } from '../../store/replay-file.ts';
+import { samplesOfPlayer, selfPlaySettings } from '../../train/player-games.ts';
 import { conditionAt } from '../../train/schedule.ts';
 import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';
 import { counting, note, print, warn, withProgress } from '../output.ts';
@@ -20,10 +23,15 @@ import { counting, note, print, warn, withProgress } from '../output.ts';
 /** With 3 or 4 pieces placed, the solver takes many times as long as with 5. */
 const DEFAULT_PIECES = { least: 5, most: 14 };
 const MOST_PIECES = 15;
+const DEFAULT_GAMES = 1000;
+/** Their samples wait in memory. */
+const MOST_GAMES = 100_000;
 
 interface DatasetFlags {
   readonly run?: string;
   readonly solved?: number;
+  readonly selfPlay?: string;
+  readonly games?: number;
   readonly out: string;
   readonly minPieces?: number;
   readonly maxPieces?: number;
@@ -32,8 +40,12 @@ interface DatasetFlags {
   readonly workers?: number;
 }
 
-async function write(out: string, source: DatasetSource, what: string): Promise<void> {
-  const target = (await OutputFile.claim(out, FILE_KINDS.dataset)).target();
+async function claim(out: string): Promise<string> {
+  return (await OutputFile.claim(out, FILE_KINDS.dataset)).target();
+}
+
+async function write(out: string, source: DatasetSource, what: string, claimed?: string): Promise<void> {
+  const target = claimed ?? (await claim(out));
   // It cannot be resumed, and may hold gigabytes. With its listener gone, the signal ends the process as usual.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.once(signal, () => {
@@ -78,25 +90,47 @@ function writeSolved(rows: number, flags: DatasetFlags): Promise<void> {
   });
 }
 
+async function writeSelfPlay(spec: string, flags: DatasetFlags): Promise<void> {
+  const { out, games = DEFAULT_GAMES, seed = DEFAULT_SEED, workers } = flags;
+  const player = resolvePlayer(spec, { rules: flags.rules, warn });
+  const settings = selfPlaySettings(player, seed);
+  const target = await claim(out);
+  const parts = await withPool(workers, (pool) =>
+    withProgress((progress) => samplesOfPlayer(pool, player, settings, games, counting(progress, 'games'))),
+  );
+  const rows = parts.reduce((total, { length }) => total + length / SAMPLE_WORDS, 0);
+  return write(out, { rules: player.rules, rows, parts }, `samples from ${counted(games, 'game')} of ${spec}`, target);
+}
+
 function runDataset(flags: DatasetFlags): Promise<void> {
-  const { run, solved, out } = flags;
+  const { run, solved, selfPlay, out } = flags;
   if (!isDatasetPath(out)) throw new InputError(`--out must name an .npz file, not ${quote(out)}`);
   if (run !== undefined && solved !== undefined) throw new InputError('name a run or give --solved N, not both');
+  if (selfPlay !== undefined && (run ?? solved) !== undefined)
+    throw new InputError('--self-play takes the place of a run and of --solved');
+  if (selfPlay !== undefined) return writeSelfPlay(selfPlay, flags);
   if (run !== undefined) return writeReplay(run, flags);
   if (solved !== undefined) return writeSolved(solved, flags);
-  throw new InputError('name a run, for its replay buffer, or give --solved N, for N solved positions');
+  throw new InputError(
+    'name a run, for its replay buffer, or give --solved N, for N solved positions, or --self-play PLAYER',
+  );
 }
 
 export const register: Command = (parser) =>
   parser.command(
     'dataset [run]',
-    "Write a run's replay buffer, or solved positions, as a NumPy .npz file",
+    "Write a run's replay buffer, a player's self-play or solved positions as a NumPy .npz file",
     (command) =>
       command
         .positional('run', { type: 'string', describe: "A run's name or checkpoint folder, or one checkpoint" })
         .options({
           out: { ...textOption('The .npz file to write'), demandOption: true },
           solved: integerOption('solved', 1, MAX_ROWS, "This many random positions with the solver's labels"),
+          'self-play': textOption("The samples of this player's games against itself, such as net:50:mine.onnx"),
+          games: {
+            ...integerOption('games', 1, MOST_GAMES, `Of self-play (default: ${DEFAULT_GAMES})`),
+            implies: 'self-play',
+          },
           'min-pieces': {
             ...integerOption(
               'min-pieces',

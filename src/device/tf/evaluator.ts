@@ -28,12 +28,19 @@ function load(runner: Runner, weights: Float32Array): Map<string, tf.Tensor> {
   return new Map(Object.entries(last.tensors ?? {}));
 }
 
+/** The twin of `chancesOfValue`, for a head with one value. */
+function chancesOf(value: tf.Tensor): tf.Tensor {
+  if (value.shape[1] === 3) return tf.softmax(value);
+  const within = tf.clipByValue(value, -1, 1);
+  return tf.concat([tf.relu(within), tf.sub(1, tf.abs(within)), tf.relu(tf.neg(within))], 1);
+}
+
 /** With no mask, which costs less here than on a device. Call it inside `tf.tidy`. */
 function rowsOf(runner: Runner, tensors: Map<string, tf.Tensor>, { records, slots }: Batch): tf.Tensor {
   const parameters = new Map([...tensors].map(([name, tensor]) => [name, new View(tensor)]));
   const { policy, value, actionValues } = runner.evaluate({ parameters, states: records, slots });
   const ofActions = actionValues ? [tf.reshape(tf.softmax(actionValues), [-1, 3 * ACTIONS])] : [];
-  return tf.concat([policy as tf.Tensor, tf.softmax(value as tf.Tensor), ...ofActions], 1);
+  return tf.concat([policy as tf.Tensor, chancesOf(value as tf.Tensor), ...ofActions], 1);
 }
 
 function masked(rows: Float32Array, states: Int32Array): Float32Array {

@@ -20,7 +20,13 @@ interface HeadLoss {
   readonly gradient?: tf.Tensor;
 }
 
-function lossOf(head: tf.Tensor, target: Target): HeadLoss {
+/** For a head that gives one value in place of three chances. */
+function asValues({ weight, shares, counts }: Extract<Target, { counts: unknown }>): Target {
+  return { weight, values: counts.map((_, row) => shares[3 * row] - shares[3 * row + 2]), mask: counts };
+}
+
+function lossOf(head: tf.Tensor, given: Target): HeadLoss {
+  const target = 'counts' in given && head.shape.at(-1) === 1 ? asValues(given) : given;
   const like = (numbers: Float32Array): tf.Tensor => tf.tensor(numbers, head.shape);
   const { weight, mask } = target;
   if ('values' in target) {

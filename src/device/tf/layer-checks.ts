@@ -9,12 +9,12 @@ import * as tf from './tfjs.ts';
 type Layer = tf.layers.Layer;
 
 const OUTPUTS = [
-  { name: 'first', meaning: 'policy logits', length: ACTIONS },
-  { name: 'second', meaning: 'value logits', length: 3 },
+  { name: 'first', meaning: 'policy logits', shapes: [`[${ACTIONS}]`] },
+  { name: 'second', meaning: 'value logits, or one value', shapes: ['[3]', '[1]'] },
+  { name: 'third', meaning: "logits of each action's chances", shapes: [`[${ACTIONS}, 3]`] },
 ];
 const PROBE_BATCH = 8;
 const STOCK_LAYERS = new Set(Object.keys(tf.layers).map((name) => name.toLowerCase()));
-const NOISE_OR_STATISTICS = /Dropout|Noise|^Random|^BatchNormalization$/;
 
 function nameOf(layer: Layer): string {
   return `the layer ${quote(layer.name)} (${layer.getClassName() ?? layer.constructor.name})`;
@@ -36,26 +36,27 @@ export function requireOurShapes({ inputs, outputs }: tf.LayersModel): void {
     );
   if (inputs[0].shape[0] !== null)
     throw new InputError(`${nameOf(inputs[0].sourceLayer)} must leave the batch size open`);
-  if (outputs.length !== OUTPUTS.length) {
-    const found = outputs.map(shown).join(' and ');
-    throw new InputError(`its model must have two outputs, 32 policy logits and then 3 value logits, not ${found}`);
+  if (outputs.length < 2 || outputs.length > OUTPUTS.length) {
+    throw new InputError(
+      'its model must have two outputs or three: 32 policy logits; 3 value logits or 1 value; and perhaps [32, 3] logits ' +
+        `of each action's chances, not ${outputs.map(shown).join(' and ')}`,
+    );
   }
-  for (const [index, { name, meaning, length }] of OUTPUTS.entries()) {
-    const { sourceLayer } = outputs[index];
-    if (shown(outputs[index]) !== `[${length}]`)
+  for (const [index, output] of outputs.entries()) {
+    const { name, meaning, shapes } = OUTPUTS[index];
+    if (!shapes.includes(shown(output)))
       throw new InputError(
-        `its ${name} output must be [${length}] ${meaning}, but ${nameOf(sourceLayer)} gives ${shown(outputs[index])}`,
+        `its ${name} output must be ${shapes.join(' or ')} ${meaning}, but ${nameOf(output.sourceLayer)} gives ${shown(output)}`,
       );
   }
 }
 
 /** Of a layer, or of a layer or a cell that it wraps. */
 function faultInConfig(className: string, config: unknown): string | undefined {
-  if (NOISE_OR_STATISTICS.test(className))
-    return 'cannot train repeatably: in training, its output depends on chance or on the rest of the batch';
+  if (className.startsWith('Random')) return 'cannot train repeatably: it keeps a generator of its own';
   for (const [key, value] of Object.entries(typeof config === 'object' ? { ...config } : {})) {
     if (!value) continue;
-    if (/^(stateful|dropout|recurrentDropout)$/.test(key)) return `cannot train repeatably with "${key}"`;
+    if (key === 'stateful') return `cannot train repeatably with "${key}"`;
     if (/(Regularizer|Constraint)$/.test(key))
       return `has a ${key}, which training would ignore; see training.weightDecay`;
     const inner = faultInConfig((value as { className?: string }).className?.replace(/^Random.*/, '') ?? '', value);
@@ -64,13 +65,20 @@ function faultInConfig(className: string, config: unknown): string | undefined {
   return undefined;
 }
 
+function faultInAxis(layer: Layer): string | undefined {
+  if (layer.getClassName() !== 'BatchNormalization') return undefined;
+  const last = layer.inboundNodes[0].inputTensors[0].shape.length - 1;
+  if ([-1, last].includes(layer.getConfig().axis as number)) return undefined;
+  return "must normalise the last axis, since TF.js's CPU back ends get any other wrong; use tf.layers.permute first";
+}
+
 export function requireStockLayers(model: tf.LayersModel): void {
   const { classNameMap } = tf.serialization.SerializationMap.getMap();
   for (const layer of layersOf(model)) {
     const className = layer.getClassName() ?? '';
     const isStock = STOCK_LAYERS.has(className.toLowerCase()) && classNameMap[className]?.[0] === layer.constructor;
     const fault = isStock
-      ? faultInConfig(className, layer.getConfig())
+      ? (faultInConfig(className, layer.getConfig()) ?? faultInAxis(layer))
       : 'is not one of tf.layers, so a checkpoint could not be opened without your code';
     if (fault) throw new InputError(`${nameOf(layer)} ${fault}`);
   }
@@ -158,10 +166,12 @@ function areChances(row: readonly number[]): boolean {
 /** Told from the outputs, since a softmax may lie anywhere. */
 export function requireLogits(model: tf.LayersModel): void {
   const found = tf.tidy(() =>
-    outputsOf(model, [probeInput(STATE_SHAPE)]).map((rows) => rows.arraySync() as number[][]),
+    outputsOf(model, [probeInput(STATE_SHAPE)]).map(
+      (rows) => tf.reshape(rows, [-1, rows.shape.at(-1) as number]).arraySync() as number[][],
+    ),
   );
-  for (const [index, { name, meaning }] of OUTPUTS.entries()) {
-    if (!found[index].every(areChances)) continue;
+  for (const [index, { name, meaning }] of OUTPUTS.slice(0, found.length).entries()) {
+    if (found[index][0].length === 1 || !found[index].every(areChances)) continue;
     const culprit = nameOf(model.outputs[index].sourceLayer);
     throw new InputError(`its ${name} output must be ${meaning}, but ${culprit} gives chances; leave out the softmax`);
   }

@@ -1,6 +1,11 @@
 // Runs a network of a user's own, rebuilt from its topology: none of their code is needed.
 
+import './wasm-convolution.ts';
+import { bytesOf, checksumOf } from '../../base/bytes.ts';
 import { InputError, messageOf } from '../../base/errors.ts';
+import { createRandom, withRandom } from '../../base/random.ts';
+import { STATE_WORDS } from '../../env/packed.ts';
+import { definitionOf } from '../../model/network.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
@@ -52,26 +57,38 @@ export async function layersRunner(network: NetworkSettings, { topology, paramet
       weights[index].write((inputs.parameters.get(name) as View).tensor);
     return stateTensor(inputs.states);
   }
-  function headsOf(state: tf.Tensor): HeadTensors {
-    const [policy, value] = model.apply(state) as tf.Tensor[];
-    return { policy, value };
+  function headsOf(state: tf.Tensor, training: boolean): HeadTensors {
+    const [policy, value, actionValues] = model.apply(state, { training }) as tf.Tensor[];
+    return { policy, value, ...(actionValues && { actionValues }) };
+  }
+  /** Batch normalisation moves its statistics, which are frozen weights, as it runs. */
+  function shiftsOf({ parameters: before, states }: RunInputs): [string, View][] {
+    return parameters.flatMap(({ name, frozen }, index): [string, View][] => {
+      if (!frozen) return [];
+      const shift = tf.sub(weights[index].read(), (before.get(name) as View).tensor);
+      return [[name, new View(tf.mul(shift, states.length / STATE_WORDS))]];
+    });
   }
   return {
     network,
-    method: 'puct',
-    evaluate: (inputs) => headsOf(load(inputs)),
+    method: definitionOf(network).method,
+    evaluate: (inputs) => headsOf(load(inputs), false),
     gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
       const state = load(inputs);
       const learned = parameters.flatMap(({ name, frozen }, index) =>
         frozen ? [] : [{ name, variable: weights[index].read() as tf.Variable }],
       );
-      const { grads } = tf.variableGrads(
-        () => standInLoss(headsOf(state), ofHeads),
-        learned.map(({ variable }) => variable),
+      // Dropout follows from the samples, and so is the same on any thread.
+      const { grads } = withRandom(createRandom(checksumOf(bytesOf(inputs.states))), () =>
+        tf.variableGrads(
+          () => standInLoss(headsOf(state, true), ofHeads),
+          learned.map(({ variable }) => variable),
+        ),
       );
-      return new Map(
-        learned.flatMap(({ name, variable }) => (grads[variable.name] ? [[name, new View(grads[variable.name])]] : [])),
+      const found = learned.flatMap(({ name, variable }): [string, View][] =>
+        grads[variable.name] ? [[name, new View(grads[variable.name])]] : [],
       );
+      return new Map([...found, ...shiftsOf(inputs)]);
     },
   };
 }

@@ -1,3 +1,4 @@
+import { mapWeights } from '../../model/network.ts';
 import {
   BETA_1,
   BETA_2,
@@ -29,6 +30,8 @@ export class Optimizer {
   readonly #settings: OptimizerSettings;
   readonly #network: NetworkSettings;
   readonly #decays: tf.Tensor;
+  /** 0 for the frozen weights, if there are any. */
+  readonly #learned?: tf.Tensor;
   #steps: number;
   #tensors: Record<(typeof VECTORS)[number], tf.Tensor>;
 
@@ -36,6 +39,8 @@ export class Optimizer {
     this.#settings = settings;
     this.#network = network;
     this.#decays = tf.tensor(decaysOf(network, settings));
+    const learned = mapWeights(network, ({ frozen }) => Number(!frozen));
+    if (learned.includes(0)) this.#learned = tf.tensor(learned);
     this.#steps = state.steps;
     const [weights, averaged, firstMoment, secondMoment] = VECTORS.map((name) => tf.tensor(state[name].slice()));
     this.#tensors = { weights, averaged, firstMoment, secondMoment };
@@ -46,14 +51,18 @@ export class Optimizer {
   }
 
   /**
-   * `given` is the sum of the gradients of `samples` samples. A step waits once for the device, and gives the numbers of the
-   * vector `readAlong` from that same read.
+   * `given` is the sum of the gradients of `samples` samples. A step waits once for the device, and gives from that read the
+   * squared length of that sum, and then the numbers of the vector `readAlong`.
    */
   async step(given: tf.Tensor, samples: number, learningRate: number, readAlong?: tf.Tensor): Promise<Float32Array> {
     const steps = ++this.#steps;
     const old = this.#tensors;
     const isMuon = this.#settings.optimizer === 'muon';
-    const sum = isMuon ? tf.add(given, TRACE * samples) : given;
+    const learned = this.#learned;
+    const sum = tf.tidy(() => {
+      const traced = isMuon ? tf.add(given, TRACE * samples) : given;
+      return learned ? tf.mul(traced, learned) : tf.clone(traced);
+    });
     const squares = tf.mul(sum, sum);
     const read = await readOnce(
       tf.tidy(() => tf.concat([tf.sum(squares, 0, true), ...(readAlong ? [readAlong] : [])])),
@@ -69,12 +78,13 @@ export class Optimizer {
         const ahead = tf.add(tf.mul(firstMoment, BETA_1), tf.mul(sum, (1 - BETA_1) * scale));
         direction = muonDirection(this.#network, ahead, direction);
       }
-      const weights = tf.sub(old.weights, tf.mul(tf.add(direction, tf.mul(old.weights, this.#decays)), rate));
+      let weights = tf.sub(old.weights, tf.mul(tf.add(direction, tf.mul(old.weights, this.#decays)), rate));
+      if (learned) weights = tf.add(weights, tf.mul(tf.mul(given, tf.sub(1, learned)), 1 / samples));
       const averaged = blend(old.averaged, weights, averagingShare);
       return { weights, averaged, firstMoment, secondMoment };
     });
-    tf.dispose([old, squares, isMuon ? sum : []]);
-    return read.subarray(1);
+    tf.dispose([old, squares, sum]);
+    return read;
   }
 
   async state(): Promise<OptimizerState> {
@@ -85,6 +95,6 @@ export class Optimizer {
   }
 
   dispose(): void {
-    tf.dispose([this.#tensors, this.#decays]);
+    tf.dispose([this.#tensors, this.#decays, this.#learned ?? []]);
   }
 }

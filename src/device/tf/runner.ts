@@ -15,7 +15,7 @@ export interface RunInputs {
   readonly slots: number;
 }
 
-/** The logits of the policy, not yet masked, and of the value; and the actions' values, or the logits of their chances. */
+/** The logits of the policy, not yet masked; those of the value, or one value; and the actions' values, or the logits of their chances. */
 export type HeadTensors = Partial<Record<HeadName, tf.Tensor>>;
 
 type Parts = readonly Pick<Parameter, 'name' | 'shape'>[];
@@ -29,7 +29,10 @@ export interface Runner {
   readonly parts?: Parts;
   /** The heads that its rows hold. */
   evaluate(inputs: RunInputs): HeadTensors;
-  /** By parameter. `ofHeads` gives the gradients of the heads, and may leave out those that are 0. */
+  /**
+   * By parameter. `ofHeads` gives the gradients of the heads, and may leave out those that are 0. A frozen parameter has,
+   * in place of a gradient, how far it should move, times the number of samples.
+   */
   gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View>;
 }
 

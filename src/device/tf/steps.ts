@@ -9,12 +9,13 @@ import { addLosses, NO_LOSSES } from '../../model/loss.ts';
 import { definitionOf } from '../../model/network.ts';
 import type { OptimizerState } from '../../model/optimizer.ts';
 import { SAMPLE_WORDS } from '../../model/sample.ts';
-import type { LearningSettings, Lesson, Stepper, Student } from '../device.ts';
+import type { Learned, LearningSettings, Lesson, Stepper, Student } from '../device.ts';
 import type { GradientTensors } from './gradients.ts';
 import { gradientTensors, lossesFrom } from './gradients.ts';
 import { Optimizer } from './optimizer.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
+import { readOnce } from './view.ts';
 
 /** Gives sums over a batch. The caller disposes of them. */
 export type Differentiate = (
@@ -51,23 +52,30 @@ export class TensorSteps implements Stepper {
   async learn(
     { replay, steps, learningRate, condition, seed }: Lesson,
     onProgress: (share: number) => void,
-  ): Promise<Losses> {
+  ): Promise<Learned> {
     const { network, training } = this.student;
     const random = createRandom(seed);
-    let losses = NO_LOSSES;
+    let [losses, gradientNorms] = [NO_LOSSES, 0];
     for (let step = 0; step < steps && Object.values(losses).every(Number.isFinite); step++) {
       const batch = drawInto(new Int32Array(training.batchSize * SAMPLE_WORDS), replay, random);
       if (!definitionOf(network).symmetric) augment(batch, condition, random);
       const sums = await this.differentiate(this.#optimizer.weights, batch, condition);
       try {
         const read = await this.#optimizer.step(sums.gradients, training.batchSize, learningRate, sums.losses);
-        losses = addLosses(losses, lossesFrom(read));
+        losses = addLosses(losses, lossesFrom(read.subarray(1)));
+        gradientNorms += Math.sqrt(read[0]) / training.batchSize;
       } finally {
         tf.dispose(sums);
       }
       onProgress((step + 1) / steps);
     }
-    return losses;
+    return { losses, gradientNorms };
+  }
+
+  async measure(batch: Int32Array, condition: WinCondition): Promise<Losses> {
+    const sums = await this.differentiate(this.#optimizer.weights, batch, condition);
+    sums.gradients.dispose();
+    return lossesFrom(await readOnce(sums.losses));
   }
 
   state(): Promise<OptimizerState> {

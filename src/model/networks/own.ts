@@ -8,7 +8,7 @@ export interface OwnLayers {
   /** In the Keras format that `tf.loadLayersModel` reads. */
   readonly topology: object;
   /** In the order of the model's weights. Their spread is 1 for those with weight decay, and otherwise 0. */
-  readonly parameters: readonly (Parameter & { readonly frozen: boolean })[];
+  readonly parameters: readonly Parameter[];
 }
 
 export function isModulePath(type: unknown): type is string {
@@ -18,6 +18,11 @@ export function isModulePath(type: unknown): type is string {
 /** The `type` of the models that a config's `network.type` gives. */
 export function storedType(type: string): string {
   return isModulePath(type) ? OWN_TYPE : type;
+}
+
+/** Whether it has a third output, with each action's chances. */
+export function givesChances({ topology }: OwnLayers): boolean {
+  return (topology as { config?: { output_layers?: unknown[] } }).config?.output_layers?.length === 3;
 }
 
 /** TF.js numbers the layers that have no name through the whole process, so names say nothing. */

@@ -81,6 +81,7 @@ byId('verdicts').append(...runs.map(verdictLine));
 byId('waiting').hidden = runs.some(({ rows }) => rows.length > 0);
 byId('controls').hidden = !byId('waiting').hidden;
 byId('seeds').hidden = seedGroups.length === runs.length;
+byId('methods').hidden = new Set(runs.map(({ method }) => method)).size === 1;
 byId('comparison').hidden = differences.length === 1;
 byId<HTMLDetailsElement>('whole').open = runs.length === 1;
 showTable('summary', summaryTable(runs));

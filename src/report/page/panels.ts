@@ -1,6 +1,7 @@
 // The plots of each section of the page, as data.
 import { PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import type { Metric, RunLog, Yardstick } from '../../store/run-log.ts';
+import { startRows } from '../../store/start-rows.ts';
 import type { ReportData } from '../data.ts';
 import type { Line, Plot } from './charts.ts';
 import { type Axis, groupCourses, ratingCurve } from './curves.ts';
@@ -53,10 +54,11 @@ export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis)
     unit: string,
     fits: (yardstick: Yardstick) => boolean = () => true,
   ): Panel {
-    const part = (run: RunLog): RunLog => ({
-      ...run,
-      rows: run.rows.filter((row) => fits(run.yardsticks[row.iteration])),
-    });
+    const part = (run: RunLog): RunLog => {
+      const rows = run.rows.filter((row) => fits(run.yardsticks[row.iteration]));
+      // The start was measured as the first iteration was.
+      return { ...run, rows: rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows };
+    };
     const curves = groups.flatMap(({ name, runs }, index) =>
       groupCourses({ runs: runs.map(part) }, metric, axis).map((course) => ({ ...curveLine(name, index), ...course })),
     );
@@ -94,7 +96,10 @@ export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis)
     learning: [
       ...arena.map((each) => ({ ...each, levels: [even], yRange: { min: 0, max: 1 } })),
       panel('policy_loss', 'Policy loss', ' nats'),
-      panel('value_loss', 'Value loss', ' nats'),
+      panel('value_loss', 'Value loss', ''),
+      panel('held_out_loss', 'Value loss on new samples, before they are trained on', ''),
+      panel('policy_entropy', 'Policy entropy', ' nats'),
+      panel('gradient_norm', 'Gradient norm, before clipping', ''),
     ],
     throughput: [
       panel('games_per_second', 'Self-play games per second', ' games a second'),

@@ -1,7 +1,8 @@
 import { counted } from '../../base/format.ts';
 import { sum } from '../../eval/statistics.ts';
 import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
-import { settingsOf } from '../data.ts';
+import { startRows } from '../../store/start-rows.ts';
+import { type ReportedRun, settingsOf } from '../data.ts';
 
 /** Rows of text; the first is the header. */
 export type Table = readonly (readonly string[])[];
@@ -20,9 +21,10 @@ function total(rows: readonly MetricsRow[], metrics: readonly Metric[]): number 
 }
 
 /** The last iteration at which `net:0` made fewer mistakes than ever before; 0 is the start. */
-function lastImprovement({ start, rows }: RunLog): MetricsRow | undefined {
-  const all: MetricsRow[] = [{ ...start?.mistakes, iteration: 0, seconds: 0, games: 0 }, ...rows];
-  const judged = all.filter((row) => POLICY.every((metric) => row[metric] !== undefined));
+function lastImprovement(run: RunLog): MetricsRow | undefined {
+  const judged = [...startRows(run.start), ...run.rows].filter((row) =>
+    POLICY.every((metric) => row[metric] !== undefined),
+  );
   // Sums of rounded percentages that differ only in their last bits are a tie.
   return judged.reduce((best, row) => (total([row], POLICY) < total([best], POLICY) - 1e-9 ? row : best), judged[0]);
 }
@@ -64,11 +66,16 @@ export function summaryTable(runs: readonly RunLog[]): Table {
   return [['Run', ...Object.keys(SUMMARY)], ...rows];
 }
 
-/** Every key, or only those on which the runs differ. */
-export function configTable(runs: readonly RunLog[], which: 'all' | 'differences'): Table {
-  const configs = runs.map((run) => settingsOf(run).set('(package version)', run.packageVersion));
+/** Every key, or only those on which the runs differ. Defaults that follow from their methods count as one difference. */
+export function configTable(runs: readonly (RunLog & Partial<ReportedRun>)[], which: 'all' | 'differences'): Table {
+  const configs = runs.map(
+    (run) =>
+      new Map([['(method)', run.method ?? ABSENT], ...settingsOf(run), ['(package version)', run.packageVersion]]),
+  );
+  const differs = ([key, ...values]: readonly string[]): boolean =>
+    new Set(values).size > 1 && values.some((value, index) => value !== runs[index].defaults?.[key]);
   const rows = [...new Set(configs.flatMap((config) => [...config.keys()]))]
     .map((key) => [key, ...configs.map((config) => config.get(key) ?? ABSENT)])
-    .filter(([, ...values]) => which === 'all' || new Set(values).size > 1);
+    .filter((row) => which === 'all' || differs(row));
   return [['Key', ...runs.map((run) => run.name)], ...rows];
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../base/errors.ts';
-import { createRandom } from '../../base/random.ts';
+import { createRandom, withRandom } from '../../base/random.ts';
 import {
   requireDistinctWeights,
   requireLogits,
@@ -21,6 +21,7 @@ import { sha256 } from '../../node/hash.ts';
 const PATIENCE_SECONDS = 60;
 
 type Build = (library: typeof tf) => unknown;
+type Params = Readonly<Record<string, unknown>>;
 
 export interface OwnNetwork {
   readonly network: NetworkSettings & { readonly layers: OwnLayers };
@@ -38,7 +39,7 @@ async function unlessStuck<T>(work: T | Promise<T>): Promise<T> {
   return Promise.race([work, stuck]).finally(() => ended.abort());
 }
 
-async function importBuild(path: string): Promise<Build> {
+async function importBuild(path: string): Promise<(library: typeof tf, params: Params) => unknown> {
   // Node keeps a module by its address, and a program may train again after an edit.
   const address = `${pathToFileURL(path).href}?${sha256(readText(path))}`;
   const exported = await unlessStuck(import(address)).catch((error) => {
@@ -48,24 +49,15 @@ async function importBuild(path: string): Promise<Build> {
     );
   });
   if (typeof exported.default === 'function') return exported.default;
-  throw new InputError('its default export must be a function that takes `tf` and returns a tf.LayersModel');
-}
-
-/** Initializers that were given no seed take one from Math.random, and TF.js has no other way to set it. */
-function callSeeded(build: Build, seed: number): unknown {
-  const { random } = Math;
-  Math.random = createRandom(seed, 'weights');
-  try {
-    return build(tf);
-  } finally {
-    Math.random = random;
-  }
+  throw new InputError(
+    'its default export must be a function that takes `tf` and `params`, and returns a tf.LayersModel',
+  );
 }
 
 async function buildModel(build: Build, seed: number): Promise<tf.LayersModel> {
   let model: unknown;
   try {
-    model = await unlessStuck(callSeeded(build, seed));
+    model = await unlessStuck(withRandom(createRandom(seed, 'weights'), () => build(tf)));
   } catch (error) {
     throw new InputError(`it failed: ${messageOf(error)}`);
   }
@@ -111,14 +103,24 @@ async function buildOnce(build: Build, seed: number): Promise<OwnNetwork> {
 }
 
 /** The module's network, and the weights that it starts with for this seed. */
-export async function networkOfModule(path: string, seed: number): Promise<OwnNetwork> {
-  const build = await importBuild(path);
+export async function networkOfModule(
+  path: string,
+  seed: number,
+  params: Params = {},
+): Promise<OwnNetwork & { readonly paramsRead: string[] }> {
+  const exported = await importBuild(path);
+  const read = new Set<string>();
+  function get(target: Params, name: string | symbol): unknown {
+    read.add(String(name));
+    return Reflect.get(target, name);
+  }
+  const build: Build = (library) => exported(library, new Proxy(structuredClone(params), { get }));
   const [first, second] = [await buildOnce(build, seed), await buildOnce(build, seed)];
   if (
     haveSameLayers(first.network.layers, second.network.layers) &&
     first.weights.every((weight, at) => weight === second.weights[at])
   )
-    return first;
+    return { ...first, paramsRead: [...read] };
   throw new InputError(
     'it gives another model each time, so no seed could repeat a run. Make all layers before any `await`',
   );

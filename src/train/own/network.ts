@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
+import type { Reader } from '../../config/idle-keys.ts';
 import { type Backend, startBackend } from '../../device/backend.ts';
 import { backendReady } from '../../device/tf/backend.ts';
 import { requireGradients } from '../../device/tf/layer-checks.ts';
@@ -21,8 +22,7 @@ const REBUILD = defineTask(import.meta.url, async (topology: object): Promise<vo
   await rebuiltModel(topology);
 });
 
-export interface ChosenNetwork {
-  readonly network: NetworkSettings;
+export interface ChosenNetwork extends Reader {
   /** For a run that has none to go on from. */
   firstWeights(): Float32Array;
 }
@@ -43,7 +43,8 @@ function noLayers({ config, folders }: RunConfig): InputError {
 
 /** `start` is the model that a new run starts from. */
 export async function chooseNetwork(run: RunConfig, start: Model | undefined, pool: Pool): Promise<ChosenNetwork> {
-  const { network, seed } = run.config;
+  const { seed } = run.config;
+  const { params, ...network } = run.config.network;
   if (storedType(network.type) !== OWN_TYPE)
     return { network, firstWeights: () => initialWeights(network, createRandom(seed, 'weights')) };
   const earlier = start?.info.network ?? trainedNetwork(run.folders);
@@ -56,11 +57,11 @@ export async function chooseNetwork(run: RunConfig, start: Model | undefined, po
   }
   await startBackend('wasm');
   try {
-    const built = await networkOfModule(network.type, seed);
+    const built = await networkOfModule(network.type, seed, params);
     await pool.run(REBUILD, built.network.layers.topology);
     const firstWeights = (): Float32Array => built.weights;
-    if (!earlier?.layers) return { network: built.network, firstWeights };
-    if (haveSameLayers(earlier.layers, built.network.layers)) return { network: earlier, firstWeights };
+    if (!earlier?.layers) return { ...built, firstWeights };
+    if (haveSameLayers(earlier.layers, built.network.layers)) return { ...built, network: earlier, firstWeights };
     throw new InputError(
       start
         ? `its layers are not those of --from ${run.from}. Leave the key out to take the model's`

@@ -1,0 +1,60 @@
+// Self-play by any player that searches, with the settings and the samples of a run of its method.
+
+import { InputError } from '../base/errors.ts';
+import { loadConfig } from '../config/load.ts';
+import { fullGame } from '../env/rules.ts';
+import { evaluatorOfPlayer, type PlayerSource, searchOf } from '../eval/players/player-spec.ts';
+import { inOrder } from '../node/in-order.ts';
+import type { Pool } from '../node/pool.ts';
+import { defineTask } from '../node/task.ts';
+import type { GameSettings } from './game.ts';
+import { type Job, playGames } from './self-play.ts';
+
+const GAMES_PER_JOB = 16;
+
+interface Order {
+  readonly player: PlayerSource;
+  readonly settings: GameSettings;
+  readonly job: Job;
+}
+
+/** ONNX Runtime is slow to start, so a thread keeps its player. */
+let kept: { readonly key: string; readonly opened: ReturnType<typeof evaluatorOfPlayer> } | undefined;
+
+const PLAY = defineTask(import.meta.url, async ({ player, settings, job }: Order): Promise<Int32Array> => {
+  if (kept?.key !== player.key) kept = { key: player.key, opened: evaluatorOfPlayer(player) };
+  return (await playGames((await kept.opened).evaluator, fullGame(player.rules), settings, job)).samples;
+});
+
+export function selfPlaySettings(player: PlayerSource, seed: number): GameSettings {
+  const search = searchOf(player);
+  if (!search || search.simulations === 0)
+    throw new InputError(`${player.name} does not search, so it has no targets to give; try net:50:PATH or mcts:50`);
+  const { simulations, settings, method } = search;
+  // The player's number is all that limits its search.
+  const given = Object.entries({ simulations, evaluations: 0, ...settings });
+  const overrides = given.map(([key, value]) => ({ path: `search.${key}`, value, origin: player.name }));
+  const source = { seed, network: { type: 'custom' }, selfPlay: { games: 1, gamesPerJob: 1 } };
+  const { config } = loadConfig(source, overrides).forMethod(method);
+  return { ...config, noiseShare: config.selfPlay.noiseShare };
+}
+
+/** The samples of each few games, in the games' order. */
+export async function samplesOfPlayer(
+  pool: Pool,
+  player: PlayerSource,
+  settings: GameSettings,
+  games: number,
+  onProgress: (done: number, total: number) => void,
+): Promise<Int32Array[]> {
+  const jobs = Array.from({ length: Math.ceil(games / GAMES_PER_JOB) }, (_, index) => ({
+    firstGame: index * GAMES_PER_JOB,
+    games: Math.min(GAMES_PER_JOB, games - index * GAMES_PER_JOB),
+  }));
+  const parts: Int32Array[] = [];
+  for await (const samples of inOrder(jobs, 2 * pool.workers, (job) => pool.run(PLAY, { player, settings, job }))) {
+    parts.push(samples);
+    onProgress(Math.min(games, parts.length * GAMES_PER_JOB), games);
+  }
+  return parts;
+}
