@@ -8,6 +8,7 @@ import { requireAgreement } from '../../src/device/agreement.ts';
 import { startBackend, stopBackend } from '../../src/device/backend.ts';
 import { useBackend } from '../../src/device/tf/backend.ts';
 import { evaluateWhole } from '../../src/device/tf/evaluator.ts';
+import { softmax } from '../../src/device/tf/fast-operations.ts';
 import { gradientTensors, graphGradients } from '../../src/device/tf/gradients.ts';
 import { muonDirection } from '../../src/device/tf/muon.ts';
 import { TensorSteps, wholeBatch } from '../../src/device/tf/steps.ts';
@@ -82,6 +83,12 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     const [whole, pieces] = [await withRoom(2 ** 29), await withRoom(4.4 * weights.length)];
     expect(pieces.submits).toBeGreaterThan(whole.submits + 8);
     expect(relativeDistance(pieces.gradients, whole.gradients)).toBeLessThan(1e-5);
+  });
+
+  test('the chances of more actions than a dispatch has workgroups are all right', async () => {
+    const logits = Float32Array.from({ length: 3 * 70_000 }, (_, at) => 5 * Math.sin(at));
+    const [found, wanted] = await onBoth(() => softmax(tf.tensor(logits, [70_000, 3])).data());
+    expect(largestDifference(found, wanted)).toBeLessThan(1e-5);
   });
 
   test('Muon gives its step, for tall and wide matrices and for filters', async () => {

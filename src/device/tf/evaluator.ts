@@ -5,6 +5,7 @@ import { legalMasks } from '../../model/sample-rows.ts';
 import type { Weighted } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
 import { type Batch, batchesOf } from './batches.ts';
+import { softmax } from './fast-operations.ts';
 import type { Runner } from './runner.ts';
 import { partsOf, splitTensor } from './runner.ts';
 import { runnerOf } from './runners.ts';
@@ -30,7 +31,7 @@ function load(runner: Runner, weights: Float32Array): Map<string, tf.Tensor> {
 
 /** The twin of `chancesOfValue`, for a head with one value. */
 function chancesOf(value: tf.Tensor): tf.Tensor {
-  if (value.shape[1] === 3) return tf.softmax(value);
+  if (value.shape[1] === 3) return softmax(value);
   const within = tf.clipByValue(value, -1, 1);
   return tf.concat([tf.relu(within), tf.sub(1, tf.abs(within)), tf.relu(tf.neg(within))], 1);
 }
@@ -39,7 +40,7 @@ function chancesOf(value: tf.Tensor): tf.Tensor {
 function rowsOf(runner: Runner, tensors: Map<string, tf.Tensor>, { records, slots }: Batch): tf.Tensor {
   const parameters = new Map([...tensors].map(([name, tensor]) => [name, new View(tensor)]));
   const { policy, value, actionValues } = runner.evaluate({ parameters, states: records, slots });
-  const ofActions = actionValues ? [tf.reshape(tf.softmax(actionValues), [-1, 3 * ACTIONS])] : [];
+  const ofActions = actionValues ? [tf.reshape(softmax(actionValues), [-1, 3 * ACTIONS])] : [];
   return tf.concat([policy as tf.Tensor, chancesOf(value as tf.Tensor), ...ofActions], 1);
 }
 

@@ -1,5 +1,6 @@
 // Operations for which TF.js's own way is several times slower than the back end can be.
 
+import { softmaxOfThree } from '../webgpu/chances.ts';
 import * as tf from './tfjs.ts';
 import { wasmOperation } from './wasm-operation.ts';
 
@@ -74,6 +75,11 @@ export function gather(x: tf.Tensor, indices: tf.Tensor, axis: number): tf.Tenso
   if (!isNative()) return tf.gather(x, indices, axis);
   const types = { Tparams: 'TF_FLOAT', Tindices: 'TF_INT32', Taxis: 'TF_INT32' } as const;
   return runNatively('GatherV2', { x, indices, axis: tf.scalar(axis, 'int32') }, types);
+}
+
+/** Over the last axis. TF.js cannot differentiate it. */
+export function softmax(logits: tf.Tensor): tf.Tensor {
+  return onWebGpu() && logits.shape.at(-1) === 3 ? softmaxOfThree({ logits }, {})[0] : tf.softmax(logits);
 }
 
 export function reluGradient(dy: tf.Tensor, y: tf.Tensor): tf.Tensor {

@@ -6,6 +6,7 @@ import type { Gradients, Losses, LossWeights, Target } from '../../model/loss.ts
 import { SAMPLE_WORDS, statesOf } from '../../model/sample.ts';
 import type { Weighted } from '../../model/settings.ts';
 import { type Batch, type Batching, batchesOf } from './batches.ts';
+import { softmax } from './fast-operations.ts';
 import { joinTensors, partsOf, type Runner, splitTensor } from './runner.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
@@ -34,7 +35,7 @@ function lossOf(head: tf.Tensor, given: Target): HeadLoss {
     return { loss: tf.sum(tf.mul(error, error)), gradient: weight === 0 ? undefined : tf.mul(error, 2 * weight) };
   }
   const logits = mask ? tf.add(tf.mul(head, like(mask)), like(mask.map((each) => (each ? 0 : ILLEGAL_LOGIT)))) : head;
-  const [chances, shares] = [tf.softmax(logits), like(target.shares)];
+  const [chances, shares] = [softmax(logits), like(target.shares)];
   const gradient = tf.sub(tf.mul(chances, tf.tensor(target.counts, logits.shape.with(-1, 1))), shares);
   const loss = tf.neg(tf.sum(tf.mul(shares, tf.log(tf.add(chances, TINY)))));
   return { loss, gradient: weight === 1 ? gradient : tf.mul(gradient, weight) };

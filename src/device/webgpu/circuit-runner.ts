@@ -15,7 +15,7 @@ import { webGpuOperation } from './operation.ts';
 import { type Step, type Steps, stepsOf } from './steps.ts';
 
 /** A batch that needs more is taken in pieces, so that small cards run what large ones do. */
-const MOST_BYTES = 2 ** 29;
+const MOST_BYTES = 2 ** 30;
 const ALL = 'all';
 
 interface Piece {
