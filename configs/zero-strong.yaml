@@ -1,4 +1,4 @@
-# The recipe of `zero`, sized for 2 hours on 2 cores.
+# The recipe of `zero`, sized for under 2 hours on 2 cores.
 extends: zero
 iterations: 176
 selfPlay:
