@@ -7,7 +7,8 @@ import { PHASES } from '../src/env/suite.ts';
 import { mean } from '../src/eval/statistics.ts';
 import { readCsv } from '../src/node/csv.ts';
 import { packagePath } from '../src/node/package.ts';
-import { type MetricsRow, type RunLog, readRunLog, startRows } from '../src/store/run-log.ts';
+import { type MetricsRow, type RunLog, readRunLog } from '../src/store/run-log.ts';
+import { startRows } from '../src/store/start-rows.ts';
 import { findProgram } from '../test/support/needs.ts';
 
 type Plot = ChartConfiguration<'scatter'>;
