@@ -4,8 +4,9 @@ import { METHODS } from '../methods/index.ts';
 import { PUCT_KEYS } from '../methods/search-keys.ts';
 import { definitionOf } from '../model/network.ts';
 import type { NetworkSettings } from '../model/settings.ts';
+import { defaultOf } from './defaults.ts';
 import { isParam, PARAMS, pathsIn } from './keys.ts';
-import { CONFIG_SCHEMA, type Config, valueAt } from './schema.ts';
+import { type Config, valueAt } from './schema.ts';
 
 export interface Reader {
   readonly network: NetworkSettings;
@@ -34,9 +35,6 @@ export function unreadKeys(config: Config, { network, paramsRead }: Reader, path
 
 /** Those that the config sets all the same. */
 export function idleKeys(config: Config, reader: Reader = { network: config.network }): string[] {
-  const { defaults } = METHODS[definitionOf(reader.network).method];
-  const plain = CONFIG_SCHEMA.parse({});
-  return unreadKeys(config, reader).filter(
-    (path) => valueAt(config, path) !== (defaults[path] ?? valueAt(plain, path)),
-  );
+  const { method } = definitionOf(reader.network);
+  return unreadKeys(config, reader).filter((path) => valueAt(config, path) !== defaultOf(method, path));
 }

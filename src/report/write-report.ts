@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors.ts';
-import { CONFIG_SCHEMA, valueAt } from '../config/schema.ts';
+import { defaultOf } from '../config/defaults.ts';
+import { valueAt } from '../config/schema.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
 import { shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { mean } from '../eval/statistics.ts';
@@ -42,11 +43,8 @@ function methodOf({ method, config }: RunLog): MethodName {
 }
 
 function defaultsOf(method: MethodName): Record<string, string> {
-  const plain = CONFIG_SCHEMA.parse({});
   const paths = Object.values(METHODS).flatMap(({ defaults }) => Object.keys(defaults));
-  return Object.fromEntries(
-    paths.map((path) => [path, String(METHODS[method].defaults[path] ?? valueAt(plain, path))]),
-  );
+  return Object.fromEntries(paths.map((path) => [path, String(defaultOf(method, path))]));
 }
 
 function baselinesFor(runs: readonly RunLog[]): Baseline[] {

@@ -1,6 +1,7 @@
 // TF.js spends a call on every reshape, so a new shape is only noted until an operation needs it.
 
 import { broadcast, type Shape } from '../../model/graph.ts';
+import { onWebGpu } from './fast-operations.ts';
 import * as tf from './tfjs.ts';
 
 /** A tensor's numbers under another shape. It lasts as long as the `tf.tidy` that it is used in. */
@@ -61,7 +62,7 @@ export class View {
 export function equalAsFloat(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
   const flags = tf.cast(tf.equal(a, b), 'float32');
   // On WebGPU the cast keeps its integers, which breaks what comes next (TF.js issue 8638).
-  return tf.getBackend() === 'webgpu' ? tf.relu(flags) : flags;
+  return onWebGpu() ? tf.relu(flags) : flags;
 }
 
 /** Gives a tensor's numbers, and disposes of it. */

@@ -3,6 +3,8 @@
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import type { Parts } from '../../model/networks/relational/parts.ts';
 import { ALIGNMENT, aligned, partsIn } from '../../model/networks/relational/parts.ts';
+import { perBackend } from './backend.ts';
+import { ownOperation } from './own-operation.ts';
 import * as tf from './tfjs.ts';
 
 export class Workbench {
@@ -42,25 +44,19 @@ export class Workbench {
   }
 }
 
-const benches = new WeakMap<object, Workbench>();
+const workbench = perBackend(() => new Workbench(tf.backend() as BackendWasm));
 
 /** Gives a function that calls it through TF.js. */
 export function wasmOperation<Settings extends object>(
   kernelName: string,
   run: (bench: Workbench, inputs: tf.NamedTensorInfoMap, settings: Settings) => tf.TensorInfo[],
 ): (inputs: tf.NamedTensorMap, settings: Settings) => tf.Tensor[] {
-  tf.registerKernel({
-    kernelName,
-    backendName: 'wasm',
-    kernelFunc({ inputs, attrs, backend }): tf.TensorInfo[] {
-      const bench = benches.get(backend) ?? new Workbench(backend as BackendWasm);
-      benches.set(backend, bench);
-      try {
-        return run(bench, inputs, attrs as Settings);
-      } finally {
-        bench.clear();
-      }
-    },
+  return ownOperation('wasm', kernelName, (inputs, settings: Settings) => {
+    const bench = workbench();
+    try {
+      return run(bench, inputs, settings);
+    } finally {
+      bench.clear();
+    }
   });
-  return (inputs, settings) => tf.engine().runKernel(kernelName, inputs, settings as tf.NamedAttrMap);
 }

@@ -5,7 +5,7 @@ import type { Rules } from '../../env/rules.ts';
 import { liveParts, relatedParts } from '../../model/networks/relational/links.ts';
 import { AXES, type Kind, TABLE_ROWS } from '../../model/networks/relational/tokens.ts';
 import { CIRCUIT_SHADER, PARTS, POSITION_WORDS, RELATION_WORDS } from './circuit-shader.ts';
-import type { Call, Program, Transfer } from './operation.ts';
+import { bitsOf, type Call, type Program, type Transfer } from './operation.ts';
 import { type Step, type Steps, type Term, type Vectors, WAYS } from './steps.ts';
 
 /** The fields of the shader's `Item` after its kind. */
@@ -28,10 +28,6 @@ function relationWords(rules: Rules): Uint32Array {
     relations.set(rules, words);
   }
   return relations.get(rules) as Uint32Array;
-}
-
-function bitsOf(float: number): number {
-  return new Uint32Array(Float32Array.of(float).buffer)[0];
 }
 
 export class CircuitProgram {

@@ -1,7 +1,7 @@
 // The Newton-Schulz iteration of Muon for all of a network's matrices, as one operation on WebGPU.
 
 import { type Matrix, NEWTON_SCHULZ, stepSize, TINY } from '../../model/muon.ts';
-import { BINDINGS, GROUP, webGpuOperation } from './operation.ts';
+import { BINDINGS, bitsOf, GROUP, webGpuOperation } from './operation.ts';
 
 const { a, b, c, iterations } = NEWTON_SCHULZ;
 
@@ -73,7 +73,7 @@ function itemsOf(matrices: readonly Matrix[], size: number): Uint32Array {
       start,
       size,
       ...(rows > columns ? [columns, rows, 1, columns] : [rows, columns, columns, 1]),
-      ...new Uint32Array(Float32Array.of(stepSize(rows, columns)).buffer),
+      bitsOf(stepSize(rows, columns)),
     ]),
   );
 }

@@ -1,6 +1,8 @@
 // Registers an operation with TF.js's WebGPU back end. It is many calls of one shader, in a memory of its own.
 
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { perBackend } from '../tf/backend.ts';
+import { ownOperation } from '../tf/own-operation.ts';
 import * as tf from '../tf/tfjs.ts';
 
 /** The threads in a workgroup. */
@@ -42,6 +44,11 @@ export interface Program {
   readonly inputs: readonly Transfer[];
   readonly calls: readonly Call[];
   readonly outputs: readonly Transfer[];
+}
+
+/** For a float among the words of an item. */
+export function bitsOf(float: number): number {
+  return new Uint32Array(Float32Array.of(float).buffer)[0];
 }
 
 export class Card {
@@ -131,21 +138,14 @@ export class Card {
   }
 }
 
-const cards = new WeakMap<object, Card>();
+const card = perBackend(() => new Card(tf.backend() as WebGPUBackend));
 
 /** Gives a function that calls it through TF.js. */
 export function webGpuOperation<Settings extends object>(
   kernelName: string,
   run: (card: Card, inputs: Record<string, tf.TensorInfo>, settings: Settings) => tf.TensorInfo[],
 ): (inputs: tf.NamedTensorMap, settings: Settings) => tf.Tensor[] {
-  tf.registerKernel({
-    kernelName,
-    backendName: 'webgpu',
-    kernelFunc({ inputs, attrs, backend }): tf.TensorInfo[] {
-      const card = cards.get(backend) ?? new Card(backend as WebGPUBackend);
-      cards.set(backend, card);
-      return run(card, inputs as Record<string, tf.TensorInfo>, attrs as Settings);
-    },
-  });
-  return (inputs, settings) => tf.engine().runKernel(kernelName, inputs, settings as tf.NamedAttrMap);
+  return ownOperation('webgpu', kernelName, (inputs, settings: Settings) =>
+    run(card(), inputs as Record<string, tf.TensorInfo>, settings),
+  );
 }
