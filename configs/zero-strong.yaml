@@ -1,14 +1,17 @@
-# The recipe of `zero`, sized for under 2 hours on 2 cores.
+# The recipe of `zero` with a deeper network, sized for under 2 hours on 2 cores.
 extends: zero
-iterations: 176
+iterations: 150
+network:
+  depth: 6
 selfPlay:
   games: 2048
-  minOpening: 10
+  minOpening: 11
+  maxOpening: 20
 replay:
   capacity: 300000
 training:
-  batchSize: 512
-  learningRate: 0.004
+  batchSize: 1024
+  learningRate: 0.005
   finalLearningRate: 0.0001
-  scheduleIterations: 176
-  averagingSteps: 50
+  scheduleIterations: 150
+  averagingSteps: 40

@@ -2,7 +2,7 @@
 
 import { bytesOf } from '../../base/bytes.ts';
 import { countBits, lowestBit, packedEmptyCells, STATE_WORDS } from '../../env/packed.ts';
-import { EDGES, NO_NODE, type Nodes } from '../../mcts/nodes.ts';
+import { EDGES, NO_NODE } from '../../mcts/nodes.ts';
 import { refreshEdges } from '../../mcts/questions/products.ts';
 import {
   ACTION_VALUE_TARGET,
@@ -16,18 +16,8 @@ import { chancesCode } from './chances-code.ts';
 
 /** With fewer empty cells, the tree decides a position almost on sight. */
 export const FEWEST_EMPTY = 4;
-/** The policy favours the better values by this exponent, and among equal ones the actions that are quick to prove. */
+/** The policy favours the better values by this exponent. */
 const SHARPNESS = 12;
-
-/** What a proof of an action must answer: the safe turns after a give, or the safe pieces after a placement. */
-function answersAfter(nodes: Nodes, node: number, edge: number): number {
-  const child = nodes.children[edge];
-  if (!nodes.isGiving(node) || child === NO_NODE || !nodes.expanded[child]) return nodes.replies[edge];
-  let answers = 0;
-  for (let left = nodes.choices[child]; left !== 0; left &= left - 1)
-    answers += nodes.replies[child * EDGES + lowestBit(left)];
-  return answers;
-}
 
 function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number): void {
   const { nodes } = tree;
@@ -38,7 +28,7 @@ function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number
     const [win, loss] = [nodes.edgeWin[edge], nodes.edgeLoss[edge]];
     if (nodes.children[edge] !== NO_NODE || win === 1)
       bytes[ACTION_VALUE_TARGET + choice] = chancesCode(win, loss, random);
-    weights[choice] = Math.exp(SHARPNESS * (win - loss)) / (1 + answersAfter(nodes, node, edge));
+    weights[choice] = Math.exp(SHARPNESS * (win - loss));
   }
   const top = Math.max(...weights);
   for (const [choice, weight] of weights.entries())
