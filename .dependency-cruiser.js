@@ -1,6 +1,6 @@
 /** Each folder of src imports only from those before it. */
 const FOLDERS =
-  'base env solver mcts model methods players play node device store eval config train queue report sweep web cli'.split(
+  'base env solver mcts model methods players play figures node device store eval config train queue report sweep web cli'.split(
     ' ',
   );
 const inAny = (folders) => `^src/(${folders.join('|')})/`;

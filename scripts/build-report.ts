@@ -1,9 +1,10 @@
-// Bundles the report's page, with Chart.js, into a module, so that `report` needs no other file at run time.
+// Bundles the report's page, with its plotting library, into a module, so that `report` needs no other file at run time.
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, type Rolldown } from 'vite';
-import { BUNDLED, noticesFor } from './notices.ts';
+import { FIGURE_STYLE, SAVING_SCRIPT } from '../src/figures/figure.ts';
+import { noticesFor, packagesIn } from './notices.ts';
 
 const FOLDER = fileURLToPath(new URL('../src/report/page/', import.meta.url));
 
@@ -16,9 +17,11 @@ const [{ output }] = (await build({
   },
 })) as Rolldown.RolldownOutput[];
 
-const script = `/*\n${noticesFor(BUNDLED.report)}*/\n${output[0].code}`;
+const script = `/*\n${noticesFor(packagesIn(output[0]))}*/\n${output[0].code}`;
 if (/<\/script|<!--/i.test(script)) throw new Error("the report's script cannot stand inside an HTML element");
-const [head, tail] = readFileSync(`${FOLDER}page.html`, 'utf8').split('<!-- data and script -->');
+const [head, tail] = readFileSync(`${FOLDER}page.html`, 'utf8')
+  .replace('<!-- what figures need -->', () => `<style>${FIGURE_STYLE}</style><script>${SAVING_SCRIPT}</script>`)
+  .split('<!-- data and script -->');
 const parts = {
   BEFORE_DATA: `${head}<script id="data" type="application/json">`,
   AFTER_DATA: `</script>\n<script>${script}</script>${tail}`,

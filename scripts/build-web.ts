@@ -1,13 +1,14 @@
 // Builds the play page into dist/site, and the workers of quarto-zero/browser into modules that hold them as strings.
 
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { build, type InlineConfig, type Plugin, type Rolldown } from 'vite';
 import { RULE_SETS } from '../src/env/rules.ts';
 import { sha256 } from '../src/node/hash.ts';
 import { BUNDLED, noticesFor, TFJS_NOTICE } from './notices.ts';
 
 const COMMON: InlineConfig = { configFile: false, publicDir: false, logLevel: 'warn' };
+const TFJS_WASM = 'node_modules/@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm';
 
 /** Without hashes in the names, an export that replaces another leaves no stale files. So the hash goes in the addresses. */
 function stampAssets(): void {
@@ -42,8 +43,7 @@ async function buildTensors(): Promise<void> {
     logLevel: 'error',
     build: { outDir: 'dist/site/tensors', rolldownOptions: { input: 'src/web/play/tensors.ts', output } },
   });
-  const binary = 'tfjs-backend-wasm-simd.wasm';
-  copyFileSync(`node_modules/@tensorflow/tfjs-backend-wasm/dist/${binary}`, `dist/site/tensors/${binary}`);
+  copyFileSync(TFJS_WASM, `dist/site/tensors/${basename(TFJS_WASM)}`);
   writeFileSync('dist/site/tensors/notices.txt', `${TFJS_NOTICE}\n${noticesFor(BUNDLED.tensors)}`);
 }
 
@@ -52,14 +52,26 @@ const withoutSolver: Plugin = {
   load: (id) => (id.endsWith('/solver/wasm.generated.ts') ? "export const WASM_BASE64 = '';" : undefined),
 };
 
-async function buildWorker(name: string, plugins: Plugin[], more = ''): Promise<void> {
+async function workerSource(name: string, config: InlineConfig): Promise<string> {
+  const output = { format: 'iife', comments: false } as const;
   const worker = (await build({
     ...COMMON,
-    plugins,
-    build: { write: false, rolldownOptions: { input: `src/web/bot/${name}.ts`, output: { format: 'iife' } } },
+    ...config,
+    build: { write: false, rolldownOptions: { input: `src/web/bot/${name}.ts`, output } },
   })) as Rolldown.RolldownOutput;
-  const source = JSON.stringify(worker.output[0].code);
+  return worker.output[0].code;
+}
+
+async function buildWorker(name: string, plugins: Plugin[], more = ''): Promise<void> {
+  const source = JSON.stringify(await workerSource(name, { plugins }));
   writeFileSync(`src/web/bot/${name}.generated.ts`, `export const WORKER_SOURCE: string = ${source};\n${more}`);
+}
+
+async function buildTensorWorker(): Promise<void> {
+  const define = { TFJS_WASM: `"data:application/wasm;base64,${readFileSync(TFJS_WASM, 'base64')}"` };
+  const source = await workerSource('tensor-worker', { logLevel: 'error', plugins: [withoutSolver], define });
+  mkdirSync('dist/bot', { recursive: true });
+  writeFileSync('dist/bot/tensor-worker.js', source);
 }
 
 // A tfjs export has no opening book, so the bot's solver brings its own.
@@ -67,5 +79,6 @@ const books = Object.fromEntries(RULE_SETS.map((rules) => [rules, readFileSync(`
 
 await buildPage();
 await buildTensors();
+await buildTensorWorker();
 await buildWorker('worker', [withoutSolver]);
 await buildWorker('solver-worker', [], `export const BOOKS: Record<string, string> = ${JSON.stringify(books)};\n`);

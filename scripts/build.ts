@@ -13,6 +13,7 @@ step('tsx scripts/build-onnx-schema.ts');
 step('tsx scripts/build-report.ts');
 step('tsx scripts/build-web.ts');
 step('tsc -p tsconfig.build.json');
+step('tsx scripts/build-bot.ts');
 chmodSync('dist/cli/main.js', 0o755);
 
 writeFileSync('dist/NOTICES.txt', `${TFJS_NOTICE}\n${noticesFor([...new Set(Object.values(BUNDLED).flat())])}`);

@@ -1,12 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
+import type { Rolldown } from 'vite';
 
 /** The libraries whose code ends up inside our built files. AssemblyScript's is in the WebAssembly modules. */
 export const BUNDLED = {
-  report: ['chart.js', '@kurkle/color'],
   onnx: ['onnx-proto', 'protobufjs'],
   play: ['seedrandom', 'assemblyscript', '@exodus/bytes'],
   tensors: ['long', 'seedrandom', 'assemblyscript'],
 } as const;
+
+/** The packages that have code in a bundle. */
+export function packagesIn({ modules }: Rolldown.OutputChunk): string[] {
+  const used = Object.keys(modules).filter((id) => modules[id].renderedLength > 0);
+  return [...new Set(used.flatMap((id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id)?.[1] ?? []))].sort();
+}
 
 /** Its packages come without their licence's text. */
 export const TFJS_NOTICE: string =

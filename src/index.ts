@@ -8,11 +8,13 @@ export { encode } from './env/encoding.ts';
 export { actionName, describePiece, formatPosition, parseAction, parsePosition } from './env/notation.ts';
 export {
   emptyPosition,
+  isGive,
   isOver,
   legalActions,
   legalMask,
   outcome,
   type Position,
+  piecesLeft,
   play,
   type Seat,
   safeActions,
@@ -21,7 +23,7 @@ export {
   winningLines,
 } from './env/position.ts';
 export { type Forfeit, formatRecord, type GameRecord, parseRecord } from './env/record.ts';
-export type { Rules } from './env/rules.ts';
+export { type PieceAttributes, pieceAttributes, type Rules } from './env/rules.ts';
 export type { Value } from './env/suite.ts';
 export { canonical, type Symmetry } from './env/symmetry.ts';
 export type { Accuracy } from './eval/accuracy/accuracy.ts';
@@ -37,7 +39,7 @@ export { train } from './library.ts';
 export type { SearchEdge, SearchNode } from './mcts/own-rules.ts';
 export type { Prediction } from './mcts/prediction.ts';
 export type { Model, ModelInfo } from './model/model.ts';
-export type { Bot, BotOptions, Hint, MoveOptions, ReviewedMistake } from './play/bot.ts';
+export type { Bot, BotOptions, Hint, Level, MoveOptions, ReviewedMistake } from './play/bot-types.ts';
 export type { Guide } from './players/guide.ts';
 export type { Player } from './players/player.ts';
 export type { Solution, SolveOptions } from './solver/solver.ts';

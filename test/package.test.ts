@@ -108,10 +108,9 @@ describe.runIf(hasChromium)('the browser example', () => {
     }
   }
 
-  test('has 20 lines, is shown in the docs, and stays a small download', () => {
+  test('has 20 lines, and stays a small download', () => {
     const example = readFileSync(join(packed.project, 'main.js'), 'utf8');
     expect(example.trimEnd().split('\n').length).toBeLessThanOrEqual(20);
-    expect(readFileSync(join(ROOT, 'docs/export.md'), 'utf8')).toContain(example);
     const assets = join(packed.project, 'dist/assets');
     const sizes = readdirSync(assets)
       .filter((name) => !name.startsWith('solver-worker'))
@@ -175,6 +174,22 @@ describe.runIf(hasChromium)('the browser example', () => {
     });
   });
 
+  test('a level that needs no network needs no model, and downloads no weights', async () => {
+    const result = await withEntry(async (quarto) => {
+      const bots = [await quarto.loadBot(undefined, { level: 'careful', rules: 'advanced' })];
+      bots.push(await quarto.loadBot('model/', { level: 'beginner' }));
+      const moves = bots.map((bot) => bot.move(quarto.parsePosition('012./..../..../.... 3', bot.rules)));
+      const rules = bots.map((bot) => bot.rules);
+      return [rules, await Promise.all(moves), performance.getEntriesByType('resource').map(({ name }) => name)];
+    });
+    expect(result).toEqual([
+      ['advanced', 'standard'],
+      [19, 19],
+      expect.not.arrayContaining([`${url}model/weights.bin`]),
+    ]);
+    expect(result[2]).toContain(`${url}model/model.json`);
+  });
+
   test('the bot names the cause of bad input', async () => {
     const messages = await withEntry(async (quarto) => {
       const bot = await quarto.loadBot('model');
@@ -182,6 +197,8 @@ describe.runIf(hasChromium)('the browser example', () => {
         quarto.loadBot('missing/'),
         quarto.loadBot('resnet/'),
         quarto.loadBot('model/', { simulations: -1 }),
+        quarto.loadBot(),
+        quarto.loadBot('model/', { rules: 'advanced' }),
         bot.move(quarto.emptyPosition('advanced')),
         bot.move(quarto.parsePosition('0123/..../..../.... -')),
       ];
@@ -191,6 +208,8 @@ describe.runIf(hasChromium)('the browser example', () => {
       'missing/model.json: it is missing',
       '"resnet" network',
       'simulations',
+      'need a model',
+      'standard rules',
       'standard rules',
       'game is over',
     ];

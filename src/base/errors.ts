@@ -52,6 +52,17 @@ export function requireVersion(subject: string, found: unknown, ...readable: rea
   );
 }
 
+/** For JavaScript's callers, who may pass a thing's text in its place. `reader` names the function that makes one. */
+export function wrongKind(given: unknown, wanted: string, reader: string): InputError {
+  const found =
+    typeof given === 'string'
+      ? `the string ${quote(given)}`
+      : given && typeof given === 'object'
+        ? 'this object'
+        : String(given);
+  return new InputError(`expected ${wanted}, not ${found}; ${reader} makes one from text`);
+}
+
 export function requireInteger(name: string, value: number, min: number, max: number): number {
   if (!Number.isInteger(value) || value < min || value > max) {
     throw new InputError(`${name} must be a whole number from ${min} to ${max}, not ${value}`);

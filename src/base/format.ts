@@ -11,8 +11,11 @@ export function formatDuration(seconds: number): string {
     : `${Math.floor(minutes / 60)}:${pad(minutes % 60)}:${pad(whole % 60)}`;
 }
 
+/** Rows of cells, the header first. */
+export type Table = readonly (readonly string[])[];
+
 /** The first column is set to the left and the others to the right. */
-export function formatTable(rows: readonly (readonly string[])[]): string {
+export function formatTable(rows: Table): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number): string =>
     column === 0 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);

@@ -13,6 +13,8 @@ import type { Chances } from '../players/search-report.ts';
 
 const VERBS: Readonly<Record<Value, string>> = { W: 'wins', D: 'draws', L: 'loses' };
 const PROOFS: Readonly<Record<string, string>> = { WDL: '', WD: 'W or D', DL: 'D or L' };
+const EXACT_LEGEND = "Exact: the solver's win, draw or loss (W, D, L) for the side to act.";
+const SEARCH_LEGEND = "Prior: the network's leaning. Visits, Win, Draw, Loss and Proof: what the search found.";
 /** More of a line would not fit beside the table. */
 const ACTIONS_SHOWN = 8;
 /** A player that gives the exact value this chance has judged the action well. */
@@ -91,6 +93,7 @@ export function formatAnalysis(name: string, position: Position, analysis: Analy
     `With best play, the side to act ${VERBS[exact]}.${chances ? ` Without search: ${formatChances(chances)}.` : ''}`,
     '',
     ...formatActions(analysis),
+    chances ? `${SEARCH_LEGEND} ${EXACT_LEGEND}` : EXACT_LEGEND,
     '',
     `${name} chooses ${describeAction(choice)}${line.length > 1 ? `, and expects ${formatLine(line)}` : ''}.`,
     ...(mistake ? describeMistake(position, analysis, chosen, mistake) : ["That keeps the position's value."]),

@@ -51,4 +51,6 @@ export const RECORDS_OPTIONS = {
   resume: { type: 'boolean', describe: 'Keep the games that --records holds, and play the rest' },
 } as const;
 
+export const htmlOption = textOption('Also write a page with figures to this file');
+
 export const jsonOption = { type: 'boolean', describe: 'Print one JSON object' } as const;

@@ -1,4 +1,4 @@
-import { formatTable } from '../base/format.ts';
+import { formatTable, type Table } from '../base/format.ts';
 import type { Standing } from '../eval/matches/standings.ts';
 import type { Entry } from '../eval/players/entries.ts';
 import type { CsvRow } from '../node/csv.ts';
@@ -14,22 +14,25 @@ function label(placings: readonly Placing[], place: number): string {
   return `${String(place + 1).padStart(String(placings.length).length)} ${printable(placings[place].name)}`;
 }
 
-function standingsTable(placings: readonly Placing[]): string {
+export function standingsTable(placings: readonly Placing[]): Table {
   const rows = placings.map((placing, place) => {
     const { score, games, wins, draws, losses, forfeits } = placing;
     const counts = [games, wins, draws, losses, forfeits].map(String);
     return [label(placings, place), ...ratingCells(placing), formatScore(score), ...counts];
   });
-  return formatTable([['', 'Elo', '95% interval', 'Score', 'Games', 'Won', 'Drawn', 'Lost', 'Forfeits'], ...rows]);
+  return [['', 'Elo', '95% interval', 'Score', 'Games', 'Won', 'Drawn', 'Lost', 'Forfeits'], ...rows];
+}
+
+export function crossScores(placings: readonly Placing[]): (number | undefined)[][] {
+  return placings.map(({ against }) =>
+    placings.map((opponent) => against.find(({ name, games }) => name === opponent.name && games > 0)?.score),
+  );
 }
 
 function crossTable(placings: readonly Placing[]): string {
-  const rows = placings.map(({ against }, place) => [
+  const rows = crossScores(placings).map((scores, place) => [
     label(placings, place),
-    ...placings.map((opponent) => {
-      const results = against.find(({ name }) => name === opponent.name);
-      return results?.games ? results.score.toFixed(2) : '-';
-    }),
+    ...scores.map((score) => score?.toFixed(2) ?? '-'),
   ]);
   return formatTable([['', ...placings.map((_, place) => String(place + 1))], ...rows]);
 }
@@ -49,7 +52,7 @@ function runTable(placings: readonly Placing[], run: string): string {
 
 export function describeStandings(placings: readonly Placing[], anchor: string): string {
   return [
-    `Standings. The anchor, at Elo 0, is ${printable(anchor)}\n${standingsTable(placings)}`,
+    `Standings. The anchor, at Elo 0, is ${printable(anchor)}\n${formatTable(standingsTable(placings))}`,
     `Cross-table: the score of each row against each column\n${crossTable(placings)}`,
     ...runsIn(placings).map((run) => runTable(placings, run)),
   ].join('\n\n');

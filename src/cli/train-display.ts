@@ -89,6 +89,10 @@ export class TrainDisplay {
     log(`Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`);
     this.#writeReport();
     log(`Report: ${join(folders.logs, 'report.html')}`);
+    log(
+      `Legend: arena is the score against ${config.arena.baseline}, where 0.5 is even; net:0 mistakes is how often the ` +
+        'network, without search, gives away a win or a draw in the early/middle/late game, where chance is about 50%',
+    );
     if (history.length > 0) log(`Resuming after iteration ${history.length}`);
   }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
-import type { Position } from '../env/position.ts';
+import { type Position, requirePosition } from '../env/position.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import type { Prediction } from '../mcts/prediction.ts';
 import { type Model, weightedOf } from '../model/model.ts';
@@ -22,7 +22,7 @@ export function createEvaluator(model: Model): Promise<Evaluator<Float32Array>> 
 
 /** What a model thinks of a position, without search. */
 export async function predict(model: Model, position: Position): Promise<Prediction> {
-  if (model.info.rules !== position.rules) {
+  if (model.info.rules !== requirePosition(position).rules) {
     throw new InputError(`this model was trained for the ${model.info.rules} rules, not the ${position.rules} ones`);
   }
   return predictWith(await createEvaluator(model), requireUnfinished(position));

@@ -1,5 +1,5 @@
 import { pack, packedEmptyCells, packedHand, packedPiece, STATE_WORDS } from './packed.ts';
-import { NONE, type Position } from './position.ts';
+import { NONE, type Position, requirePosition } from './position.ts';
 
 /** Stored with every model, so that a later encoding cannot be mistaken for this one. */
 export const ENCODING = 'planes-8x4x4-v1';
@@ -38,5 +38,5 @@ export function encodeStates(states: Int32Array, count: number): Float32Array {
 
 /** The 8x4x4 state tensor, flat. */
 export function encode(position: Position): Float32Array {
-  return encodeStates(pack(position), 1);
+  return encodeStates(pack(requirePosition(position)), 1);
 }

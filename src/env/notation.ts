@@ -1,5 +1,5 @@
 import { InputError, quote } from '../base/errors.ts';
-import { isGive, NONE, PLACE, type Position, winningLines } from './position.ts';
+import { isGive, NONE, PLACE, type Position, requirePosition, winningLines } from './position.ts';
 import { cellsOf } from './reading/cells.ts';
 import { readMarks } from './reading/marks.ts';
 import { parseRules, type Rules, traitNames, traitsOf } from './rules.ts';
@@ -30,7 +30,9 @@ export function parseAction(text: string): number {
 }
 
 export function formatPosition(position: Position): string {
-  const marks = position.cells.map((piece) => (piece === NONE ? '.' : pieceName(piece))).join('');
+  const marks = requirePosition(position)
+    .cells.map((piece) => (piece === NONE ? '.' : pieceName(piece)))
+    .join('');
   const rows = [0, 4, 8, 12].map((first) => marks.slice(first, first + 4));
   return `${rows.join('/')} ${position.hand === NONE ? '-' : pieceName(position.hand)}`;
 }

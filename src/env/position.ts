@@ -1,4 +1,4 @@
-import { InputError } from '../base/errors.ts';
+import { InputError, wrongKind } from '../base/errors.ts';
 import { LINES, parseRules, type Rules, traitsOf } from './rules.ts';
 
 /** An empty cell, or an empty hand. */
@@ -26,6 +26,12 @@ export interface WinningLine {
 
 const SIXTEEN = Array.from({ length: 16 }, (_, index) => index);
 
+export function requirePosition(position: Position): Position {
+  if (!Array.isArray(position?.cells)) throw wrongKind(position, 'a position', 'parsePosition');
+  return position;
+}
+
+/** Whether an action gives a piece, rather than places one. */
 export function isGive(action: number): boolean {
   return action < PLACE;
 }
@@ -35,12 +41,13 @@ export function emptyPosition(rules: Rules = 'standard'): Position {
 }
 
 export function piecesPlaced(position: Position): number {
-  return position.cells.reduce((count, piece) => count + (piece === NONE ? 0 : 1), 0);
+  return requirePosition(position).cells.reduce((count, piece) => count + (piece === NONE ? 0 : 1), 0);
 }
 
 /** The pieces still to be given. */
 export function piecesLeft(position: Position): number[] {
-  return SIXTEEN.filter((piece) => piece !== position.hand && !position.cells.includes(piece));
+  const { cells, hand } = requirePosition(position);
+  return SIXTEEN.filter((piece) => piece !== hand && !cells.includes(piece));
 }
 
 export function sideToAct(position: Position): Seat {
@@ -50,7 +57,7 @@ export function sideToAct(position: Position): Seat {
 
 export function winningLines(position: Position): WinningLine[] {
   const found: WinningLine[] = [];
-  for (const cells of LINES[position.rules]) {
+  for (const cells of LINES[requirePosition(position).rules]) {
     let traits = 0xff;
     for (const cell of cells) traits &= position.cells[cell] === NONE ? 0 : traitsOf(position.cells[cell]);
     if (traits !== 0) found.push({ cells, traits });
@@ -88,6 +95,7 @@ function advance(position: Position, action: number): Position {
 }
 
 function whyIllegal(position: Position, action: number): string | undefined {
+  requirePosition(position);
   if (!Number.isInteger(action) || action < 0 || action >= ACTIONS) return 'an action is a whole number from 0 to 31';
   if (isOver(position)) return 'the game is over';
   if (isGive(action)) {

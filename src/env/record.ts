@@ -1,4 +1,4 @@
-import { InputError, located, messageOf, quote, unlessRefused } from '../base/errors.ts';
+import { InputError, located, messageOf, quote, unlessRefused, wrongKind } from '../base/errors.ts';
 import { actionName, formatPosition, parseAction, parsePosition } from './notation.ts';
 import { emptyPosition, isOver, outcome, type Position, play, type Seat } from './position.ts';
 import { splitRules, withoutNotes } from './reading/cells.ts';
@@ -34,6 +34,11 @@ const TAG = /\s([a-z]+)=("(?:[^"\\]|\\.)*"|[^\s"]+)/gi;
 
 type Tags = Readonly<Record<string, string | undefined>>;
 
+export function requireRecord(record: GameRecord): GameRecord {
+  if (!Array.isArray(record?.actions)) throw wrongKind(record, 'a game record', 'parseRecord');
+  return record;
+}
+
 /** Every position of the game, from its start to its last. */
 export function positionsOf(record: GameRecord): Position[] {
   const positions = [record.start];
@@ -66,7 +71,7 @@ function formatTags(record: GameRecord): string[] {
 
 /** One line: `v1`, which every release reads, unless there are names or a forfeit to keep. */
 export function formatRecord(record: GameRecord): string {
-  const { start, actions } = record;
+  const { start, actions } = requireRecord(record);
   const tags = formatTags(record);
   const version = tags.length > 0 ? TAGGED_VERSION : PLAIN_VERSION;
   return [version, start.rules, formatPosition(start), ...tags, '|', ...actions.map(actionName)].join(' ');

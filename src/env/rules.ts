@@ -1,4 +1,4 @@
-import { InputError, quote } from '../base/errors.ts';
+import { InputError, quote, requireInteger } from '../base/errors.ts';
 
 export const RULE_SETS = ['standard', 'advanced'] as const;
 export type Rules = (typeof RULE_SETS)[number];
@@ -30,6 +30,14 @@ export function traitsOf(piece: number): number {
   return piece | ((~piece & 15) << 4);
 }
 
+export type PieceAttributes = Readonly<Record<(typeof ATTRIBUTES)[number][1], boolean>>;
+
+/** Whether a piece is tall, dark, square and hollow. */
+export function pieceAttributes(piece: number): PieceAttributes {
+  requireInteger('a piece', piece, 0, 15);
+  return Object.fromEntries(ATTRIBUTES.map(([, name], bit) => [name, ((piece >> bit) & 1) === 1])) as PieceAttributes;
+}
+
 export function traitNames(traits: number): string[] {
   return ATTRIBUTES.flatMap(([clear, set], bit) => [
     ...((traits >> bit) & 1 ? [set] : []),
@@ -41,6 +49,11 @@ export function parseRules(text: string): Rules {
   const rules = RULE_SETS.find((name) => name === String(text).trim().toLowerCase());
   if (!rules) throw new InputError(`unknown rules ${quote(String(text))}; use "standard" or "advanced"`);
   return rules;
+}
+
+export function requireSameRules(model: Rules, wanted: Rules = model): Rules {
+  if (model !== wanted) throw new InputError(`this model plays the ${model} rules, not the ${wanted} ones`);
+  return model;
 }
 
 /** What wins, as a search or a network sees it. A curriculum lets only the first few attributes win. */

@@ -1,6 +1,6 @@
 import { pick, type Random } from '../base/random.ts';
 import { maskOf } from './packed.ts';
-import { isGive, NONE, PLACE, type Position } from './position.ts';
+import { isGive, NONE, PLACE, type Position, requirePosition } from './position.ts';
 import { LINES, type Rules } from './rules.ts';
 
 /** Where each of 16 cells, or each of 16 pieces, goes. */
@@ -64,6 +64,7 @@ export function mapPosition(symmetry: Symmetry, position: Position): Position {
 
 /** The one position that stands for all symmetric ones, and a symmetry that leads to it. */
 export function canonical(position: Position): { position: Position; symmetry: Symmetry } {
+  requirePosition(position);
   const occupied = SIXTEEN.filter((cell) => position.cells[cell] !== NONE);
   const boards = boardSymmetries(position.rules);
   const shapes = boards.map((to) => occupied.reduce((mask, cell) => mask | (1 << to[cell]), 0));

@@ -1,4 +1,4 @@
-import type { Position } from '../env/position.ts';
+import { type Position, requirePosition } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
 import { type Solution, type SolveOptions, Solver } from '../solver/solver.ts';
 import { shippedBook } from '../store/book.ts';
@@ -22,7 +22,7 @@ export function threadSolver({ rules, book, memoryMb }: SolverSettings): Solver 
 
 /** The exact value of a position, and more on request, with the help of the shipped opening book. */
 export function solve(position: Position, options?: SolveOptions): Solution {
-  return threadSolver({ rules: position.rules, book: true }).solve(position, options);
+  return threadSolver({ rules: requirePosition(position).rules, book: true }).solve(position, options);
 }
 
 const SOLVER_MEMORY_MB = 64;

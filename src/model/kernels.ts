@@ -11,13 +11,8 @@ function requireKernel(network: NetworkSettings): Kernel {
   const kernel = kernelOf(network);
   if (kernel) return kernel;
   throw new InputError(
-    `the ${quote(network.type)} network has no fused kernel, so \`loadBot\` cannot run it in a browser. Its web export plays there`,
+    `the ${quote(network.type)} network has no fused kernel, so it cannot be loaded by its URL. Export it with --format bot, which brings TF.js along`,
   );
-}
-
-export function requireWebNetwork(model: Model): Model {
-  requireKernel(model.info.network);
-  return model;
 }
 
 export function kernelEvaluator(weighted: Weighted): Evaluator<Float32Array> {

@@ -1,6 +1,7 @@
 import { createRandom } from '../base/random.ts';
 import type { Position } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
+import type { Prediction } from '../mcts/prediction.ts';
 import { type Blueprint, builtInPlayer, type Equipment } from '../players/built-in.ts';
 import { predict } from '../players/search.ts';
 import { favouriteOf } from './coach.ts';
@@ -10,7 +11,7 @@ import { makePuzzle, type Puzzle, type PuzzleRequest } from './puzzles.ts';
 /** Work that is too slow for a main thread, as plain data. */
 export type Errand =
   | { readonly kind: 'move'; readonly position: Position; readonly blueprint: Blueprint; readonly seed: number }
-  | { readonly kind: 'value' | 'favourite'; readonly position: Position }
+  | { readonly kind: 'value' | 'favourite' | 'predict'; readonly position: Position }
   | { readonly kind: 'explain'; readonly position: Position; readonly action: number }
   | { readonly kind: 'puzzle'; readonly request: PuzzleRequest };
 
@@ -18,6 +19,7 @@ export interface Findings {
   readonly move: number;
   readonly value: Value;
   readonly favourite: number;
+  readonly predict: Prediction;
   readonly explain: Explanation;
   readonly puzzle: Puzzle;
 }
@@ -32,6 +34,8 @@ export async function answer(errand: Errand, equipment: Equipment): Promise<Find
       return (await equipment.solver()).value(errand.position);
     case 'favourite':
       return favouriteOf(await predict(await equipment.evaluator(), errand.position));
+    case 'predict':
+      return predict(await equipment.evaluator(), errand.position);
     case 'explain':
       return explain(await equipment.solver(), errand.position, errand.action);
     case 'puzzle':

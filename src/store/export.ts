@@ -6,9 +6,10 @@ import { encodeGraphModel } from '../model/formats/tfjs-graph.ts';
 import type { Model } from '../model/model.ts';
 import { type Files, reasonOf, writeAtomically } from '../node/files.ts';
 import { OutputFile } from '../node/output-file.ts';
+import { botFiles } from './bot-package.ts';
 import { holdsSite, siteFiles } from './site.ts';
 
-export type ExportFormat = 'tfjs' | 'web' | 'onnx';
+export type ExportFormat = 'tfjs' | 'web' | 'onnx' | 'bot';
 
 export interface ExportOptions {
   /** `tfjs` by default. */
@@ -26,10 +27,12 @@ async function filesOf(model: Model, format: ExportFormat, folder: string): Prom
       return model.info.network.layers ? encodeModel(model) : encodeGraphModel(model);
     case 'web':
       return siteFiles([model]);
+    case 'bot':
+      return botFiles(model);
     case 'onnx':
       return { 'model.onnx': (await import('../model/formats/onnx.ts')).encodeOnnx(model) };
     default:
-      throw new InputError(`unknown format ${quote(String(format))}; use "tfjs", "web" or "onnx"`);
+      throw new InputError(`unknown format ${quote(String(format))}; use "tfjs", "web", "bot" or "onnx"`);
   }
 }
 

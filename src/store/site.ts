@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeModel } from '../model/formats/model-file.ts';
 import type { Model } from '../model/model.ts';
 import { kernelOf } from '../model/network.ts';
 import type { Files } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
-import { packagePath } from '../node/package.ts';
+import { builtFiles, packagePath } from '../node/package.ts';
 import { LEVELS } from '../play/levels.ts';
 import type { SiteModel } from '../play/site.ts';
 import { describeModel, type Site } from '../play/site.ts';
@@ -13,29 +13,28 @@ import { zeroModel } from './models.ts';
 
 const SITE_TAG = '<script id="site" type="application/json">';
 
+const ABOUT =
+  "The model of the page in this folder, and for quarto-zero's loadBot. It has no graph, so tf.loadGraphModel cannot " +
+  'open it; "quarto-zero export THIS-FOLDER --out ANOTHER" writes one that it can.';
+
 export function holdsSite(folder: string): boolean {
   const page = join(folder, 'index.html');
   return existsSync(page) && statSync(page).isFile() && readFileSync(page, 'utf8').includes(SITE_TAG);
 }
 
-function filesIn(folder: string, prefix: string): Files {
-  return Object.fromEntries(readdirSync(folder).map((name) => [prefix + name, readFileSync(join(folder, name))]));
-}
-
 function pageFiles(site: Site): Files {
-  const built = packagePath('dist', 'site');
-  if (!existsSync(built)) throw new Error('the play page is not built; run "npm run build"');
+  const assets = builtFiles('site/assets', 'assets/');
   // A run's name could otherwise close the script element.
   const json = JSON.stringify(site).replaceAll('<', '\\u003c');
-  const page = readFileSync(`${built}/index.html`, 'utf8').replace(SITE_TAG, () => SITE_TAG + json);
-  return { ...filesIn(`${built}/assets`, 'assets/'), 'index.html': page };
+  const page = readFileSync(packagePath('dist', 'site', 'index.html'), 'utf8').replace(SITE_TAG, () => SITE_TAG + json);
+  return { ...assets, 'index.html': page };
 }
 
 /** The play page, with a model for each rule set that it offers. The first lies at the top, so the site is a model too. */
 export function siteFiles(
   models: readonly Model[],
   choices: Partial<Omit<Site, 'models'>> = {},
-  encode: (model: Model) => Files = encodeModel,
+  encode: (model: Model) => Files = (model) => encodeModel(model, ABOUT),
 ): Files {
   const files: Record<string, string | Uint8Array> = {};
   function offer(model: Model, folder: string, contents: Files): SiteModel {
@@ -52,5 +51,5 @@ export function siteFiles(
   });
   const page = pageFiles({ opponents: LEVELS, ...choices, models: offered });
   const needsTensors = models.some(({ info }) => !kernelOf(info.network));
-  return { ...files, ...(needsTensors && filesIn(packagePath('dist', 'site', 'tensors'), 'assets/tensors/')), ...page };
+  return { ...files, ...(needsTensors && builtFiles('site/tensors', 'assets/tensors/')), ...page };
 }

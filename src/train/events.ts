@@ -20,7 +20,7 @@ export type TrainEvent =
       /** The iterations that were done before. */
       readonly history: readonly Metrics[];
     }
-  /** Of a new run, before any training: percent mistakes, by the columns of metrics.csv. */
+  /** Of a new run, before any training: percent mistakes and the arena's score, by the columns of metrics.csv. */
   | { readonly type: 'start-measured'; readonly mistakes: Partial<Metrics> }
   | { readonly type: 'progress'; readonly iteration: number; readonly stage: Stage; readonly share: number }
   /** `busy` is the share of their time that the workers have worked, since this start. */

@@ -65,7 +65,7 @@ export class Judge {
   }
 
   /** Percent mistakes by phase, of the network alone and with search. */
-  async mistakes(device: Device, model: Model): Promise<Record<string, number>> {
+  async #mistakes(device: Device, model: Model): Promise<Record<string, number>> {
     const { simulations, searchPositions } = this.config.arena;
     const [search, policy] = await Promise.all([
       answersOf(device, model, simulations, this.#suite.slice(0, searchPositions)),
@@ -79,7 +79,7 @@ export class Judge {
     const searcher = modelPlayer(model, arena.simulations);
     const [match, mistakes] = await Promise.all([
       playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
-      this.mistakes(device, model),
+      this.#mistakes(device, model),
     ]);
     const [arena_low, arena_high] = match.interval;
     return { arena_score: match.score, arena_low, arena_high, ...mistakes } as Assessment;

@@ -74,8 +74,8 @@ export class Trainer {
   }
 
   async #measureStart(): Promise<void> {
-    const { run, learner, judge, device, emit } = this.parts;
-    const mistakes = rounded(await judge.mistakes(device, this.#model(learner.state.averaged, 0)));
+    const { run, learner, judge, pool, device, emit } = this.parts;
+    const mistakes = rounded(await judge.assess(pool, device, this.#model(learner.state.averaged, 0)));
     run.recordStart({ mistakes });
     emit({ type: 'start-measured', mistakes });
   }

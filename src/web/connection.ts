@@ -4,6 +4,13 @@ import type { Connection } from '../play/thread.ts';
 
 type Reply = { readonly output: unknown } | { readonly fault: string; readonly badInput: boolean };
 
+export interface WorkerLike {
+  onmessage: ((event: MessageEvent) => void) | null;
+  onerror: ((event: ErrorEvent) => void) | null;
+  postMessage(message: unknown): void;
+  terminate(): void;
+}
+
 /** What a worker makes of its first message. */
 interface Service {
   /** Plain data for whoever started the worker. */
@@ -12,11 +19,11 @@ interface Service {
 }
 
 /** Inside a worker: the first message sets it up, and the others are errands. */
-export function serve<Setup>(setUp: (setup: Setup) => Service): void {
+export function serve<Setup>(setUp: (setup: Setup) => Service | Promise<Service>): void {
   let service: Service | undefined;
-  function respond(message: Setup | Errand): unknown {
+  async function respond(message: Setup | Errand): Promise<unknown> {
     if (service) return service.answer(message as Errand);
-    service = setUp(message as Setup);
+    service = await setUp(message as Setup);
     return service.greeting;
   }
   self.onmessage = async ({ data }: MessageEvent<Setup | Errand>): Promise<void> => {
@@ -28,7 +35,7 @@ export function serve<Setup>(setUp: (setup: Setup) => Service): void {
   };
 }
 
-function send(worker: Worker, message: unknown): Promise<unknown> {
+function send(worker: WorkerLike, message: unknown): Promise<unknown> {
   return new Promise((resolve, reject) => {
     worker.onerror = (event: ErrorEvent): void => reject(new Error(event.message || 'the worker could not start'));
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
@@ -39,7 +46,10 @@ function send(worker: Worker, message: unknown): Promise<unknown> {
   });
 }
 
-export async function connect(worker: Worker, setup: unknown): Promise<Connection & { readonly greeting: unknown }> {
+export async function connect(
+  worker: WorkerLike,
+  setup: unknown,
+): Promise<Connection & { readonly greeting: unknown }> {
   const end = (): void => worker.terminate();
   try {
     return { greeting: await send(worker, setup), ask: (errand) => send(worker, errand) as Promise<Finding>, end };

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../base/errors.ts';
+import { parseRules, type Rules } from '../env/rules.ts';
 
 /** Always asks the server whether a cached copy is still good. */
 export async function download(url: URL): Promise<Uint8Array> {
@@ -25,9 +26,23 @@ export interface DownloadedModel {
 }
 
 /** `address` is absolute, and names an export's folder or its model.json. */
-export async function downloadModel(address: string): Promise<DownloadedModel> {
+async function downloadManifest(address: string): Promise<{ url: URL; json: string }> {
   const url = new URL(address);
   if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, '/model.json');
-  const json = new TextDecoder().decode(await download(url));
+  return { url, json: new TextDecoder().decode(await download(url)) };
+}
+
+export async function downloadModel(address: string): Promise<DownloadedModel> {
+  const { url, json } = await downloadManifest(address);
   return { address: url.href, json, weights: await download(new URL(`weights.bin${url.search}`, url)) };
+}
+
+/** Without the weights. */
+export async function downloadRules(address: string): Promise<Rules> {
+  const { url, json } = await downloadManifest(address);
+  try {
+    return parseRules(JSON.parse(json).userDefinedMetadata.rules);
+  } catch {
+    throw new InputError(`${url.href} is not a quarto-zero model`);
+  }
 }

@@ -2,21 +2,21 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { writeReport } from '../../src/report/write-report.ts';
-import { hasChromium, openPage } from '../support/browser.ts';
+import { hasChromium, openPage, savedFigure } from '../support/browser.ts';
 import { ROOT, runCli, scratch } from '../support/cli.ts';
 import { condition, example, FIXTURE, saveLog } from './logs.ts';
 
 describe.runIf(hasChromium)('in a browser with no network', () => {
   const openReport = (file) => openPage(pathToFileURL(file).href, { offline: true });
 
-  /** For each plot, how many pixels have the first curve's blue. */
-  const bluePixels = (page) =>
-    page.$$eval('figure canvas', (canvases) =>
-      canvases.map((canvas) => {
-        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-        return data.filter((red, at) => at % 4 === 0 && red < 10 && data[at + 2] > 170 && data[at + 3] > 200).length;
-      }),
+  /** For each plot, the line of the first curve, which is blue. */
+  const blueLines = (page) =>
+    page.$$eval('figure svg', (plots) =>
+      plots.map((plot) => plot.querySelector('[aria-label=line][stroke="#0072b2"] path')?.getAttribute('d') ?? ''),
     );
+  const DRAWN = expect.stringMatching(/^M[\d.,]+L/);
+  const titles = (page) => page.$$eval('figure svg', (plots) => plots.map((plot) => plot.ariaLabel));
+  const words = (page) => page.locator('figure svg text').allTextContents();
 
   test('every plot is drawn, by time and by games, and names stay text', async () => {
     const cwd = scratch();
@@ -30,10 +30,10 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     expect(await legend()).toEqual(['a (2 runs)', name, 'safe', 'minimax:4', 'mcts:200,method=puct']);
     expect(await page.locator('#differences').textContent()).toContain(`${name}––${name}`);
     expect(await page.locator('img').count()).toBe(0);
-    const byTime = await bluePixels(page);
-    expect(byTime.map((count) => count > 50)).toEqual(Array(12).fill(true));
+    const byTime = await blueLines(page);
+    expect(byTime).toEqual(Array(12).fill(DRAWN));
     await page.selectOption('#axis', 'games');
-    expect(await bluePixels(page)).not.toEqual(byTime);
+    expect(await blueLines(page)).not.toEqual(byTime);
     await page.uncheck('#grouped');
     expect((await legend()).slice(0, 3)).toEqual(['a-1', 'a-2', name]);
   });
@@ -53,30 +53,17 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     return openReport(file);
   }
 
-  /** Collects the text that is drawn on canvases from now on, each with its colour. */
-  async function watchText(page) {
-    await page.evaluate(() => {
-      const { fillText } = CanvasRenderingContext2D.prototype;
-      window.drawn = [];
-      CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
-        window.drawn.push({ text, colour: this.fillStyle });
-        fillText.call(this, text, ...rest);
-      };
-    });
-    return (field) => page.evaluate((key) => [...new Set(window.drawn.map((each) => each[key]))], field);
-  }
-
   test('the verdict comes first, ratings are drawn, and each opponent has its own plot', async () => {
     const page = await reportOf(join(ROOT, 'test/fixtures/run-log-resumed'));
     expect(await page.locator('body').innerText()).toMatch(/^Training run resumed\s+Learned.*better than chance/);
-    expect(await page.locator('figcaption').allTextContents()).toEqual(
+    expect(await titles(page)).toEqual(
       expect.arrayContaining([
         'Elo of resumed, where 0 is careful',
         'Arena score against safe',
         'Arena score against minimax:4',
       ]),
     );
-    expect((await bluePixels(page))[0]).toBeGreaterThan(50);
+    expect((await blueLines(page))[0]).toEqual(DRAWN);
     expect(await page.locator('#config').innerText()).toContain('safe, minimax:4 from iteration 3');
   });
 
@@ -119,32 +106,40 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     for (const leaveAndReturn of [() => page.reload(), () => page.goto('about:blank').then(() => page.goBack())]) {
       await leaveAndReturn();
       expect([await page.inputValue('#axis'), await box.isChecked()]).toEqual(['games', false]);
-      expect(await bluePixels(page)).toEqual(Array(12).fill(0));
+      expect(await blueLines(page)).toEqual(Array(12).fill(''));
     }
-    const drawn = await watchText(page);
     await box.check();
-    expect(await drawn('text')).toContain('games');
-    expect(await drawn('text')).not.toContain('seconds');
-    expect(Math.min(...(await bluePixels(page)))).toBeGreaterThan(50);
+    expect(await words(page)).toContain('games');
+    expect(await words(page)).not.toContain('seconds');
+    expect(await blueLines(page)).toEqual(Array(12).fill(DRAWN));
   });
 
   test('tooltips have units, and show a small learning rate', async () => {
     const page = await reportOf(saveLog(scratch(), example, (csv) => csv.replace(/0\.00[45]/g, '0.0003')));
-    const drawn = await watchText(page);
     for (const [name, text] of [
-      ['Learning rate', /^0\.0003 \(learning rate\)$/],
-      ['Percent mistakes, early', /^[\d.]+% mistakes$/],
+      ['Learning rate', /learning rate: 0\.0003$/],
+      ['Percent mistakes, early', /seconds: 20\.5.percent mistakes: [\d.]+$/],
     ]) {
       await page.getByRole('img', { name }).first().hover();
-      await expect.poll(() => drawn('text'), { timeout: 20_000 }).toContainEqual(expect.stringMatching(text));
+      await expect.poll(() => words(page), { timeout: 20_000 }).toContainEqual(expect.stringMatching(text));
     }
-    expect(await drawn('text')).toContain('20.5 seconds');
   });
 
   test('the numbers on the axes turn white when the system turns dark', async () => {
     const page = await reportOf(FIXTURE);
-    const drawn = await watchText(page);
     await page.emulateMedia({ colorScheme: 'dark' });
-    await expect.poll(() => drawn('colour'), { timeout: 20_000 }).toContain('#ffffff');
+    expect(await page.$eval('figure svg text', (text) => getComputedStyle(text).fill)).toBe('rgb(255, 255, 255)');
+  });
+
+  test('a saved plot has its title, axes and legend, and its curves differ without colour', async () => {
+    const page = await reportOf(FIXTURE, saveLog(scratch(), condition('<a & b>', { width: 1 })));
+    const saved = await savedFigure(page, 0);
+    expect(saved.name).toBe('percent-mistakes-early-6-7-pieces.svg');
+    expect(saved.words).toEqual(expect.arrayContaining(['percent mistakes', 'seconds', 'example', '<a & b>', 'safe']));
+    const dashes = await page.$$eval('figure:first-child [aria-label=line]', (lines) =>
+      lines.slice(0, 2).map((line) => getComputedStyle(line).strokeDasharray),
+    );
+    expect(new Set(dashes).size).toBe(2);
+    expect(await page.locator('figure g[fill="#d55e00"] path').count()).toBeGreaterThan(12);
   });
 });

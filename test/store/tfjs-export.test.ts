@@ -4,8 +4,8 @@ import * as tf from '@tensorflow/tfjs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { backendReady } from '../../src/device/tf/backend.ts';
 import { encode, exportModel, legalMask, loadModel, parsePosition, predict } from '../../src/index.ts';
+import { decodeExport } from '../../src/model/formats/tfjs-file.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
-import { webModel } from '../../src/web/model.ts';
 import { serveFolder } from '../support/browser.ts';
 import { ROOT, scratch } from '../support/cli.ts';
 import { untrainedModel } from '../support/models.ts';
@@ -60,7 +60,7 @@ test('a tfjs export over a site is a graph model too, and the site alone has no 
 test('an export of version 1 opens here, in a page and in TF.js', async () => {
   const model = loadModel(FIXTURE);
   const [json, weights] = ['model.json', 'weights.bin'].map((name) => readFileSync(join(FIXTURE, name)));
-  expect(webModel({ address: 'here', json: String(json), weights })).toEqual(model);
+  expect(decodeExport(String(json), weights)).toEqual(model);
   await expectToMatch(await openInTfjs(FIXTURE), model, [safePosition('standard', 12, 1)], -1e9);
 });
 

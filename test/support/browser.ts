@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { findProgram, needs } from './needs.ts';
@@ -59,4 +60,24 @@ export async function serveFolder(folder) {
   servers.push(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${server.address().port}${prefix}/`;
+}
+
+/** The text in an SVG file, which the browser's parser of XML must accept. */
+export function wordsInSvg(page, source) {
+  return page.evaluate((xml) => {
+    const drawing = new DOMParser().parseFromString(xml, 'image/svg+xml');
+    if (!(drawing.documentElement instanceof SVGElement) || drawing.querySelector('parsererror'))
+      throw new Error(`this is not SVG: ${xml.slice(0, 200)}`);
+    return [...drawing.querySelectorAll('text')].map((each) => each.textContent);
+  }, source);
+}
+
+/** Clicks a figure's link, and reads what that downloads. */
+export async function savedFigure(page, index) {
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByText('Save as SVG').nth(index).click(),
+  ]);
+  const source = await text(await download.createReadStream());
+  return { name: download.suggestedFilename(), words: await wordsInSvg(page, source) };
 }

@@ -1,50 +1,37 @@
-import { formatTable } from '../../base/format.ts';
+import { counted, formatTable } from '../../base/format.ts';
 import { MAX_GAMES } from '../../base/limits.ts';
 import { loadSuite } from '../../eval/accuracy/accuracy.ts';
-import { cardAsCsv, compareCards, examine, type Measure, type Scorecard } from '../../eval/accuracy/scorecard.ts';
-import { DEFAULT_GAMES, DEFAULT_SIMULATIONS, LADDER } from '../../eval/defaults.ts';
+import { cardAsCsv, cardAsJson, examine } from '../../eval/accuracy/scorecard.ts';
+import { BASELINES, DEFAULT_GAMES, DEFAULT_SIMULATIONS, LADDER } from '../../eval/defaults.ts';
 import type { AccuracyOptions, ArenaOptions } from '../../eval/library.ts';
 import { entriesOf, everyNth } from '../../eval/players/entries.ts';
-import { resolvePlayers } from '../../eval/players/player-spec.ts';
+import { resolvePlayer, resolvePlayers } from '../../eval/players/player-spec.ts';
 import { formatCsv } from '../../node/csv.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
+import type { Examined } from '../../report/handouts/evaluation.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { type Command, integerOption, textOption } from '../options.ts';
-import { formatInterval, formatMilliseconds, print, warn, withProgress } from '../output.ts';
-import { openingOption, PLAYER, PLAYER_OPTIONS, SUITE_OPTIONS, simulationsOption } from '../player-options.ts';
+import { print, printable, warn, withProgress } from '../output.ts';
+import {
+  htmlOption,
+  jsonOption,
+  openingOption,
+  PLAYER,
+  PLAYER_OPTIONS,
+  SUITE_OPTIONS,
+  simulationsOption,
+} from '../player-options.ts';
+import { scorecardTables, TIMES, timeRows } from '../scorecard-display.ts';
 
 interface EvaluateArguments extends ArenaOptions, AccuracyOptions {
   readonly players: readonly string[];
   readonly against?: readonly string[];
   readonly csv?: string;
+  readonly html?: string;
+  readonly json?: boolean;
   readonly simulations?: number;
   readonly every?: number;
-}
-
-interface Row {
-  readonly name: string;
-  readonly measures: readonly Measure[];
-}
-
-function printMeasures(title: string, kind: Measure['kind'], rows: readonly Row[]): void {
-  const ofKind = (row: Row): Measure[] => row.measures.filter((measure) => measure.kind === kind);
-  if (rows.length === 0 || ofKind(rows[0]).length === 0) return;
-  const format = (share: number): string => (kind === 'score' ? share.toFixed(2) : (100 * share).toFixed(1));
-  const cell = ({ value, interval }: Measure): string => `${format(value)} (${formatInterval(interval, format)})`;
-  const header = ['', ...ofKind(rows[0]).map((measure) => measure.subject)];
-  print(title, formatTable([header, ...rows.map((row) => [row.name, ...ofKind(row).map(cell)])]), '');
-}
-
-function printCards(names: readonly string[], cards: readonly Scorecard[], games: number, positions: number): void {
-  const rows = cards.map((card, index) => ({ name: names[index], measures: card.measures }));
-  const differences = cards.map((card, index) => ({ name: names[index], measures: compareCards(card, cards[0]) }));
-  printMeasures(`Score in ${games} games against each opponent (95% interval)`, 'score', rows);
-  printMeasures(`Score minus that of ${names[0]} (paired 95% interval)`, 'score', differences.slice(1));
-  printMeasures(`Percent mistakes on ${positions} solved positions (95% interval)`, 'mistakes', rows);
-  printMeasures(`Percent mistakes minus those of ${names[0]} (paired 95% interval)`, 'mistakes', differences.slice(1));
-  const times = cards.map((card, index) => [names[index], `${formatMilliseconds(card.millisecondsPerMove)} ms`]);
-  print('Time per move on those positions', formatTable(times));
 }
 
 async function runEvaluate(options: EvaluateArguments): Promise<void> {
@@ -60,16 +47,20 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
   const { rules } = players[0];
   const suite = loadSuite(rules, { ...options, warn });
   const csv = options.csv === undefined ? undefined : await OutputFile.claim(options.csv, FILE_KINDS.scorecards);
+  const html = options.html === undefined ? undefined : await OutputFile.claim(options.html, FILE_KINDS.evaluationPage);
+  const baselines = html ? BASELINES.filter((baseline) => !entries.some(({ spec }) => spec === baseline)) : [];
+  players.push(...baselines.map((baseline) => resolvePlayer(baseline, { rules })));
   const examination = { opponents: games > 0 ? opponents : [], suite, games, opening, seed };
-  const cards: Scorecard[] = [];
+  const examined: Examined[] = [];
+  const cards = (): Examined[] => examined.slice(0, names.length);
+  const referenceFor = (index: number): Examined | undefined => (index > 0 ? examined[0] : undefined);
+  const labelOf = (index: number): object => ({
+    player: names[index],
+    iteration: entries[index].checkpoint?.iteration,
+  });
 
   function formatCards(): string {
-    const rows = cards.map((card, index) => ({
-      player: names[index],
-      iteration: entries[index].checkpoint?.iteration,
-      rules,
-      ...cardAsCsv(card, index > 0 ? cards[0] : undefined),
-    }));
+    const rows = cards().map((card, index) => ({ ...labelOf(index), rules, ...cardAsCsv(card, referenceFor(index)) }));
     return formatCsv(Object.keys(rows[rows.length - 1]), rows);
   }
 
@@ -78,13 +69,26 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
       for (const [index, player] of players.entries()) {
         const show = (fraction: number, step: string): void =>
           progress.update((index + fraction) / players.length, `${player.name} ${step}`);
-        cards.push(await examine(pool, player, examination, show));
+        const isBaseline = index >= names.length;
+        const card = await examine(pool, player, isBaseline ? { ...examination, opponents: [] } : examination, show);
+        examined.push({ ...card, name: printable([...names, ...baselines][index]), isBaseline });
         // After each player, so that an interrupted evaluation keeps what it has measured.
         await csv?.write(formatCards());
       }
     }),
   );
-  printCards(names, cards, games, suite.length);
+  if (options.json) {
+    const results = cards().map((card, index) => ({ ...labelOf(index), ...cardAsJson(card, referenceFor(index)) }));
+    print(JSON.stringify({ rules, games, positions: suite.length, players: results }));
+  } else {
+    for (const [heading, rows] of scorecardTables(cards(), games, suite.length)) print(heading, formatTable(rows), '');
+    print(TIMES, formatTable(timeRows(cards())));
+  }
+  if (!html) return;
+  const { evaluationPage } = await import('../../report/handouts/evaluation.ts');
+  const tables = scorecardTables(examined, games, suite.length).set(TIMES, [['', 'time'], ...timeRows(examined)]);
+  const about = `${counted(suite.length, 'solved position')} of the suite ${options.suite ?? 'test'}, ${rules} rules.`;
+  await html.write(evaluationPage(printable(about), examined, tables));
 }
 
 export const register: Command = (parser) =>
@@ -106,6 +110,8 @@ export const register: Command = (parser) =>
             describe: `An opponent; repeat it for more (default: ${LADDER.join(', ')})`,
           },
           csv: textOption('Also write the results to this file'),
+          html: htmlOption,
+          json: jsonOption,
           games: integerOption('games', 0, MAX_GAMES, `Games against each opponent (default: ${DEFAULT_GAMES})`),
           opening: openingOption,
           ...SUITE_OPTIONS,

@@ -1,34 +1,52 @@
 import { InputError } from '../../base/errors.ts';
 import type { Rules } from '../../env/rules.ts';
+import { millisecondsInBot, millisecondsInOnnx, millisecondsInTfjs } from '../../eval/export-time.ts';
+import type { Model } from '../../model/model.ts';
 import { describeModel } from '../../play/site.ts';
 import { type ExportFormat, exportModel } from '../../store/export.ts';
 import { loadModel, shippedModel } from '../../store/models.ts';
 import { type Command, option, rulesOption, textOption } from '../options.ts';
+import { formatMilliseconds } from '../output.ts';
 
 interface ExportFlags {
   readonly path?: string;
   readonly out: string;
-  readonly format?: string;
+  readonly format?: ExportFormat;
   readonly rules?: Rules;
   readonly force?: boolean;
 }
 
-async function runExport({ path, out, format, rules, force }: ExportFlags): Promise<void> {
+const USES = {
+  web: 'It suits play: serve the folder. Its model.json is for the page and `loadBot`; for TF.js, use --format tfjs.',
+  bot: 'It suits play in your own program; its README.md shows how.',
+};
+
+async function adviceOn(format: ExportFormat, model: Model, folder: string): Promise<string> {
+  const own = `${formatMilliseconds(await millisecondsInBot(model))} ms`;
+  if (format === 'web' || format === 'bot') return `A position takes ${own} here. ${USES[format]}`;
+  const stock = await (format === 'tfjs' ? millisecondsInTfjs(folder) : millisecondsInOnnx(folder, model));
+  const runtime = format === 'tfjs' ? "on TF.js's wasm back end" : 'in ONNX Runtime Web';
+  const measured = stock === undefined ? '' : `A position takes ${formatMilliseconds(stock)} ms here, ${runtime}. `;
+  return `${measured}For play, use --format bot or web: they bring the search, and take ${own} a position.`;
+}
+
+async function runExport({ path, out, format = 'tfjs', rules, force }: ExportFlags): Promise<void> {
   const model = path === undefined ? shippedModel(rules ?? 'standard') : loadModel(path, console.error);
   if (rules && rules !== model.info.rules) {
     throw new InputError(
       `${path} was trained for the ${model.info.rules} rules and cannot be exported for the ${rules} rules`,
     );
   }
-  const written = await exportModel(model, out, { format: format as ExportFormat | undefined, force });
+  const written = await exportModel(model, out, { format, force });
   console.error(`Exported the ${describeModel(model.info)}`);
   console.log(written.join('\n'));
+  console.error(await adviceOn(format, model, out));
 }
 
 export const register: Command = (parser) =>
   parser.command(
     'export [path]',
-    'Write a model for TF.js, as a static site, or as ONNX',
+    'Write a model for TF.js, as a static site, as a bot to install, or as ONNX',
     (command) =>
       command
         .positional('path', {
@@ -37,7 +55,7 @@ export const register: Command = (parser) =>
         })
         .options({
           out: { ...textOption('The folder to write to'), demandOption: true },
-          format: option('tfjs (the default), web or onnx', (text) => text.toLowerCase()),
+          format: option('tfjs (the default), web, bot or onnx', (text) => text.toLowerCase() as ExportFormat),
           rules: rulesOption,
           force: { type: 'boolean', describe: 'Overwrite files of the same names' },
         }),

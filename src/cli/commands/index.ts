@@ -10,6 +10,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register: Command }>>> =
   move: () => import('./move.ts'),
   analyze: () => import('./analyze.ts'),
   review: () => import('./review.ts'),
+  diagram: () => import('./diagram.ts'),
   solve: () => import('./solve.ts'),
   prove: () => import('./prove.ts'),
   book: () => import('./book.ts'),

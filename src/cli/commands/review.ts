@@ -1,85 +1,84 @@
-import { InputError } from '../../base/errors.ts';
-import { formatTable } from '../../base/format.ts';
-import { actionName, formatPosition } from '../../env/notation.ts';
+import { InputError, quote } from '../../base/errors.ts';
+import { counted, formatTable, type Table } from '../../base/format.ts';
 import { MAX_OPENING } from '../../env/opening.ts';
-import { type GameRecord, positionsOf, resultOf } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
-import { KIND_NAMES, KINDS } from '../../eval/accuracy/mistake-kinds.ts';
-import { countReview, type PlayerSummary, playersOf, type Review, reviewFile } from '../../eval/accuracy/review.ts';
+import { countReview, type PlayerSummary, playersOf, reviewFile } from '../../eval/accuracy/review.ts';
+import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
-import { describeMistake, type Mistake } from '../../play/coach.ts';
-import { type Command, integerOption, rulesOption, workersOption } from '../options.ts';
+import type { ShownGame } from '../../report/handouts/review.ts';
+import { FILE_KINDS } from '../../store/kinds.ts';
+import { type Command, integerOption, option, rulesOption, workersOption } from '../options.ts';
 import { note, print, printable, printPatiently, warn } from '../output.ts';
+import { htmlOption } from '../player-options.ts';
+import { asBoards, asJson, asText, summaryTable } from '../review-display.ts';
+
+/** Each takes about 15 kB of the page. */
+const MOST_BOARDS = 1000;
+const NAMES_SHOWN = 20;
 
 interface ReviewArguments {
   readonly file: string;
   readonly all?: boolean;
+  readonly summary?: boolean;
+  readonly player?: string;
   readonly json?: boolean;
+  readonly html?: string;
   readonly opening?: number;
   readonly rules?: Rules;
   readonly workers?: number;
 }
 
-function describeEnd(record: GameRecord): string {
-  const [result, players] = [resultOf(record), playersOf(record)];
-  const ending = typeof result === 'number' ? `won by ${players[result]}` : result ? 'drawn' : 'unfinished';
-  const forfeit = record.forfeit ? `, as ${players[record.forfeit.seat]} forfeited (${record.forfeit.cause})` : '';
-  return `${record.names ? `${record.names.join(' against ')}, ` : ''}${ending}${forfeit}.`;
+/** In any letter case. Unnamed players also answer to "first" and "second". */
+function isCalled(name: string, wanted: string = name): boolean {
+  return [wanted, `the ${wanted} player`].some((each) => each.toLowerCase() === name.toLowerCase());
 }
 
-function explain(record: GameRecord, mistake: Mistake): string {
-  const position = formatPosition(positionsOf(record)[mistake.index]);
-  const right = mistake.right.map(actionName).join(' or ');
-  return `${describeMistake(mistake, playersOf(record)[mistake.seat])} In "${position}", right was ${right}.`;
+async function writePage(
+  html: OutputFile,
+  about: string,
+  summary: Table,
+  games: readonly ShownGame[],
+  mistakes: number,
+): Promise<void> {
+  const { reviewPage } = await import('../../report/handouts/review.ts');
+  const drawn = games.flatMap((game) => game.mistakes).length;
+  const cutShort =
+    drawn < mistakes ? `Only the first ${drawn} of ${mistakes} mistakes are drawn; --player shows fewer.` : '';
+  if (cutShort) note(cutShort);
+  await html.write(reviewPage(printable(`${about} ${cutShort}`), summary, games));
 }
 
-function asText(game: number, { record, mistakes }: Review, all: boolean): string {
-  const heading = `Game ${game}: ${describeEnd(record)}`;
-  if (mistakes.length === 0) return printable(`${heading} ${all ? 'No mistakes.' : 'No losing action.'}`);
-  return [heading, ...mistakes.map((mistake) => explain(record, mistake))].map(printable).join(all ? '\n  ' : ' ');
-}
-
-function asJson(game: number, { record, mistakes }: Review): string {
-  const [result, players, positions] = [resultOf(record), playersOf(record), positionsOf(record)];
-  return JSON.stringify({
-    game,
-    rules: record.start.rules,
-    names: record.names ?? null,
-    result: typeof result === 'number' ? ['first', 'second'][result] : (result ?? 'unfinished'),
-    forfeit: record.forfeit ?? null,
-    mistakes: mistakes.map((mistake) => ({
-      ...mistake,
-      player: players[mistake.seat],
-      position: formatPosition(positions[mistake.index]),
-    })),
-  });
-}
-
-function summaryTable(summaries: ReadonlyMap<string, PlayerSummary>): string {
-  const columns = { games: 'Games', wins: 'Won', draws: 'Drawn', losses: 'Lost', forfeits: 'Forfeits' };
-  const keys = [...(Object.keys(columns) as (keyof typeof columns)[]), 'mistakes' as const, ...KINDS];
-  const header = ['Player', ...Object.values(columns), 'Mistakes', ...Object.values(KIND_NAMES)];
-  const rows = [...summaries].map(([name, summary]) => [printable(name), ...keys.map((key) => String(summary[key]))]);
-  return formatTable([header, ...rows]);
-}
-
-async function runReview({ file, all = false, json, opening = 0, rules, workers }: ReviewArguments): Promise<void> {
-  const summaries = new Map<string, PlayerSummary>();
-  let [games, named] = [0, false];
-  await withPool(workers, async (pool) => {
-    for await (const { record, mistakes: found } of reviewFile(pool, file, rules, warn)) {
-      const mistakes = found.filter(({ index }) => index >= opening);
+async function runReview(flags: ReviewArguments): Promise<void> {
+  const { file, all = false, player, json, opening = 0 } = flags;
+  const html = flags.html === undefined ? undefined : await OutputFile.claim(flags.html, FILE_KINDS.reviewPage);
+  const [summaries, boards] = [new Map<string, PlayerSummary>(), [] as ShownGame[]];
+  let [games, mistakesInAll, named] = [0, 0, false];
+  await withPool(flags.workers, async (pool) => {
+    for await (const { record, mistakes: found } of reviewFile(pool, file, flags.rules, warn)) {
+      const wanted = playersOf(record).map((name) => isCalled(name, player));
+      const mistakes = found.filter(({ index, seat }) => index >= opening && wanted[seat]);
       countReview(summaries, { record, mistakes });
       games++;
       named ||= record.names !== undefined;
+      if (html && mistakes.length > 0 && mistakesInAll < MOST_BOARDS)
+        boards.push(asBoards(games, { record, mistakes }));
+      mistakesInAll += mistakes.length;
+      if (flags.summary || !wanted.includes(true)) continue;
       const shown = { record, mistakes: all ? mistakes : mistakes.filter(({ after }) => after === 'L').slice(0, 1) };
       await printPatiently(json ? asJson(games, shown) : asText(games, shown, all));
     }
   });
   if (games === 0) throw new InputError(`${file} holds no games`);
-  // Scripts count on a line for each game in JSON, and in the text that release 0.1.0 gave for the same command.
-  if (!json && (all || named)) print('', summaryTable(summaries));
-  else note('', summaryTable(summaries));
+  const chosen = new Map([...summaries].filter(([name]) => isCalled(name, player)));
+  if (chosen.size === 0) {
+    const names = [...summaries.keys()].slice(0, NAMES_SHOWN).map(quote).join(', ');
+    throw new InputError(`${file} has no player called ${quote(String(player))}; it has ${names}`);
+  }
+  const table = summaryTable(chosen);
+  if (flags.summary) print(json ? JSON.stringify({ games, players: Object.fromEntries(chosen) }) : formatTable(table));
+  // Scripts count on a line for each game in JSON, and in the text of unnamed games.
+  else (!json && (all || named) ? print : note)('', formatTable(table));
+  if (html) await writePage(html, `${counted(games, 'game')} in ${file}.`, table, boards, mistakesInAll);
 }
 
 export const register: Command = (parser) =>
@@ -89,6 +88,9 @@ export const register: Command = (parser) =>
     (command) =>
       command.positional('file', { type: 'string', demandOption: true, describe: 'Game records, one a line' }).options({
         all: { type: 'boolean', describe: "Show every mistake, not only a game's first losing action" },
+        summary: { type: 'boolean', describe: "Print only each player's summary" },
+        player: option('Keep to this player: a name, or first or second', (name) => name),
+        html: htmlOption,
         json: { type: 'boolean', describe: 'Print one JSON object a line for each game' },
         opening: integerOption('opening', 0, MAX_OPENING, "Pass over each game's first actions, which were random"),
         rules: { ...rulesOption, describe: 'For records without a header' },

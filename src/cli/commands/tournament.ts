@@ -11,8 +11,9 @@ import { formatRatings, saveRatings } from '../../store/ratings.ts';
 import { logsBeside } from '../../store/run-log.ts';
 import { type ContestFlags, playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
 import { type Command, integerOption, textOption } from '../options.ts';
-import { note, print, warn } from '../output.ts';
+import { note, print, printable, warn } from '../output.ts';
 import {
+  htmlOption,
   jsonOption,
   openingOption,
   PLAYER,
@@ -20,7 +21,14 @@ import {
   RECORDS_OPTIONS,
   simulationsOption,
 } from '../player-options.ts';
-import { describeStandings, type Placing, runsIn, standingsRows } from '../standings-display.ts';
+import {
+  crossScores,
+  describeStandings,
+  type Placing,
+  runsIn,
+  standingsRows,
+  standingsTable,
+} from '../standings-display.ts';
 
 const MAX_ENTRIES = 100;
 const MAX_ALL_GAMES = 1_000_000;
@@ -34,6 +42,7 @@ interface TournamentArguments extends ContestFlags {
   readonly every?: number;
   readonly simulations?: number;
   readonly csv?: string;
+  readonly html?: string;
   readonly json?: boolean;
 }
 
@@ -68,6 +77,13 @@ function addToReport(run: string, placings: readonly Placing[], anchor: string):
   }
 }
 
+async function pageOf(about: string, placings: readonly Placing[], anchor: string): Promise<string> {
+  const { tournamentPage } = await import('../../report/handouts/tournament.ts');
+  const standings = placings.map((placing) => ({ ...placing, name: printable(placing.name) }));
+  const [rows, scores] = [standingsTable(placings), crossScores(placings)];
+  return tournamentPage({ about, anchor: printable(anchor), standings, rows, scores });
+}
+
 async function runTournament(flags: TournamentArguments): Promise<void> {
   const { games = DEFAULT_GAMES, anchor = MEAN } = flags;
   const entries = readEntries(flags);
@@ -78,6 +94,7 @@ async function runTournament(flags: TournamentArguments): Promise<void> {
   }
   const anchorPlace = flags.anchor === undefined ? undefined : placeOf(anchor, entries);
   const csv = flags.csv === undefined ? undefined : await OutputFile.claim(flags.csv, FILE_KINDS.standings);
+  const html = flags.html === undefined ? undefined : await OutputFile.claim(flags.html, FILE_KINDS.tournamentPage);
 
   const board = new Scoreboard(schedule);
   const rank = (): Placing[] =>
@@ -91,6 +108,7 @@ async function runTournament(flags: TournamentArguments): Promise<void> {
   const placings = rank();
   const { rules } = schedule.terms;
   const { distinctGames } = board;
+  const heading = `${schedule.length} games (${distinctGames} distinct), ${games} for each pair, ${rules} rules`;
   if (flags.json) {
     const standings = placings.map(({ spec, checkpoint, ...standing }) => ({
       ...standing,
@@ -99,11 +117,11 @@ async function runTournament(flags: TournamentArguments): Promise<void> {
     }));
     print(JSON.stringify({ rules, games: schedule.length, distinctGames, anchor, standings }));
   } else {
-    const heading = `${schedule.length} games (${distinctGames} distinct), ${games} for each pair, ${rules} rules`;
     print(heading, '', describeStandings(placings, anchor));
   }
   warnOfRepeats(distinctGames, schedule.length);
   await csv?.write(formatRatings(standingsRows(placings, anchor)));
+  await html?.write(await pageOf(heading, placings, anchor));
   for (const run of runsIn(placings)) addToReport(run, placings, anchor);
 }
 
@@ -131,6 +149,7 @@ export const register: Command = (parser) =>
           ),
           simulations: simulationsOption,
           csv: textOption('Also write the standings to this file'),
+          html: htmlOption,
           json: jsonOption,
           ...PLAYER_OPTIONS,
         }),

@@ -1,7 +1,7 @@
 // A player's view of one position, beside the solver's.
 import { createRandom } from '../../base/random.ts';
 import { requireUnfinished } from '../../env/notation.ts';
-import { legalActions, type Position, play, safeActions, sideToAct } from '../../env/position.ts';
+import { legalActions, type Position, play, requirePosition, safeActions, sideToAct } from '../../env/position.ts';
 import { bestValue, type Value } from '../../env/suite.ts';
 import type { Player } from '../../players/player.ts';
 import { type Chances, EXPLAIN, explains, type Finding, type SearchReport } from '../../players/search-report.ts';
@@ -123,6 +123,7 @@ export async function analyze(
   position: Position,
   options: AnalysisOptions = {},
 ): Promise<Analysis> {
+  requirePosition(position);
   if (typeof player !== 'string') return analyzeWith(player, position, options.seed);
   const created = await createPlayer(resolvePlayer(player, { ...options, rules: position.rules }));
   try {

@@ -1,10 +1,11 @@
-import { PHASES, phaseOf, type SolvedPosition } from '../../env/suite.ts';
+import { bestValue, PHASES, phaseOf, type SolvedPosition } from '../../env/suite.ts';
 import type { CsvRow } from '../../node/csv.ts';
 import type { Pool } from '../../node/pool.ts';
 import { playMatch } from '../matches/arena.ts';
 import type { PlayerSource } from '../players/player-spec.ts';
-import { type Interval, pairedDifference } from '../statistics.ts';
+import { type Interval, mean, meanInterval, pairedDifference } from '../statistics.ts';
 import { measureAccuracy } from './accuracy.ts';
+import { KINDS, MISTAKE_KINDS } from './mistake-kinds.ts';
 
 export interface Estimate {
   readonly value: number;
@@ -12,8 +13,8 @@ export interface Estimate {
 }
 
 export interface Measure extends Estimate {
-  readonly kind: 'score' | 'mistakes';
-  /** The opponent, or the phase. */
+  readonly kind: 'score' | 'mistakes' | 'kinds';
+  /** The opponent, the phase, or the kind of mistake. */
   readonly subject: string;
   /** One for each opening or position; every player meets the same ones. */
   readonly samples: readonly number[];
@@ -57,6 +58,13 @@ export async function examine(
       .map(({ mistake }) => Number(mistake));
     if (positions > 0) measures.push({ kind: 'mistakes', subject, value: rate, interval, samples });
   }
+  for (const subject of KINDS) {
+    const samples = accuracy.answers
+      .filter(({ action, marks }) => MISTAKE_KINDS[subject]({ action, before: bestValue(marks) }))
+      .map(({ mistake }) => Number(mistake));
+    if (samples.length > 0)
+      measures.push({ kind: 'kinds', subject, value: mean(samples), interval: meanInterval(samples), samples });
+  }
   return { measures, millisecondsPerMove: accuracy.millisecondsPerMove };
 }
 
@@ -71,6 +79,7 @@ export function compareCards(card: Scorecard, reference: Scorecard): Measure[] {
 function csvCells(measures: readonly Measure[], suffix: string): CsvRow {
   return Object.fromEntries(
     measures.flatMap(({ kind, subject, value, interval }) => {
+      if (kind === 'kinds') return [];
       const column = `${kind === 'score' ? 'score_vs' : kind}_${subject}${suffix}`;
       const cell = (share: number): number => Number(kind === 'score' ? share.toFixed(4) : (100 * share).toFixed(2));
       return [
@@ -89,4 +98,20 @@ export function cardAsCsv(card: Scorecard, reference?: Scorecard): CsvRow {
     ...csvCells(card.measures, ''),
     ...(reference && csvCells(compareCards(card, reference), '_difference')),
   };
+}
+
+function jsonOf(measures: readonly Measure[]): object {
+  const ofKind = (wanted: Measure['kind']): object =>
+    Object.fromEntries(
+      measures.flatMap(({ kind, subject, value, interval }) =>
+        kind === wanted ? [[subject, { value, interval }]] : [],
+      ),
+    );
+  return { scores: ofKind('score'), mistakes: ofKind('mistakes'), kinds: ofKind('kinds') };
+}
+
+/** Scores and mistakes from 0 to 1; with a reference, the differences too. */
+export function cardAsJson(card: Scorecard, reference?: Scorecard): object {
+  const differences = reference && jsonOf(compareCards(card, reference));
+  return { ...jsonOf(card.measures), millisecondsPerMove: card.millisecondsPerMove, differences };
 }

@@ -1,31 +1,39 @@
 import { createEvaluator } from '../../device/evaluators.ts';
+import { type Rules, requireSameRules } from '../../env/rules.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
 import type { Model } from '../../model/model.ts';
 import { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
-import { type Bot, type BotOptions, createBot } from '../../play/bot.ts';
+import { createBot, rulesAskedFor } from '../../play/bot.ts';
+import type { Bot, BotOptions } from '../../play/bot-types.ts';
 import { answer, type Errand } from '../../play/service.ts';
 import { type Connection, Thread } from '../../play/thread.ts';
 import { loadModel, shippedModel } from '../../store/models.ts';
 import { sharedSolver } from '../solving.ts';
 
-/** A thread serves one bot, whose model comes with the first errand. */
-let held: { readonly model: Model; evaluator?: Promise<Evaluator> };
+interface Setup {
+  readonly rules: Rules;
+  /** Without one, the shipped model is read when it is first needed. */
+  readonly model?: Model;
+}
 
-const ANSWER = defineTask(import.meta.url, ({ errand, model }: { errand: Errand; model?: Model }) => {
-  if (model) held = { model };
+/** A thread serves one bot, whose setup comes with the first errand. */
+let held: Setup & { evaluator?: Promise<Evaluator> };
+
+const ANSWER = defineTask(import.meta.url, ({ errand, setup }: { errand: Errand; setup?: Setup }) => {
+  if (setup) held = setup;
   return answer(errand, {
-    evaluator: () => (held.evaluator ??= createEvaluator(held.model)),
-    solver: () => sharedSolver(held.model.info.rules),
+    evaluator: () => (held.evaluator ??= createEvaluator(held.model ?? shippedModel(held.rules))),
+    solver: () => sharedSolver(held.rules),
   });
 });
 
-function connect(model: Model): Connection {
+function connect(setup: Setup): Connection {
   const pool = new Pool(1);
-  let unsent: Model | undefined = model;
+  let unsent: Setup | undefined = setup;
   return {
     ask(errand) {
-      const asked = pool.run(ANSWER, { errand, model: unsent });
+      const asked = pool.run(ANSWER, { errand, setup: unsent });
       unsent = undefined;
       return asked;
     },
@@ -33,11 +41,13 @@ function connect(model: Model): Connection {
   };
 }
 
-/** The browser's bot, on worker threads. `model` is a model, or a path as for `loadModel`. */
-export async function loadBot(model: Model | string = shippedModel(), options: BotOptions = {}): Promise<Bot> {
-  const loaded = typeof model === 'string' ? loadModel(model) : model;
-  const [playing, forCoaching] = [0, 1].map(() => new Thread(() => connect(loaded)));
-  return createBot(loaded.info.rules, options, {
+/** The browser's bot, on worker threads. `source` is a model, or a path as for `loadModel`; by default the shipped one. */
+export async function loadBot(source?: Model | string, options: BotOptions = {}): Promise<Bot> {
+  const model = typeof source === 'string' ? loadModel(source) : source;
+  const asked = rulesAskedFor(options);
+  const rules = model ? requireSameRules(model.info.rules, asked) : (asked ?? 'standard');
+  const [playing, forCoaching] = [0, 1].map(() => new Thread(() => connect({ rules, model })));
+  return createBot(rules, options, {
     forMoves: () => playing,
     forCoaching,
     close(): void {

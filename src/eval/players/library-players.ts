@@ -2,7 +2,7 @@
 import { InputError } from '../../base/errors.ts';
 import type { Random } from '../../base/random.ts';
 import { requireUnfinished } from '../../env/notation.ts';
-import type { Position } from '../../env/position.ts';
+import { type Position, requirePosition } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
 import { type OwnRules, puctWith } from '../../mcts/own-rules.ts';
@@ -33,7 +33,7 @@ function checking(player: Player, check: (position: Position) => Position): Libr
 export async function loadPlayer(spec: string, options: PlayerOptions = {}): Promise<LibraryPlayer> {
   const source = resolvePlayer(spec, options);
   return checking(await createPlayer(source), (position) => {
-    if (position.rules === source.rules) return requireUnfinished(position);
+    if (requirePosition(position).rules === source.rules) return requireUnfinished(position);
     throw new InputError(`${spec} was loaded for the ${source.rules} rules, not the ${position.rules} ones`);
   });
 }

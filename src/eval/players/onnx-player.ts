@@ -18,12 +18,17 @@ const PROBES = ['..../..../..../.... 5', '0.../..f./.9../.... -', '3..c/.6../...
 /** Room for half-precision floats. */
 const TOLERANCE = 0.01;
 
-export function requireOnnxRuntime(): void {
+export function hasOnnxRuntime(): boolean {
   try {
-    createRequire(import.meta.url).resolve(RUNTIME);
+    return Boolean(createRequire(import.meta.url).resolve(RUNTIME));
   } catch {
-    throw new Error(`playing an ONNX model needs ONNX Runtime, which is not installed. Run "npm install ${RUNTIME}"`);
+    return false;
   }
+}
+
+export function requireOnnxRuntime(): void {
+  if (!hasOnnxRuntime())
+    throw new Error(`playing an ONNX model needs ONNX Runtime, which is not installed. Run "npm install ${RUNTIME}"`);
 }
 
 /** An outside model need not mask its logits, so only the legal ones count. */

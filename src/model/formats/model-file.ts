@@ -23,10 +23,12 @@ function featuresVersionOf({ network, rules }: ModelInfo): string | undefined {
   return definitionOf(network).featuresVersion?.(rules);
 }
 
-export function encodeModel({ info, weights }: Model): ModelFiles {
+/** `about` tells a person who opens model.json what it is for. */
+export function encodeModel({ info, weights }: Model, about?: string): ModelFiles {
   const bytes = bytesOf(weights);
   const specs = parametersOf(info.network).map(({ name, shape }) => ({ name, shape, dtype: 'float32' }));
   const manifest = {
+    about,
     format: FORMAT,
     formatVersion: info.network.layers ? LAYERS_FORMAT_VERSION : FORMAT_VERSION,
     generatedBy: `quarto-zero ${info.packageVersion}`,

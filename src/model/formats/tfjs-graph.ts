@@ -1,4 +1,6 @@
 // Writes a network's graph as a TF.js graph model: stock operations only, the state tensor in, a free batch size.
+// On the wasm back end, GatherV2, Equal and Minimum work out an index for each number, at up to a hundred times the cost
+// of a sum. So other operations stand in for them.
 import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
 import { BATCH, inputsFirst, LEAST_HALF_FLOAT, type Shape, type Term } from '../graph.ts';
@@ -14,13 +16,13 @@ const SAME_IN_TF = {
   sub: 'Sub',
   mul: 'Mul',
   div: 'RealDiv',
-  min: 'Minimum',
   relu: 'Relu',
   exp: 'Exp',
   log: 'Log',
   softmax: 'Softmax',
 };
 
+const LEAST_FLOAT = -3e38;
 const FLOAT = { type: 'DT_FLOAT' };
 const KEEP_AXIS = { keep_dims: { b: true } };
 const SAME_SIZE = { strides: { list: { i: [1, 1, 1, 1] } }, padding: { s: btoa('SAME') } };
@@ -62,8 +64,9 @@ class GraphWriter {
     return name;
   }
 
-  #constant(values: Constant['values'], shape: Shape): string {
-    return this.#once(`${values.constructor.name} ${shape} ${values}`, (name) => {
+  /** A GPU back end cannot read a setting back from a constant that it also computes with. */
+  #constant(values: Constant['values'], shape: Shape, use: 'data' | 'setting' = 'setting'): string {
+    return this.#once(`${use} ${values.constructor.name} ${shape} ${values}`, (name) => {
       this.nodes.push({ name, op: 'Const' });
       this.constants.push({ name, shape, values });
     });
@@ -81,6 +84,28 @@ class GraphWriter {
     return this.#apply('Reshape', [x, this.#integers(shape)]);
   }
 
+  #equal(inputs: readonly string[]): string {
+    const differs = this.#apply('Square', [this.#apply('Sign', [this.#apply('Sub', inputs)])]);
+    return this.#apply('Sub', [this.#constant(Float32Array.of(1), [], 'data'), differs]);
+  }
+
+  #minimum(inputs: readonly string[], [x, { operation, shape }]: readonly Term[]): string {
+    if (operation.type !== 'constant' || operation.values.length > 1 || shape.length > x.shape.length)
+      return this.#apply('Minimum', inputs);
+    const limits = [LEAST_FLOAT, operation.values[0]].map((limit) => this.#constant(Float32Array.of(limit), []));
+    return this.#apply('ClipByValue', [inputs[0], ...limits]);
+  }
+
+  /** GatherNd copies whole rows, but only along the first axis. */
+  #gather([table, places]: readonly string[], [from, { shape }]: readonly Term[], axis: number): string {
+    const indices = this.#apply('Cast', [this.#reshape(places, [...shape, 1])], { DstT: { type: 'DT_INT32' } });
+    if (axis === 0) return this.#apply('GatherNd', [table, indices]);
+    if (shape.length > 1) throw new Error('a later axis is gathered by a list alone');
+    const order = this.#integers([...from.shape.keys()].with(0, axis).with(axis, 0));
+    const rows = this.#apply('GatherNd', [this.#apply('Transpose', [table, order]), indices]);
+    return this.#apply('Transpose', [rows, order]);
+  }
+
   write(term: Term, inputs: string[]): string {
     const { operation, shape } = term;
     const [a, b] = inputs;
@@ -91,12 +116,13 @@ class GraphWriter {
       case 'shortcut':
         return a;
       case 'constant':
-        return this.#constant(operation.values, shape);
+        return this.#constant(operation.values, shape, 'data');
       case 'parameter':
         return weightName(operation.parameter.name);
       case 'equal':
-        // On WebGPU the cast keeps its integers, which breaks what comes next (TF.js issue 8638).
-        return this.#apply('Relu', [this.#apply('Cast', [this.#apply('Equal', inputs)], { DstT: FLOAT })]);
+        return this.#equal(inputs);
+      case 'min':
+        return this.#minimum(inputs, term.inputs);
       case 'matMul': {
         const [left, right] = term.inputs;
         if (right.shape.length > 2) return this.#apply('BatchMatMulV2', inputs);
@@ -117,10 +143,8 @@ class GraphWriter {
         return this.#apply('Sum', [a, this.#integers([operation.axis])], KEEP_AXIS);
       case 'max':
         return this.#apply('Max', [a, this.#integers([operation.axis])], KEEP_AXIS);
-      case 'gather': {
-        const indices = this.#apply('Cast', [b], { DstT: { type: 'DT_INT32' } });
-        return this.#apply('GatherV2', [a, indices, this.#integers(operation.axis)]);
-      }
+      case 'gather':
+        return this.#gather(inputs, term.inputs, operation.axis);
       case 'concat':
         return this.#apply('ConcatV2', [...inputs, this.#integers(operation.axis)], { N: { i: inputs.length } });
       default:

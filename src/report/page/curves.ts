@@ -1,23 +1,11 @@
 import { mean } from '../../eval/statistics.ts';
+import type { Course, Point } from '../../figures/curves.ts';
 import type { Metric, RunLog } from '../../store/run-log.ts';
 import type { ReportedRun } from '../data.ts';
 import type { Group } from './groups.ts';
 
 export const AXES = ['seconds', 'games', 'iteration'] as const;
 export type Axis = (typeof AXES)[number];
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-  readonly low: number;
-  readonly high: number;
-}
-
-export interface Course {
-  readonly points: readonly Point[];
-  /** The run of a group that these are of, where the others do not reach. */
-  readonly loneRun?: string;
-}
 
 function runCurve({ rows }: RunLog, metric: Metric, axis: Axis): Point[] {
   return rows.flatMap((row) => {

@@ -1,5 +1,8 @@
-import type { Line } from './charts.ts';
-import type { Table } from './tables.ts';
+import type { Table } from '../../base/format.ts';
+import { keyOf, type Line } from '../../figures/curves.ts';
+import { penFor } from '../../figures/pen.ts';
+
+export const pen = penFor(document);
 
 export function byId<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
@@ -45,11 +48,8 @@ export function fitTables(): void {
 }
 
 /** Its box has the line's name as its value. */
-export function legendEntry({ name, colour, dash }: Line): Node {
-  const box = Object.assign(element('input'), { type: 'checkbox', value: name, autocomplete: 'off' });
-  const sample = Object.assign(element('canvas'), { width: 30, height: 3 });
-  const pen = sample.getContext('2d') as CanvasRenderingContext2D;
-  Object.assign(pen, { strokeStyle: colour, lineWidth: 3 }).setLineDash([...dash]);
-  pen.stroke(new Path2D('M0 1.5 H30'));
-  return element('li', element('label', box, sample, name));
+export function legendEntry(line: Line): Node {
+  const box = pen.html('input', { type: 'checkbox', value: line.name, autocomplete: 'off' });
+  const sample = pen.svg('svg', { width: 30, height: 10, viewBox: '0 -5 30 10' }, keyOf(pen, line).sample);
+  return element('li', element('label', box, sample, line.name));
 }

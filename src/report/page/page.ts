@@ -1,8 +1,8 @@
-import type { Chart } from 'chart.js';
+import { distinctLines, drawCurves, type Line } from '../../figures/curves.ts';
+import { figure } from '../../figures/figure.ts';
 import type { ReportData, ReportedRun } from '../data.ts';
-import { drawPlot, type Line } from './charts.ts';
 import type { Axis } from './curves.ts';
-import { byId, element, fitTables, legendEntry, showTable } from './dom.ts';
+import { byId, element, fitTables, legendEntry, pen, showTable } from './dom.ts';
 import { groupSeeds } from './groups.ts';
 import { type Panel, panelsOf } from './panels.ts';
 import { configTable, summaryTable } from './tables.ts';
@@ -16,12 +16,10 @@ const { runs } = data;
 const seedGroups = groupSeeds(runs);
 const axisChoice = byId<HTMLSelectElement>('axis');
 const groupChoice = byId<HTMLInputElement>('grouped');
-const charts: Chart[] = [];
 let view = viewInAddress();
 
 function showLegend(legend: Element, panels: readonly Panel[]): void {
-  const all: Line[] = [...panels.flatMap(({ curves }) => curves), ...panels.flatMap(({ levels }) => levels)];
-  const lines = all.filter((line, index) => all.findIndex(({ name }) => name === line.name) === index);
+  const lines = distinctLines([...panels.flatMap(({ curves }) => curves), ...panels.flatMap(({ levels }) => levels)]);
   const focused = legend.querySelector<HTMLInputElement>(':focus')?.value;
   legend.replaceChildren(...lines.map(legendEntry));
   for (const box of legend.querySelectorAll('input')) {
@@ -30,22 +28,20 @@ function showLegend(legend: Element, panels: readonly Panel[]): void {
   }
 }
 
-function showPanel(figures: Element, { title, curves, levels, ...plot }: Panel): void {
+function showPanel(figures: Element, { curves, levels, ...plot }: Panel): void {
   const inMinutes = view.axis === 'seconds' && runs.some(({ rows }) => (rows.at(-1)?.seconds ?? 0) > 180);
   const isShown = ({ name }: Line): boolean => !view.hidden.includes(name);
   const scaled = curves.filter(isShown).map((curve) => ({
     ...curve,
     points: curve.points.map((point) => (inMinutes ? { ...point, x: point.x / 60 } : point)),
   }));
-  const canvas = Object.assign(element('canvas'), { role: 'img', ariaLabel: title });
-  figures.append(element('figure', element('figcaption', title), element('div', canvas)));
   const xTitle = inMinutes ? 'minutes' : view.axis;
-  charts.push(drawPlot(canvas, { ...plot, xTitle, curves: scaled, levels: levels.filter(isShown) }));
+  const drawing = drawCurves(pen, { ...plot, xTitle, curves: scaled, levels: levels.filter(isShown) });
+  figures.append(figure(pen, drawing, plot.title));
 }
 
 function showView(): void {
   const { scrollY } = window;
-  for (const chart of charts.splice(0)) chart.destroy();
   axisChoice.value = view.axis;
   groupChoice.checked = view.grouped;
   const groups = view.grouped ? seedGroups : runs.map((run) => ({ name: run.name, runs: [run] }));
@@ -99,7 +95,5 @@ window.addEventListener('hashchange', () => {
   view = viewInAddress();
   showView();
 });
-// A canvas does not follow the page's colours by itself.
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', showView);
 window.addEventListener('resize', fitTables);
 byId('whole').addEventListener('toggle', fitTables);

@@ -1,11 +1,10 @@
-import { counted } from '../../base/format.ts';
+import { counted, type Table } from '../../base/format.ts';
 import { sum } from '../../eval/statistics.ts';
 import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
 import { type ReportedRun, settingsOf } from '../data.ts';
 
 /** Rows of text; the first is the header. */
-export type Table = readonly (readonly string[])[];
 
 const ABSENT = '–';
 const POLICY = ['policy_early', 'policy_middle', 'policy_late'] as const;

@@ -1,4 +1,5 @@
 // The order of search: cells and pieces get a rank each, a byte in a vector, and the least goes first.
+// First come the pieces that leave the fewest safe replies, and the cells that leave the fewest safe pieces and keep lines alive.
 import { FILLED, hasSquares, ofNthLine, SHARED, SQUARES, splat, traitLanes } from './board';
 
 /** The rank of what must not be tried, or has been. */

@@ -1,5 +1,7 @@
 // The transposition table: bounds on the scores of positions in which a piece is to be given.
 // An entry is 48 bits of hash, beside those of its index, then a lower and an upper bound of 8 bits each.
+// A lookup finds a wrong entry with a chance of 2^-48: once in 100 CPU-days, at 30 million lookups a second.
+// With up to 7 pieces placed, all symmetric positions share an entry; later, boards whose lines share the same traits do.
 import { EMPTY, hasSquares, PIECE_ON, POOL, SHARED, SQUARES } from './board';
 
 /** With fewer empty cells, searching again is faster than looking up. */

@@ -1,20 +1,25 @@
+import { InputError } from '../../base/errors.ts';
 import type { Rules } from '../../env/rules.ts';
-import { type Bot, type BotOptions, createBot } from '../../play/bot.ts';
+import { createBot, needsNetwork, rulesAskedFor } from '../../play/bot.ts';
+import type { Bot, BotOptions } from '../../play/bot-types.ts';
 import { type Connection, Thread } from '../../play/thread.ts';
-import type { Blueprint } from '../../players/built-in.ts';
 import { connect } from '../connection.ts';
-import { downloadModel } from '../download.ts';
+import { type DownloadedModel, downloadModel, downloadRules } from '../download.ts';
+import { startWorker } from './start-worker.ts';
 import { WORKER_SOURCE } from './worker.generated.ts';
 
-const WITHOUT_SOLVER: readonly Blueprint['kind'][] = ['beginner', 'safe', 'net'];
+/** A model that is not yet loaded. */
+export interface ModelSource {
+  rules(): Rules | Promise<Rules>;
+  /** A `bot` export of a network without a kernel brings the code of a worker with TF.js. */
+  load(): Promise<DownloadedModel & { readonly worker?: string }>;
+}
 
-const workerUrls = new Map<string, string>();
-
-/** A worker's code travels in a string, so that no bundler has a file to find or to leave behind. */
-function startWorker(source: string): Worker {
-  const url = workerUrls.get(source) ?? URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  workerUrls.set(source, url);
-  return new Worker(url);
+export function modelAt(url: string | URL): ModelSource {
+  const base = globalThis.document?.baseURI;
+  if (!base && !/^https?:/i.test(String(url))) throw new InputError("outside a page, a model's URL begins with http");
+  const { href } = new URL(url, base);
+  return { rules: () => downloadRules(href), load: () => downloadModel(href) };
 }
 
 /** Bundlers make a chunk of its own of this import, which a page downloads only when it first needs it. */
@@ -23,20 +28,28 @@ async function connectToSolver(rules: Rules): Promise<Connection> {
   return connect(startWorker(source), BOOKS[rules]);
 }
 
-/** Loads an export, given the URL of its folder or of its model.json. */
-export async function loadBot(url: string | URL, options: BotOptions = {}): Promise<Bot> {
-  const files = await downloadModel(new URL(url, document.baseURI).href);
+export async function botWith(source: ModelSource, options: BotOptions): Promise<Bot> {
+  let files: Awaited<ReturnType<ModelSource['load']>> | undefined;
+  let rules = rulesAskedFor(options);
+  async function connectToNetwork(): Promise<Connection> {
+    files ??= await source.load();
+    const { worker = WORKER_SOURCE, ...model } = files;
+    const connection = await connect(startWorker(worker), { model, rules });
+    rules = connection.greeting as Rules;
+    return connection;
+  }
   // Only the worker holds the code that checks a model.
-  const checking = await connect(startWorker(WORKER_SOURCE), files);
-  checking.end();
-  const rules = checking.greeting as Rules;
-  const plain = new Thread(() => connect(startWorker(WORKER_SOURCE), files));
-  const [solving, forCoaching] = [0, 1].map(() => new Thread(() => connectToSolver(rules)));
-  return createBot(rules, options, {
-    forMoves: ({ kind }) => (WITHOUT_SOLVER.includes(kind) ? plain : solving),
+  if (needsNetwork(options)) (await connectToNetwork()).end();
+  rules ??= await source.rules();
+  const played = rules;
+  const simple = new Thread(() => connect(startWorker(WORKER_SOURCE), {}));
+  const network = new Thread(connectToNetwork);
+  const [solving, forCoaching] = [0, 1].map(() => new Thread(() => connectToSolver(played)));
+  return createBot(played, options, {
+    forMoves: ({ kind }) => (kind === 'net' ? network : kind === 'beginner' || kind === 'safe' ? simple : solving),
     forCoaching,
     close(): void {
-      for (const thread of [plain, solving, forCoaching]) thread.close();
+      for (const thread of [simple, network, solving, forCoaching]) thread.close();
     },
   });
 }

@@ -1,3 +1,6 @@
+import { penFor } from '../../figures/pen.ts';
+import { pieceShapes } from '../../figures/piece.ts';
+
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }
@@ -21,15 +24,11 @@ export function button(className: string, onClick: () => void, ...children: read
   return made;
 }
 
-export function svg(
-  tag: string,
-  attributes: Record<string, string | number>,
-  ...children: readonly Node[]
-): SVGElement {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
+const pen = penFor(document);
+export const { svg } = pen;
+
+export function drawPiece(piece: number): SVGElement {
+  return svg('svg', { class: 'piece', viewBox: '0 0 60 80', 'aria-hidden': 'true' }, pieceShapes(pen, piece));
 }
 
 /** Leaves equal text alone, so that a screen reader does not repeat a live region. */

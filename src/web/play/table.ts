@@ -1,8 +1,7 @@
 import { actionName, describePiece } from '../../env/notation.ts';
 import { ACTIONS, isGive, NONE, PLACE, winningLines } from '../../env/position.ts';
-import { button, byId, element, setEnabled } from './dom.ts';
+import { button, byId, drawPiece, element, setEnabled } from './dom.ts';
 import { drawLines, hintMark, labelOf, type Mark, pieceAt, threatMark } from './marks.ts';
-import { drawPiece } from './piece.ts';
 import type { TableView } from './view.ts';
 
 /** Redraws only on a change, so that a piece drops in once. */

@@ -2,9 +2,8 @@ import { actionName } from '../../../env/notation.ts';
 import { isGive, sideToAct } from '../../../env/position.ts';
 import { positionsOf } from '../../../env/record.ts';
 import { describeAction, turnOf } from '../../../play/coach.ts';
-import { button, byId, element, onClick, refill, setText } from '../dom.ts';
+import { button, byId, drawPiece, element, onClick, refill, setText } from '../dom.ts';
 import type { Card, Page } from '../page.ts';
-import { drawPiece } from '../piece.ts';
 
 export function chipContents(action: number): (Node | string)[] {
   return isGive(action) ? [drawPiece(action), actionName(action)] : [actionName(action)];

@@ -1,0 +1,34 @@
+// A drawing in a page, with a link that saves it.
+import type { Child, Pen } from './pen.ts';
+
+/** A page's script for those links. It is text, since Node writes it into pages too. */
+export const SAVING_SCRIPT = `document.addEventListener('click', ({ target }) => {
+  if (!target.matches('figure a[download]')) return;
+  const text = new XMLSerializer().serializeToString(target.closest('figure').querySelector('svg'));
+  target.href = 'data:image/svg+xml;charset=utf-8,' + encodeURIComponent(text);
+});`;
+
+export const FIGURE_STYLE = `
+:root { color-scheme: light dark; font: 15px / 1.45 system-ui, sans-serif; }
+body { max-width: 78rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; color: CanvasText; background: Canvas; }
+h2 { margin: 2rem 0 0.25rem; font-size: 1.2rem; break-after: avoid; }
+figure { min-width: 0; margin: 0; padding: 0.75rem; border: 1px solid #8884; border-radius: 8px; break-inside: avoid; }
+figure svg { display: block; max-width: 100%; height: auto; --plot-background: Canvas; }
+figure a { font-size: 0.85em; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid #8884; text-align: left; }
+@media print { figure a { display: none; } }
+`;
+
+export function figure({ html }: Pen, drawing: SVGElement, name: string, ...caption: readonly Child[]): HTMLElement {
+  const download = `${name
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+    ?.join('-')}.svg`;
+  return html(
+    'figure',
+    {},
+    drawing,
+    html('figcaption', {}, ...caption, ' ', html('a', { href: '#', download }, 'Save as SVG')),
+  );
+}

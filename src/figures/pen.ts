@@ -1,0 +1,29 @@
+type Attributes = Readonly<Record<string, string | number>>;
+/** Strings become text, never markup. */
+export type Child = Node | string;
+type Make<Made> = (tag: string, attributes?: Attributes, ...children: readonly Child[]) => Made;
+
+/** Makes the elements of one document: a browser's, or one that Node builds. */
+export interface Pen {
+  readonly document: Document;
+  readonly svg: Make<SVGElement>;
+  readonly html: Make<HTMLElement>;
+}
+
+export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
+
+export function penFor(document: Document): Pen {
+  function maker<Made extends Element>(create: (tag: string) => Made): Make<Made> {
+    return (tag, attributes = {}, ...children) => {
+      const made = create(tag);
+      for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+      made.append(...children);
+      return made;
+    };
+  }
+  return {
+    document,
+    svg: maker((tag) => document.createElementNS(SVG_NAMESPACE, tag) as SVGElement),
+    html: maker((tag) => document.createElement(tag)),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Table } from '../../base/format.ts';
+import { PHASE_PIECES, type Phase } from '../../env/suite.ts';
+import { KIND_NAMES, type MistakeKind } from '../../eval/accuracy/mistake-kinds.ts';
+import type { Measure, Scorecard } from '../../eval/accuracy/scorecard.ts';
+import { drawCosts, drawIntervals, type Entrant } from '../../figures/comparisons.ts';
+import { figure } from '../../figures/figure.ts';
+import { figures, handout, pen, table } from './handout.ts';
+
+export interface Examined extends Scorecard {
+  readonly name: string;
+  readonly isBaseline?: boolean;
+}
+
+/** How each kind of measure is drawn. */
+const PLOTS = {
+  mistakes: {
+    title: 'Mistakes by phase',
+    heading: (phase: string): string =>
+      phase === 'all' ? 'All' : `${phase}: ${PHASE_PIECES[phase as Phase].join(' to ')} pieces placed`,
+  },
+  kinds: { title: 'Mistakes by kind', heading: (kind: string): string => KIND_NAMES[kind as MistakeKind] },
+  score: { title: 'Scores', heading: (opponent: string): string => `Against ${opponent}` },
+};
+
+function entrantOf({ name, isBaseline }: Examined, { kind, value, interval: [low, high] }: Measure): Entrant {
+  const scale = kind === 'score' ? 1 : 100;
+  return { name, isBaseline, value: scale * value, interval: [scale * low, scale * high] };
+}
+
+function intervalFigures(kind: Measure['kind'], all: readonly Examined[]): HTMLElement[] {
+  const { title, heading } = PLOTS[kind];
+  const ofKind = ({ measures }: Examined): Measure[] => measures.filter((measure) => measure.kind === kind);
+  const players = all.filter((player) => ofKind(player).length > 0);
+  if (players.length === 0) return [];
+  const groups = ofKind(players[0]).map(({ subject }, at) => ({
+    name: heading(subject),
+    entrants: players.map((player) => entrantOf(player, ofKind(player)[at])),
+  }));
+  const scale =
+    kind === 'score'
+      ? {
+          xTitle: 'points a game; a draw counts half',
+          range: [0, 1] as const,
+          format: (value: number) => value.toFixed(2),
+        }
+      : { xTitle: 'percent mistakes', format: (value: number) => value.toFixed(1) };
+  return [figure(pen, drawIntervals(pen, { title: `${title}, with 95% intervals`, groups, ...scale }), title)];
+}
+
+export function evaluationPage(
+  about: string,
+  players: readonly Examined[],
+  tables: ReadonlyMap<string, Table>,
+): string {
+  const { html } = pen;
+  const entrants = players.map((player) => ({
+    ...entrantOf(
+      player,
+      player.measures.find(({ kind, subject }) => kind === 'mistakes' && subject === 'all') as Measure,
+    ),
+    milliseconds: player.millisecondsPerMove,
+  }));
+  const title = 'Mistakes against time a move';
+  return handout('evaluate', 'Evaluation', [
+    html(
+      'p',
+      {},
+      `${about} A mistake gives away a win or a draw, so fewer is better. Hollow marks are baselines, on the same positions: safe plays at the level of chance.`,
+    ),
+    figures(
+      ...intervalFigures('mistakes', players),
+      ...intervalFigures('kinds', players),
+      figure(pen, drawCosts(pen, { title, yTitle: 'percent mistakes, all positions', entrants }), title),
+      ...intervalFigures('score', players),
+    ),
+    ...[...tables].flatMap(([heading, rows]) => [html('h2', {}, heading), table(rows)]),
+  ]);
+}

@@ -1,0 +1,46 @@
+// A page of results that Node draws, so that its figures are in the file, and show without a script.
+import { parseHTML } from 'linkedom';
+import type { Table } from '../../base/format.ts';
+import { FIGURE_STYLE, SAVING_SCRIPT } from '../../figures/figure.ts';
+import { type Child, type Pen, penFor } from '../../figures/pen.ts';
+
+export const pen: Pen = penFor(parseHTML('<!doctype html><html></html>').document);
+const { html } = pen;
+
+const STYLE = `${FIGURE_STYLE}
+h1, h2, p, figcaption, tbody th { overflow-wrap: anywhere; }
+tbody th { min-width: 6rem; }
+.figures { display: flex; flex-wrap: wrap; align-items: start; gap: 1rem; margin: 1rem 0; }
+.figures figcaption { width: 0; min-width: 100%; }
+.table { overflow-x: auto; margin: 1rem 0; }
+td, thead th + th { text-align: right; }
+`;
+
+export function table([header, ...rows]: Table): HTMLElement {
+  const row = ([name, ...values]: readonly string[], tag: string): HTMLElement =>
+    html('tr', {}, html('th', {}, name), ...values.map((value) => html(tag, {}, value)));
+  const parts = [html('thead', {}, row(header, 'th')), html('tbody', {}, ...rows.map((each) => row(each, 'td')))];
+  return html('div', { class: 'table', tabindex: 0 }, html('table', {}, ...parts));
+}
+
+export function figures(...all: readonly Child[]): HTMLElement {
+  return html('div', { class: 'figures' }, ...all);
+}
+
+/** `command` is how a later run knows the file as its own. */
+export function handout(command: string, title: string, body: readonly Child[]): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="quarto-zero ${command}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>${title}</title>
+<style>${STYLE}</style>
+<script>${SAVING_SCRIPT}</script>
+</head>
+<body>${html('main', {}, html('h1', {}, title), ...body).outerHTML}</body>
+</html>
+`;
+}
