@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, scratch, startProgram } from './support/cli.ts';
+import { ROOT, runCli, scratch, startProgram } from './support/cli.ts';
 
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const pages = [
@@ -36,4 +36,23 @@ test('the table of config keys is the one that the schema gives', async () => {
 test.each(pages)('the links in %s lead to files', (page) => {
   const targets = [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => target);
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+});
+
+test("the tutorial's commands run, at a small size", async () => {
+  const cwd = scratch();
+  symlinkSync(join(ROOT, 'examples'), join(cwd, 'examples'), 'junction');
+  const settings = ['selfPlay.games=2', 'search.simulations=4', 'arena.simulations=0', 'arena.searchPositions=0'];
+  const small = {
+    train: ['--iterations', '1', ...settings.flatMap((setting) => ['--set', setting])],
+    evaluate: ['--positions', '6'],
+  };
+  const commands = [...read('docs/tutorial.md').matchAll(/^\$ npx quarto-zero (.*)$/gm)].map(([, line]) =>
+    line.split(' '),
+  );
+  expect(commands.length).toBeGreaterThan(5);
+  for (const words of commands) {
+    const result = await runCli([...words, ...(small[words[0]] ?? [])], { cwd });
+    expect(result.code, result.stderr).toBe(0);
+    expect(result.stderr).not.toContain('warning');
+  }
 });

@@ -177,17 +177,17 @@ describe.runIf(hasChromium)('the browser example', () => {
   test('a level that needs no network needs no model, and downloads no weights', async () => {
     const result = await withEntry(async (quarto) => {
       const bots = [await quarto.loadBot(undefined, { level: 'careful', rules: 'advanced' })];
-      bots.push(await quarto.loadBot('model/', { level: 'beginner' }));
+      bots.push(await quarto.loadBot('model/?light', { level: 'beginner' }));
       const moves = bots.map((bot) => bot.move(quarto.parsePosition('012./..../..../.... 3', bot.rules)));
       const rules = bots.map((bot) => bot.rules);
-      return [rules, await Promise.all(moves), performance.getEntriesByType('resource').map(({ name }) => name)];
+      const played = await Promise.all(moves);
+      return [
+        rules,
+        played,
+        performance.getEntriesByType('resource').flatMap(({ name }) => name.match(/[\w.]+\?light/) ?? []),
+      ];
     });
-    expect(result).toEqual([
-      ['advanced', 'standard'],
-      [19, 19],
-      expect.not.arrayContaining([`${url}model/weights.bin`]),
-    ]);
-    expect(result[2]).toContain(`${url}model/model.json`);
+    expect(result).toEqual([['advanced', 'standard'], [19, 19], ['model.json?light']]);
   });
 
   test('the bot names the cause of bad input', async () => {

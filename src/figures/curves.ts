@@ -58,9 +58,11 @@ export function levelLine(name: string, index: number): Line {
 }
 
 /** A fixed number of decimals would show a learning rate as 0. */
+const SMALL = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
+const LARGE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+
 function formatValue(value: number): string {
-  const digits = Math.abs(value) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 };
-  return value.toLocaleString('en', digits);
+  return (Math.abs(value) < 1000 ? SMALL : LARGE).format(value);
 }
 
 export function keyOf({ svg }: Pen, { name, colour, dash, marker }: Line): Key {

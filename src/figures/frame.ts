@@ -6,7 +6,7 @@ const FONT_SIZE = 12;
 export const LINE_HEIGHT = 16;
 /** Of an average letter. Node cannot measure text. */
 const LETTER_WIDTH = 7.2;
-const LONGEST_NAME = 48;
+const LONGEST_NAME = 44;
 
 /** Okabe and Ito's colours, which stay apart with colour blindness. */
 export const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9'];

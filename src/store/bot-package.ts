@@ -52,7 +52,7 @@ export function botFiles(model: Model): Files {
   ];
   return {
     ...files,
-    ...(needsTensors && { 'NOTICES.txt': read('site/tensors/notices.txt') }),
+    ...(needsTensors && { 'NOTICES-TFJS.txt': read('site/tensors/notices.txt') }),
     'package.json': manifestOf(model),
     'README.md': README,
     'inside.js': `export const INSIDE = {

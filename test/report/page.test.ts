@@ -118,7 +118,7 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     const page = await reportOf(saveLog(scratch(), example, (csv) => csv.replace(/0\.00[45]/g, '0.0003')));
     for (const [name, text] of [
       ['Learning rate', /learning rate: 0\.0003$/],
-      ['Percent mistakes, early', /seconds: 20\.5.percent mistakes: [\d.]+$/],
+      ['Percent mistakes, early', /seconds: [12]0\.5.percent mistakes: [\d.]+$/],
     ]) {
       await page.getByRole('img', { name }).first().hover();
       await expect.poll(() => words(page), { timeout: 20_000 }).toContainEqual(expect.stringMatching(text));

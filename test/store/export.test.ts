@@ -103,3 +103,14 @@ test.each([
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   expect(existsSync(join(cwd, 'out'))).toBe(false);
 });
+
+test.each([
+  ['tfjs', /takes [\d.]+ ms here, on TF\.js's wasm back end\. For play, use --format bot or web/],
+  ['onnx', /takes [\d.]+ ms here, in ONNX Runtime Web\. For play/],
+  ['web', /takes [\d.]+ ms here\. It suits play.*for TF\.js, use --format tfjs/],
+])('a %s export says how long a position takes, and what suits play', async (format, advice) => {
+  const [model, folder] = [saveModel(untrainedModel('standard', 'pair'), scratch()), scratch()];
+  expect((await runCli(['export', model, '--format', format, '--out', folder])).stderr).toMatch(advice);
+  if (format === 'web')
+    expect(readFileSync(join(folder, 'model.json'), 'utf8')).toMatch(/^.*\s*"about": .*loadGraphModel/);
+});

@@ -1,0 +1,4 @@
+extends: textbook.yaml
+network:
+  type: ../counting-network.js
+  params: { actions: false }
