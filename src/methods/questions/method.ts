@@ -68,7 +68,7 @@ function rules(settings: SearchSettings): SearchRules {
 export const questions: Method = {
   about: "the search by questions over a policy, a value and each action's chances",
   defaults: {
-    iterations: 38,
+    iterations: 44,
     'network.width': 32,
     'network.depth': 4,
     'search.simulations': 1000,
@@ -85,7 +85,7 @@ export const questions: Method = {
     'training.reuse': 4,
     'training.batchSize': 256,
     'training.learningRate': 0.005,
-    'training.scheduleIterations': 38,
+    'training.scheduleIterations': 44,
     'training.weightDecay': 0.03,
     'training.valueWeight': 0.5,
     'training.actionValueWeight': 3,
