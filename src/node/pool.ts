@@ -51,6 +51,8 @@ export class Pool {
 
   /** Stops the threads at once; tasks under way are rejected. */
   close(): Promise<void> {
+    // Piscina takes a reply that was already on its way for an error, which would end the process.
+    this.#threads.on('error', () => {});
     return this.#threads.destroy();
   }
 }
