@@ -189,9 +189,10 @@ test.runIf(needs('QUARTO_PYTHON, a Python with TensorBoard', python))('TensorBoa
   expect(read.code, read.stderr).toBe(0);
   const { rows, start } = readRunLog(logs);
   const points = (column) => rows.map((row) => [row.iteration, Math.fround(row[column])]);
+  const fromStart = (column) => [[0, Math.fround(start.mistakes[column])], ...points(column)];
   expect(JSON.parse(read.stdout)).toMatchObject({
     'loss/value_loss': points('value_loss'),
-    'arena/arena_score': points('arena_score'),
-    'mistakes/policy_late': [[0, Math.fround(start.mistakes.policy_late)], ...points('policy_late')],
+    'arena/arena_score': fromStart('arena_score'),
+    'mistakes/policy_late': fromStart('policy_late'),
   });
 });
