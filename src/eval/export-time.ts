@@ -10,12 +10,12 @@ import { readOnnx } from '../store/onnx-file.ts';
 import { hasOnnxRuntime, onnxEvaluator } from './players/onnx-player.ts';
 
 const POSITION = parsePosition('.d../2.89/...4/3... 6');
-const [LEAST_RUNS, LEAST_MS] = [4, 150];
+const [WARM_RUNS, LEAST_MS, MOST_MS] = [30, 150, 1500];
 
 /** The first runs are slow, while the code is compiled. */
 async function fastestOf(work: () => unknown): Promise<number> {
   const times: number[] = [];
-  for (const begun = performance.now(); times.length < LEAST_RUNS || performance.now() - begun < LEAST_MS; ) {
+  for (const begun = performance.now(); performance.now() - begun < (times.length < WARM_RUNS ? MOST_MS : LEAST_MS); ) {
     const start = performance.now();
     await work();
     times.push(performance.now() - start);

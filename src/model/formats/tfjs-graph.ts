@@ -3,10 +3,10 @@
 // of a sum. So other operations stand in for them.
 import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
-import { BATCH, inputsFirst, LEAST_HALF_FLOAT, type Shape, type Term } from '../graph.ts';
+import { BATCH, inputsFirst, LEAST_HALF_FLOAT, type Shape, sizeOf, type Term } from '../graph.ts';
 import { type Model, weightedOf } from '../model.ts';
-import { parametersOf } from '../network.ts';
-import type { NetworkSettings } from '../settings.ts';
+import { parametersOf, splitWeights } from '../network.ts';
+import type { Weighted } from '../settings.ts';
 import { exportedOutputs } from './exported.ts';
 import { encodeModel, type ModelFiles } from './model-file.ts';
 import { wrapInGraph } from './tfjs-file.ts';
@@ -26,6 +26,7 @@ const LEAST_FLOAT = -3e38;
 const FLOAT = { type: 'DT_FLOAT' };
 const KEEP_AXIS = { keep_dims: { b: true } };
 const SAME_SIZE = { strides: { list: { i: [1, 1, 1, 1] } }, padding: { s: btoa('SAME') } };
+const CONVOLUTION = { ...SAME_SIZE, dilations: SAME_SIZE.strides };
 
 export interface GraphNode {
   readonly name: string;
@@ -53,6 +54,8 @@ class GraphWriter {
   readonly constants: Constant[] = [];
   /** Networks repeat many constants and steps, and each is written once. */
   readonly #names = new Map<string, string>();
+
+  constructor(private readonly weights: ReadonlyMap<string, Float32Array>) {}
 
   #once(key: string, write: (name: string) => void): string {
     let name = this.#names.get(key);
@@ -84,8 +87,27 @@ class GraphWriter {
     return this.#apply('Reshape', [x, this.#integers(shape)]);
   }
 
-  #equal(inputs: readonly string[]): string {
-    const differs = this.#apply('Square', [this.#apply('Sign', [this.#apply('Sub', inputs)])]);
+  /** The numbers of a weight, or of a run of its rows. They are written out again, since each slice copies the whole. */
+  #known({ operation, inputs: [whole], shape }: Term): Float32Array | undefined {
+    if (operation.type === 'parameter') return this.weights.get(operation.parameter.name);
+    if (operation.type !== 'slice' || operation.axis > 0) return undefined;
+    const start = operation.start * sizeOf(shape.slice(1));
+    return this.#known(whole)?.subarray(start, start + sizeOf(shape));
+  }
+
+  #matMul(inputs: readonly string[], { inputs: [left, right], shape }: Term): string {
+    if (right.shape.length > 2) return this.#apply('BatchMatMulV2', inputs);
+    if (shape.length === 2) return this.#apply('MatMul', inputs);
+    // One call in place of three, and the time is in the calls.
+    const filter = shape.length === 4 && this.#known(right);
+    if (filter)
+      return this.#apply('Conv2D', [inputs[0], this.#constant(filter, [1, 1, ...right.shape], 'data')], CONVOLUTION);
+    return this.#reshape(this.#apply('MatMul', [this.#reshape(inputs[0], [BATCH, left.width]), inputs[1]]), shape);
+  }
+
+  #equal(inputs: readonly string[], [, { operation, shape }]: readonly Term[]): string {
+    const toZero = operation.type === 'constant' && shape.length === 0 && operation.values[0] === 0;
+    const differs = this.#apply('Square', [this.#apply('Sign', [toZero ? inputs[0] : this.#apply('Sub', inputs)])]);
     return this.#apply('Sub', [this.#constant(Float32Array.of(1), [], 'data'), differs]);
   }
 
@@ -108,7 +130,7 @@ class GraphWriter {
 
   write(term: Term, inputs: string[]): string {
     const { operation, shape } = term;
-    const [a, b] = inputs;
+    const [a] = inputs;
     switch (operation.type) {
       case 'state':
         this.nodes.push({ name: 'state', op: 'Placeholder', attr: { dtype: FLOAT, shape: { shape: shapeOf(shape) } } });
@@ -120,22 +142,20 @@ class GraphWriter {
       case 'parameter':
         return weightName(operation.parameter.name);
       case 'equal':
-        return this.#equal(inputs);
+        return this.#equal(inputs, term.inputs);
       case 'min':
         return this.#minimum(inputs, term.inputs);
-      case 'matMul': {
-        const [left, right] = term.inputs;
-        if (right.shape.length > 2) return this.#apply('BatchMatMulV2', inputs);
-        if (shape.length === 2) return this.#apply('MatMul', inputs);
-        return this.#reshape(this.#apply('MatMul', [this.#reshape(a, [BATCH, left.width]), b]), shape);
-      }
+      case 'matMul':
+        return this.#matMul(inputs, term);
       case 'conv3x3':
-        return this.#apply('Conv2D', inputs, { ...SAME_SIZE, dilations: SAME_SIZE.strides });
+        return this.#apply('Conv2D', inputs, CONVOLUTION);
       case 'reshape':
         return this.#reshape(a, shape);
       case 'transpose':
         return this.#apply('Transpose', [a, this.#integers(operation.order)]);
       case 'slice': {
+        const rows = this.#known(term);
+        if (rows) return this.#constant(rows, shape, 'data');
         const starts = shape.map((_, axis) => (axis === operation.axis ? operation.start : 0));
         return this.#apply('Slice', [a, this.#integers(starts), this.#integers(shape)]);
       }
@@ -161,27 +181,30 @@ function describeTensors(tensors: readonly (readonly [string, { readonly shape: 
 
 /** The nodes that give each output under its name. The network's weights are among them, but not among `constants`. */
 function writeGraph(
-  network: NetworkSettings,
+  { network, weights }: Weighted,
   outputs: readonly (readonly [string, Term])[],
 ): { nodes: GraphNode[]; constants: Constant[] } {
-  const writer = new GraphWriter();
+  const writer = new GraphWriter(splitWeights(network, weights));
   const names = new Map<Term, string>();
   const nameOf = (term: Term): string => names.get(term) as string;
   for (const term of inputsFirst(outputs.map(([, output]) => output))) {
     names.set(term, writer.write(term, term.inputs.map(nameOf)));
   }
-  const nodes = [
-    ...parametersOf(network).map(({ name }) => ({ name: weightName(name), op: 'Const' })),
-    ...writer.nodes,
-    ...outputs.map(([name, term]) => ({ name, op: 'Identity', input: [nameOf(term)] })),
-  ];
-  return { nodes, constants: writer.constants };
+  const nodes = [...writer.nodes, ...outputs.map(([name, term]) => ({ name, op: 'Identity', input: [nameOf(term)] }))];
+  const read = new Set(nodes.flatMap(({ input = [] }) => input));
+  return {
+    nodes: [
+      ...parametersOf(network).map(({ name }) => ({ name: weightName(name), op: 'Const' })),
+      ...nodes.filter(({ name, op }) => op !== 'Const' || read.has(name)),
+    ],
+    constants: writer.constants.filter(({ name }) => read.has(name)),
+  };
 }
 
 export function encodeGraphModel(model: Model): ModelFiles {
   const { network, condition } = weightedOf(model);
   const outputs = Object.entries(exportedOutputs(network, condition, LEAST_HALF_FLOAT));
-  const graph = writeGraph(network, outputs);
+  const graph = writeGraph(weightedOf(model), outputs);
   const weights = parametersOf(network).map(({ name, shape }) => ({ name: weightName(name), shape, dtype: 'float32' }));
   const constants = graph.constants.map(({ name, shape, values }) => ({
     name,

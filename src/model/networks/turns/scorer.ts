@@ -67,10 +67,10 @@ export function ownRows(condition: WinCondition, boards: Boards): Rows {
 
 /** Declares the weights. What it returns gives [positions, 3] logits of a win, a draw and a loss. */
 export function scorerOf({ layers, width, depth }: NetworkContext): (rows: readonly Rows[], emptyCells: Term) => Term {
-  const embedding = concat(0, [
+  const [embedding, zeros] = [
     layers.table('embedding', [ROWS, width], EMBEDDING_SPREAD),
     constant([1, width], () => 0),
-  ]);
+  ];
   const hidden = Array.from({ length: depth }, (_, layer) => {
     const inputs = layer === 0 ? width : HIDDEN;
     return {
@@ -96,13 +96,11 @@ export function scorerOf({ layers, width, depth }: NetworkContext): (rows: reado
         .sum(1)
         .reshape(matrices.width);
     const sums = rows.map(({ places, runs }) => {
-      const table = runs
-        ? concat(
-            0,
-            runs.map((run) => embedding.slice(0, ...run)),
-          )
-        : embedding;
-      return table.gather(0, places).sum(1).reshape(width);
+      const parts = runs?.map((run) => (run[0] === ABSENT ? zeros : embedding.slice(0, ...run)));
+      return concat(0, parts ?? [embedding, zeros])
+        .gather(0, places)
+        .sum(1)
+        .reshape(width);
     });
     let x = sums.reduce((sum, each) => sum.add(each)).relu();
     for (const { matrix, bias } of hidden) x = product(x, matrix).add(inStage.matMul(bias)).relu();

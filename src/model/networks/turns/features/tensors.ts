@@ -2,13 +2,19 @@
 // where the value does not depend on it, and the last is a set's 0s and 1s, or a count, or a flag.
 import { BATCH, constant, Term } from '../../../graph.ts';
 import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
-import { choose } from '../../layers.ts';
 import type { Feature, Member, Pointwise, Step, Value } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
 /** For each piece, the traits that it lacks. */
 const LACKED = TRAITS.equal(0);
+
+const ONE = constant([], () => 1);
+
+/** Of 0s and 1s. One operation, where a test for 0 takes three. */
+function not(flags: Term): Term {
+  return ONE.sub(flags);
+}
 
 const POINTWISE: Readonly<
   Record<Exclude<Pointwise, 'size' | 'isEmpty' | 'includes'>, (a: Term, b: Term, c: Term) => Term>
@@ -17,10 +23,10 @@ const POINTWISE: Readonly<
   when: (a, b) => a.mul(b),
   times: (a, b) => a.mul(b),
   or: (a, b) => a.add(b).atMost(1),
-  without: (a, b) => a.mul(b.equal(0)),
-  choose,
+  without: (a, b) => a.mul(not(b)),
+  choose: (flag, a, b) => a.mul(flag).add(b.mul(not(flag))),
   piecesWithAny: (a) => a.matMul(PIECES_WITH).atMost(1),
-  traitsOfAll: (a) => a.matMul(LACKED).equal(0),
+  traitsOfAll: (a) => not(a.matMul(LACKED).atMost(1)),
   traitsOddlyLacked: (a) => PARITIES.gather(0, a.matMul(LACKED)),
   plus: (a, b) => a.add(b),
   atMost: (a, b) => a.atMost(b),
@@ -84,12 +90,12 @@ class Translation {
         return entryOf(this.of(step.table.values[step.index]), step.member);
       case 'gathered': {
         const sum = this.#sumOverTerms(step.terms.values[step.index]);
-        return { sum, any: sum.atMost(1), twice: sum.atMost(2).equal(2) }[step.ways[step.index]];
+        return { sum, any: sum.atMost(1), twice: sum.atMost(2).sub(sum.atMost(1)) }[step.ways[step.index]];
       }
       case 'size':
         return this.#size(inputs[0]);
       case 'isEmpty':
-        return this.#size(inputs[0]).equal(0);
+        return not(this.#size(inputs[0]).atMost(1));
       case 'includes':
         return this.#includes(inputs[0], inputs[1]);
       default: {
@@ -119,7 +125,7 @@ class Translation {
       return this.of(value).sum(MEMBERS);
     }
     const [subjects, terms] = [a.shape[SUBJECTS], b.shape[TERMS]];
-    return a.matMul(b.equal(0).reshape(b.width).transpose(1, 0).reshape(terms)).reshape(subjects, terms, 1);
+    return a.matMul(not(b).reshape(b.width).transpose(1, 0).reshape(terms)).reshape(subjects, terms, 1);
   }
 
   #includes(set: Value, { step }: Value): Term {
