@@ -1,2 +1,2 @@
-# About 3 minutes on 2 cores. Every key has its default, as listed in docs/configuration.md.
+# 1 to 3 minutes on 2 cores. Every key has its default, as listed in docs/configuration.md.
 backend: wasm

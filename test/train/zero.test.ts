@@ -54,7 +54,7 @@ test('zero:N is the shipped relational model, which has learned from self-play a
     network: { type: 'relational' },
     selfPlayOnly: true,
   });
-  expect(await mistakesOf('zero:0', 1500)).toBeLessThan(27);
+  expect(await mistakesOf('zero:0', 1500)).toBeLessThan(26);
   expect(await mistakesOf(`net:0:${untrained}`, 1500)).toBeGreaterThan(40);
   await expect(loadPlayer('zero:10', { rules: 'advanced' })).rejects.toThrow('trained for the standard rules');
 });
