@@ -1,4 +1,4 @@
-import { type Parameter, type Shape, Term } from '../graph.ts';
+import { constant, type Parameter, type Shape, Term } from '../graph.ts';
 
 /** Declares a network's weights. They are stored in the order of these calls. */
 export class Layers {
@@ -50,7 +50,14 @@ export function placingFlag(state: Term): Term {
   return state.slice(1, 6, 1).slice(2, 0, 1);
 }
 
+const ONE = constant([], () => 1);
+
+/** Of a flag or a chance. */
+export function not(x: Term): Term {
+  return ONE.sub(x);
+}
+
 /** `whenOne` where the flag is 1, and `whenZero` where it is 0. */
 export function choose(flag: Term, whenOne: Term, whenZero: Term): Term {
-  return whenOne.mul(flag).add(whenZero.mul(flag.equal(0)));
+  return whenOne.mul(flag).add(whenZero.mul(not(flag)));
 }

@@ -4,7 +4,7 @@ import { ACTIONS } from '../../../env/position.ts';
 import type { Rules } from '../../../env/rules.ts';
 import { concat, constant, sizeOf, type Term } from '../../graph.ts';
 import type { Heads, NetworkContext } from '../definition.ts';
-import { placingFlag } from '../layers.ts';
+import { not, placingFlag } from '../layers.ts';
 import { type Circuit, HEAD_WIDTH, type Input, type Layer, multipliesFirst } from './circuit.ts';
 import { type Axis, CELL, isRelated, type Kind, LINE_TRAIT, lengthOf, PIECE, TRAIT } from './tokens.ts';
 
@@ -24,7 +24,7 @@ function firstStage(state: Term, rules: Rules): FirstStage {
   const lines = cellInLine.width;
   const signs = state.slice(1, 0, 4);
   const traitsOnCells = concat(1, [signs.relu(), signs.mul(-1).relu()]);
-  const empty = traitsOnCells.max(1).mul(-1).add(1);
+  const empty = not(traitsOnCells.max(1));
   const left = state.slice(1, 4, 1);
   const placing = placingFlag(state);
   const turn = state.slice(1, 7, 1).slice(2, 0, 1).mul(2).add(placing);

@@ -6,7 +6,7 @@ import { LEAST_CHANCE, LEAST_DOUBT } from '../../../mcts/questions/products.ts';
 import { concat, type Term } from '../../graph.ts';
 import { sightOf, turnsOf } from '../boards.ts';
 import type { Heads, Network, NetworkContext } from '../definition.ts';
-import { choose } from '../layers.ts';
+import { choose, not } from '../layers.ts';
 import { featuresVersion } from './features/vocabulary.ts';
 import { turnsEvaluator } from './kernel.ts';
 import { changeRules } from './other-rules.ts';
@@ -14,10 +14,6 @@ import { featureRows, ownRows, scorerOf } from './scorer.ts';
 
 /** Stands for 0 under a logarithm. */
 const TINY = 1e-30;
-
-function not(chance: Term): Term {
-  return chance.mul(-1).add(1);
-}
 
 function bounded(chance: Term, least: number): Term {
   return chance

@@ -2,19 +2,13 @@
 // where the value does not depend on it, and the last is a set's 0s and 1s, or a count, or a flag.
 import { BATCH, constant, Term } from '../../../graph.ts';
 import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
+import { choose, not } from '../../layers.ts';
 import type { Feature, Member, Pointwise, Step, Value } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
 /** For each piece, the traits that it lacks. */
 const LACKED = TRAITS.equal(0);
-
-const ONE = constant([], () => 1);
-
-/** Of 0s and 1s. One operation, where a test for 0 takes three. */
-function not(flags: Term): Term {
-  return ONE.sub(flags);
-}
 
 const POINTWISE: Readonly<
   Record<Exclude<Pointwise, 'size' | 'isEmpty' | 'includes'>, (a: Term, b: Term, c: Term) => Term>
@@ -24,7 +18,7 @@ const POINTWISE: Readonly<
   times: (a, b) => a.mul(b),
   or: (a, b) => a.add(b).atMost(1),
   without: (a, b) => a.mul(not(b)),
-  choose: (flag, a, b) => a.mul(flag).add(b.mul(not(flag))),
+  choose,
   piecesWithAny: (a) => a.matMul(PIECES_WITH).atMost(1),
   traitsOfAll: (a) => not(a.matMul(LACKED).atMost(1)),
   traitsOddlyLacked: (a) => PARITIES.gather(0, a.matMul(LACKED)),
