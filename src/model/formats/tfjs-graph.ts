@@ -3,10 +3,9 @@
 // of a sum. So other operations stand in for them.
 import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
-import { BATCH, inputsFirst, LEAST_HALF_FLOAT, type Shape, sizeOf, type Term } from '../graph.ts';
+import { BATCH, LEAST_HALF_FLOAT, type Shape, sizeOf, type Term } from '../graph.ts';
 import { type Model, weightedOf } from '../model.ts';
 import { parametersOf, splitWeights } from '../network.ts';
-import type { Weighted } from '../settings.ts';
 import { exportedOutputs } from './exported.ts';
 import { encodeModel, type ModelFiles } from './model-file.ts';
 import { wrapInGraph } from './tfjs-file.ts';
@@ -25,17 +24,17 @@ const SAME_IN_TF = {
 const LEAST_FLOAT = -3e38;
 const FLOAT = { type: 'DT_FLOAT' };
 const KEEP_AXIS = { keep_dims: { b: true } };
-const SAME_SIZE = { strides: { list: { i: [1, 1, 1, 1] } }, padding: { s: btoa('SAME') } };
-const CONVOLUTION = { ...SAME_SIZE, dilations: SAME_SIZE.strides };
+const BY_ONES = { list: { i: [1, 1, 1, 1] } };
+const CONVOLUTION = { strides: BY_ONES, dilations: BY_ONES, padding: { s: btoa('SAME') } };
 
-export interface GraphNode {
+interface GraphNode {
   readonly name: string;
   readonly op: string;
   readonly input?: readonly string[];
   readonly attr?: object;
 }
 
-export interface Constant {
+interface Constant {
   readonly name: string;
   readonly shape: Shape;
   readonly values: Float32Array | Int32Array;
@@ -50,12 +49,21 @@ function weightName(parameter: string): string {
 }
 
 class GraphWriter {
+  /** Without those of the network's weights. */
   readonly nodes: GraphNode[] = [];
   readonly constants: Constant[] = [];
   /** Networks repeat many constants and steps, and each is written once. */
   readonly #names = new Map<string, string>();
+  readonly #written = new Map<Term, string>();
 
   constructor(private readonly weights: ReadonlyMap<string, Float32Array>) {}
+
+  /** Writes a term, and of its inputs those that its node reads. */
+  nameOf(term: Term): string {
+    const name = this.#written.get(term) ?? this.#write(term);
+    this.#written.set(term, name);
+    return name;
+  }
 
   #once(key: string, write: (name: string) => void): string {
     let name = this.#names.get(key);
@@ -95,27 +103,36 @@ class GraphWriter {
     return this.#known(whole)?.subarray(start, start + sizeOf(shape));
   }
 
-  #matMul(inputs: readonly string[], { inputs: [left, right], shape }: Term): string {
-    if (right.shape.length > 2) return this.#apply('BatchMatMulV2', inputs);
-    if (shape.length === 2) return this.#apply('MatMul', inputs);
+  #matMul({ inputs: [left, right], shape }: Term): string {
+    const x = this.nameOf(left);
+    if (right.shape.length > 2) return this.#apply('BatchMatMulV2', [x, this.nameOf(right)]);
+    if (shape.length === 2) return this.#apply('MatMul', [x, this.nameOf(right)]);
     // One call in place of three, and the time is in the calls.
     const filter = shape.length === 4 && this.#known(right);
-    if (filter)
-      return this.#apply('Conv2D', [inputs[0], this.#constant(filter, [1, 1, ...right.shape], 'data')], CONVOLUTION);
-    return this.#reshape(this.#apply('MatMul', [this.#reshape(inputs[0], [BATCH, left.width]), inputs[1]]), shape);
+    if (filter) return this.#apply('Conv2D', [x, this.#constant(filter, [1, 1, ...right.shape], 'data')], CONVOLUTION);
+    return this.#reshape(this.#apply('MatMul', [this.#reshape(x, [BATCH, left.width]), this.nameOf(right)]), shape);
   }
 
-  #equal(inputs: readonly string[], [, { operation, shape }]: readonly Term[]): string {
-    const toZero = operation.type === 'constant' && shape.length === 0 && operation.values[0] === 0;
-    const differs = this.#apply('Square', [this.#apply('Sign', [toZero ? inputs[0] : this.#apply('Sub', inputs)])]);
+  #slice(term: Term, axis: number, start: number): string {
+    const { inputs, shape } = term;
+    const rows = this.#known(term);
+    if (rows) return this.#constant(rows, shape, 'data');
+    const starts = shape.map((_, each) => (each === axis ? start : 0));
+    return this.#apply('Slice', [this.nameOf(inputs[0]), this.#integers(starts), this.#integers(shape)]);
+  }
+
+  #equal([x, y]: readonly Term[]): string {
+    const toZero = y.operation.type === 'constant' && y.shape.length === 0 && y.operation.values[0] === 0;
+    const difference = toZero ? this.nameOf(x) : this.#apply('Sub', [this.nameOf(x), this.nameOf(y)]);
+    const differs = this.#apply('Square', [this.#apply('Sign', [difference])]);
     return this.#apply('Sub', [this.#constant(Float32Array.of(1), [], 'data'), differs]);
   }
 
-  #minimum(inputs: readonly string[], [x, { operation, shape }]: readonly Term[]): string {
-    if (operation.type !== 'constant' || operation.values.length > 1 || shape.length > x.shape.length)
-      return this.#apply('Minimum', inputs);
-    const limits = [LEAST_FLOAT, operation.values[0]].map((limit) => this.#constant(Float32Array.of(limit), []));
-    return this.#apply('ClipByValue', [inputs[0], ...limits]);
+  #minimum([x, y]: readonly Term[]): string {
+    if (y.operation.type !== 'constant' || y.operation.values.length > 1 || y.shape.length > x.shape.length)
+      return this.#apply('Minimum', [this.nameOf(x), this.nameOf(y)]);
+    const limits = [LEAST_FLOAT, y.operation.values[0]].map((limit) => this.#constant(Float32Array.of(limit), []));
+    return this.#apply('ClipByValue', [this.nameOf(x), ...limits]);
   }
 
   /** GatherNd copies whole rows, but only along the first axis. */
@@ -128,8 +145,13 @@ class GraphWriter {
     return this.#apply('Transpose', [rows, order]);
   }
 
-  write(term: Term, inputs: string[]): string {
+  #write(term: Term): string {
     const { operation, shape } = term;
+    if (operation.type === 'matMul') return this.#matMul(term);
+    if (operation.type === 'slice') return this.#slice(term, operation.axis, operation.start);
+    if (operation.type === 'equal') return this.#equal(term.inputs);
+    if (operation.type === 'min') return this.#minimum(term.inputs);
+    const inputs = term.inputs.map((input) => this.nameOf(input));
     const [a] = inputs;
     switch (operation.type) {
       case 'state':
@@ -141,24 +163,12 @@ class GraphWriter {
         return this.#constant(operation.values, shape, 'data');
       case 'parameter':
         return weightName(operation.parameter.name);
-      case 'equal':
-        return this.#equal(inputs, term.inputs);
-      case 'min':
-        return this.#minimum(inputs, term.inputs);
-      case 'matMul':
-        return this.#matMul(inputs, term);
       case 'conv3x3':
         return this.#apply('Conv2D', inputs, CONVOLUTION);
       case 'reshape':
         return this.#reshape(a, shape);
       case 'transpose':
         return this.#apply('Transpose', [a, this.#integers(operation.order)]);
-      case 'slice': {
-        const rows = this.#known(term);
-        if (rows) return this.#constant(rows, shape, 'data');
-        const starts = shape.map((_, axis) => (axis === operation.axis ? operation.start : 0));
-        return this.#apply('Slice', [a, this.#integers(starts), this.#integers(shape)]);
-      }
       case 'sum':
         return this.#apply('Sum', [a, this.#integers([operation.axis])], KEEP_AXIS);
       case 'max':
@@ -179,32 +189,11 @@ function describeTensors(tensors: readonly (readonly [string, { readonly shape: 
   );
 }
 
-/** The nodes that give each output under its name. The network's weights are among them, but not among `constants`. */
-function writeGraph(
-  { network, weights }: Weighted,
-  outputs: readonly (readonly [string, Term])[],
-): { nodes: GraphNode[]; constants: Constant[] } {
-  const writer = new GraphWriter(splitWeights(network, weights));
-  const names = new Map<Term, string>();
-  const nameOf = (term: Term): string => names.get(term) as string;
-  for (const term of inputsFirst(outputs.map(([, output]) => output))) {
-    names.set(term, writer.write(term, term.inputs.map(nameOf)));
-  }
-  const nodes = [...writer.nodes, ...outputs.map(([name, term]) => ({ name, op: 'Identity', input: [nameOf(term)] }))];
-  const read = new Set(nodes.flatMap(({ input = [] }) => input));
-  return {
-    nodes: [
-      ...parametersOf(network).map(({ name }) => ({ name: weightName(name), op: 'Const' })),
-      ...nodes.filter(({ name, op }) => op !== 'Const' || read.has(name)),
-    ],
-    constants: writer.constants.filter(({ name }) => read.has(name)),
-  };
-}
-
 export function encodeGraphModel(model: Model): ModelFiles {
   const { network, condition } = weightedOf(model);
   const outputs = Object.entries(exportedOutputs(network, condition, LEAST_HALF_FLOAT));
-  const graph = writeGraph(weightedOf(model), outputs);
+  const graph = new GraphWriter(splitWeights(network, model.weights));
+  const named = outputs.map(([name, term]) => ({ name, op: 'Identity', input: [graph.nameOf(term)] }));
   const weights = parametersOf(network).map(({ name, shape }) => ({ name: weightName(name), shape, dtype: 'float32' }));
   const constants = graph.constants.map(({ name, shape, values }) => ({
     name,
@@ -216,7 +205,10 @@ export function encodeGraphModel(model: Model): ModelFiles {
       inputs: describeTensors([['state', { shape: [BATCH, ...STATE_SHAPE] }]]),
       outputs: describeTensors(outputs),
     },
-    modelTopology: { node: graph.nodes, versions: { producer: 1 } },
+    modelTopology: {
+      node: [...weights.map(({ name }) => ({ name, op: 'Const' })), ...graph.nodes, ...named],
+      versions: { producer: 1 },
+    },
     specs: [...weights, ...constants],
     constants: graph.constants.map(({ values }) => bytesOf(values)),
   });
