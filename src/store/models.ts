@@ -48,6 +48,10 @@ export function isThere(path: string): boolean {
   return existsSync(path.replace(/[\\/](latest|best)$/i, ''));
 }
 
+function shippedFolder(name: string): string {
+  return packagePath('checkpoints', 'shipped', name);
+}
+
 /** `path` is a run's checkpoint folder (its best), RUN/best, RUN/latest, RUN/ITERATION, or an export. */
 export function loadModel(
   path: string,
@@ -66,8 +70,8 @@ export function loadModel(
     throw new InputError(`${path} is not a quarto-zero run, checkpoint or tfjs export: it has no model.json`);
   const siblings = runIterations(parent);
   if (siblings.length === 0) {
-    const named = join('checkpoints', path);
-    const guess = isThere(named) ? `. Did you mean ${named}?` : '';
+    const named = [join('checkpoints', path), shippedFolder(path.replace(/:\d+$/, ''))].find(isThere);
+    const guess = named ? `. Did you mean ${named}?` : '';
     throw new InputError(`no checkpoint or export at ${path}: no such folder${guess}`);
   }
   const alias = last.toLowerCase();
@@ -78,10 +82,10 @@ export function loadModel(
 }
 
 export function shippedModel(rules: Rules = 'standard'): Model {
-  return readModel(packagePath('checkpoints', 'shipped', parseRules(rules)));
+  return readModel(shippedFolder(parseRules(rules)));
 }
 
 /** The shipped `relational` model, for the standard rules. */
 export function zeroModel(): Model {
-  return readModel(packagePath('checkpoints', 'shipped', 'zero'));
+  return readModel(shippedFolder('zero'));
 }

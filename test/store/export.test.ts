@@ -5,7 +5,7 @@ import { ENCODING } from '../../src/env/encoding.ts';
 import { formatPosition } from '../../src/env/notation.ts';
 import { exportModel } from '../../src/store/export.ts';
 import { loadModel, shippedModel } from '../../src/store/models.ts';
-import { runCli, scratch } from '../support/cli.ts';
+import { ROOT, runCli, scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
 
@@ -96,6 +96,7 @@ test.each([
   [['resnet', '--rules', 'advanced'], 'trained for the standard rules'],
   [['--format', 'pdf'], 'unknown format "pdf"'],
   [['missing'], 'missing'],
+  [['zero:200'], `Did you mean ${join(ROOT, 'checkpoints/shipped/zero')}?`],
 ])('export %j is refused before anything is written', async (args, cause) => {
   const cwd = scratch();
   saveModel(untrainedModel('standard', 'resnet'), join(cwd, 'resnet'));
