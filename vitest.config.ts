@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { V8_FLAGS } from './test/support/v8.ts';
 
 const [SOURCE, BUILT] = ['src', 'dist'].map((folder) => join(import.meta.dirname, folder));
 
@@ -32,5 +33,6 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
+    execArgv: V8_FLAGS,
   },
 });

@@ -4,13 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
+import { V8_FLAGS } from './v8.ts';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
 /** The built command, or with QUARTO_FROM_SOURCE=1 the source, which needs no build after an edit. */
 export const CLI = process.env.QUARTO_FROM_SOURCE
   ? [process.execPath, '--import', join(ROOT, 'node_modules/tsx/dist/loader.mjs'), join(ROOT, 'src/cli/main.ts')]
-  : [process.execPath, join(ROOT, 'dist/cli/main.js')];
+  : [process.execPath, ...V8_FLAGS, join(ROOT, 'dist/cli/main.js')];
 
 const folders = [];
 afterAll(() => {
