@@ -1,4 +1,4 @@
-# The textbook recipe, kept as the control: a ResNet, plain PUCT, games from the empty board. About 10 minutes on 2 cores.
+# The textbook recipe, kept as the control: a ResNet, plain PUCT, games from the empty board. About 12 minutes on 2 cores.
 backend: wasm
 iterations: 30
 network:
