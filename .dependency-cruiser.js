@@ -20,7 +20,7 @@ const rules = [
       path: [
         '^src/(mcts|model|methods|device)/',
         '^src/players/(search|guide)',
-        '^src/train/(self-play|examination|game|round|learner|replay)',
+        '^src/train/(self-play|examination|game|self-play-jobs|learner|replay)',
       ],
     },
     to: { path: ['^src/solver/', '^src/store/book'], reachable: true },

@@ -19,7 +19,7 @@ const builtForSource: Plugin = {
 };
 
 /** The folders whose tests start no command, training run, server or browser. Any other folder is slow. */
-const QUICK = 'test/{config,env,mcts,model,node}/**/*.test.ts';
+const QUICK = 'test/{config,env,mcts,methods,model,node}/**/*.test.ts';
 
 export default defineConfig({
   plugins: process.env.QUARTO_FROM_SOURCE ? [] : [builtForSource],

@@ -6,7 +6,7 @@ import { clock, SPELLS, type Spell } from '../src/node/busy.ts';
 import { withPool } from '../src/node/pool.ts';
 import { updateRunReport } from '../src/report/write-report.ts';
 import type { TrainEvent } from '../src/train/events.ts';
-import { localDispatcher } from '../src/train/round.ts';
+import { localDispatcher } from '../src/train/self-play-jobs.ts';
 import { trainThrough } from '../src/train/train.ts';
 import { inScratch, row } from './measure.ts';
 

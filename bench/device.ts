@@ -9,7 +9,7 @@ import { withPool } from '../src/node/pool.ts';
 import { chooseDevice, withJobsFor } from '../src/train/placement.ts';
 import { probeOf } from '../src/train/probe.ts';
 import { Replay } from '../src/train/replay.ts';
-import { localDispatcher, Round } from '../src/train/round.ts';
+import { localDispatcher, SelfPlayJobs } from '../src/train/self-play-jobs.ts';
 import { row, secondsFor, whole } from './measure.ts';
 
 /** Batches grow fourfold until a call takes this long, so that software and small cards finish too. */
@@ -40,7 +40,7 @@ export function benchDevice(): Promise<void> {
     const { config } = loadConfig('zero-gpu');
     const { network, training } = config;
     const device = await chooseDevice(config, network, pool);
-    const { weighted, samples } = await probeOf(config, LARGEST);
+    const { snapshot, samples } = await probeOf(config, LARGEST);
     const replay = new Replay(LARGEST);
     replay.add(samples);
     console.log(
@@ -48,20 +48,20 @@ export function benchDevice(): Promise<void> {
     );
     const evaluating = await sweep('Evaluating', LARGEST, (size) => {
       const states = statesOf(replay.draw(size, createRandom('states')));
-      return () => WEBGPU_FEEDING.evaluate(weighted, states);
+      return () => WEBGPU_FEEDING.evaluate(snapshot, states);
     });
     await sweep(`Learning with ${training.optimizer}`, training.batchSize, (batchSize) => {
-      const stepper = device.stepper({ ...config, training: { ...training, batchSize } }, freshState(weighted.weights));
-      const lesson = { replay: replay.view(), steps: 1, learningRate: 0, condition: weighted.condition, seed: 'step' };
+      const stepper = device.stepper({ ...config, training: { ...training, batchSize } }, freshState(snapshot.weights));
+      const lesson = { replay: replay.view(), steps: 1, learningRate: 0, condition: snapshot.condition, seed: 'step' };
       return () => stepper.learn(lesson, () => {});
     });
 
     // A game takes about 35 evaluations.
     const games = Math.min(config.selfPlay.games, Math.ceil(evaluating / 3));
-    const round = new Round(
+    const round = new SelfPlayJobs(
       withJobsFor(device, pool.workers, { ...config, selfPlay: { ...config.selfPlay, games } }),
       1,
-      weighted,
+      snapshot,
     );
     const busyBefore = pool.busySeconds;
     const seconds = await secondsFor(() => localDispatcher(device).play(round));

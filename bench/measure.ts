@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadConfig } from '../src/config/load.ts';
 import type { ConfigInput } from '../src/config/schema.ts';
-import { weightedOf } from '../src/model/model.ts';
-import type { Weighted } from '../src/model/settings.ts';
+import { snapshotOf } from '../src/model/model.ts';
+import type { Snapshot } from '../src/model/settings.ts';
 import { loadModel } from '../src/store/models.ts';
-import { Round } from '../src/train/round.ts';
+import { SelfPlayJobs } from '../src/train/self-play-jobs.ts';
 import { train } from '../src/train/train.ts';
 
 export async function secondsFor(work: () => unknown): Promise<number> {
@@ -27,7 +27,7 @@ export function callsPerSecond(work: () => unknown, seconds = 1): number {
   return rateOver(1000 * seconds);
 }
 
-let trained: Promise<Weighted> | undefined;
+let trained: Promise<Snapshot> | undefined;
 
 export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'quarto-zero-bench-'));
@@ -39,13 +39,13 @@ export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise
 }
 
 /** The default network after two iterations. Training matters: it decides the zeros and the games' lengths. */
-export function benchWeights(): Promise<Weighted> {
-  trained ??= inScratch(async (out) => weightedOf(loadModel((await train({ iterations: 2 }, { out })).checkpoints)));
+export function benchWeights(): Promise<Snapshot> {
+  trained ??= inScratch(async (out) => snapshotOf(loadModel((await train({ iterations: 2 }, { out })).checkpoints)));
   return trained;
 }
 
-export async function roundOf(config: ConfigInput): Promise<Round> {
-  return new Round(loadConfig(config).config, 1, await benchWeights());
+export async function roundOf(config: ConfigInput): Promise<SelfPlayJobs> {
+  return new SelfPlayJobs(loadConfig(config).config, 1, await benchWeights());
 }
 
 export function row(label: string, figure: string): void {

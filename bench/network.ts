@@ -21,13 +21,13 @@ function turnsIn(tactics: Tactics, state: Int32Array): number {
 }
 
 async function benchScoring(samples: Int32Array): Promise<void> {
-  const weighted = await benchWeights();
+  const snapshot = await benchWeights();
   const states = Array.from({ length: samples.length / SAMPLE_WORDS }, (_, index) =>
     samples.slice(index * SAMPLE_WORDS, index * SAMPLE_WORDS + STATE_WORDS),
   );
-  const tactics = new Tactics(weighted.condition);
+  const tactics = new Tactics(snapshot.condition);
   const turns = states.reduce((sum, state) => sum + turnsIn(tactics, state), 0);
-  const evaluator = kernelEvaluator(weighted);
+  const evaluator = kernelEvaluator(snapshot);
   const passes = callsPerSecond(() => {
     for (const state of states) evaluator.evaluate(state);
   }, 3);

@@ -10,7 +10,7 @@ import { packagePath } from '../src/node/package.ts';
 import { defaultWorkers } from '../src/node/pool.ts';
 import { QueueDispatcher } from '../src/queue/dispatcher.ts';
 import type { Metrics } from '../src/store/run-log.ts';
-import type { Dispatcher } from '../src/train/round.ts';
+import type { Dispatcher } from '../src/train/self-play-jobs.ts';
 import { trainThrough } from '../src/train/train.ts';
 import { RedisServer } from '../test/support/redis.ts';
 

@@ -8,25 +8,25 @@ import { Optimizer } from '../src/device/tf/optimizer.ts';
 import * as tf from '../src/device/tf/tfjs.ts';
 import { STATE_WORDS } from '../src/env/packed.ts';
 import { kernelEvaluator } from '../src/model/kernels.ts';
-import { weightedOf } from '../src/model/model.ts';
+import { snapshotOf } from '../src/model/model.ts';
 import { definitionOf } from '../src/model/network.ts';
 import { Layers } from '../src/model/networks/layers.ts';
 import { type Circuit, multipliesFirst } from '../src/model/networks/relational/circuit.ts';
 import { Linker } from '../src/model/networks/relational/links.ts';
 import { freshState } from '../src/model/optimizer.ts';
 import { statesOf } from '../src/model/sample.ts';
-import type { Weighted } from '../src/model/settings.ts';
+import type { Snapshot } from '../src/model/settings.ts';
 import { zeroModel } from '../src/store/models.ts';
 import { Replay } from '../src/train/replay.ts';
-import { Round } from '../src/train/round.ts';
 import { playJob } from '../src/train/self-play.ts';
+import { SelfPlayJobs } from '../src/train/self-play-jobs.ts';
 import { row, secondsFor, whole } from './measure.ts';
 
 const SIDE = 512;
 const ROUNDS = 15;
 
 /** Of the products alone, over live tokens alone, each on the side of its sum that has fewer of them. */
-function usefulFlops({ network, condition }: Weighted, states: Int32Array): number {
+function usefulFlops({ network, condition }: Snapshot, states: Int32Array): number {
   const circuit = definitionOf(network).circuit?.(new Layers(), network) as Circuit;
   const links = new Linker(circuit, condition.rules).link(states);
   return circuit.layers
@@ -52,33 +52,33 @@ async function timeInTurn(works: readonly (() => unknown)[]): Promise<number[]> 
 
 export async function benchRelational(): Promise<void> {
   await backendReady();
-  const weighted = weightedOf(zeroModel());
-  const { config } = loadConfig({ extends: 'zero', network: weighted.network });
+  const snapshot = snapshotOf(zeroModel());
+  const { config } = loadConfig({ extends: 'zero', network: snapshot.network });
   const { selfPlay, training } = config;
   const replay = new Replay(10_000);
-  replay.add((await playJob(new Round(config, 1, weighted).inputFor({ firstGame: 0, games: 100 }))).samples);
+  replay.add((await playJob(new SelfPlayJobs(config, 1, snapshot).inputFor({ firstGame: 0, games: 100 }))).samples);
   const samples = replay.draw(training.batchSize / training.shards, createRandom('samples'));
   const states = statesOf(replay.draw(selfPlay.gamesPerJob, createRandom('states')));
-  const [fused, kernel] = [await tensorEvaluator(weighted), kernelEvaluator(weighted)];
+  const [fused, kernel] = [await tensorEvaluator(snapshot), kernelEvaluator(snapshot)];
   const [a, b] = [1, 2].map((seed) => tf.randomUniform([SIDE, SIDE], -1, 1, 'float32', seed));
-  const optimizer = new Optimizer(weighted.network, training, freshState(weighted.weights));
-  const gradient = tf.randomUniform([weighted.weights.length], -1, 1, 'float32', 1);
+  const optimizer = new Optimizer(snapshot.network, training, freshState(snapshot.weights));
+  const gradient = tf.randomUniform([snapshot.weights.length], -1, 1, 'float32', 1);
 
   const [product, evaluating, learning, alone, stepping] = await timeInTurn([
     () => tf.matMul(a, b).dispose(),
     () => fused.evaluate(states),
-    () => graphGradients(weighted, samples, { value: 1, actionValues: 1 }),
+    () => graphGradients(snapshot, samples, { value: 1, actionValues: 1 }),
     () => kernel.evaluate(states),
     () => optimizer.step(gradient, training.batchSize, 0),
   ]);
   const best = (2 * SIDE ** 3) / product;
   function report(label: string, of: Int32Array, passes: number, seconds: number): void {
-    const rate = (passes * usefulFlops(weighted, of)) / seconds;
+    const rate = (passes * usefulFlops(snapshot, of)) / seconds;
     const figures = `${whole(of.length / STATE_WORDS / seconds)} a second, ${(rate / 1e9).toFixed(1)} GFLOP/s`;
     row(label, `${figures}, ${(rate / best).toFixed(2)} of the product's`);
   }
   console.log(
-    `The relational network of width ${weighted.network.width} and depth ${weighted.network.depth}, on one thread`,
+    `The relational network of width ${snapshot.network.width} and depth ${snapshot.network.depth}, on one thread`,
   );
   row(`A product of ${SIDE} cubed`, `${(best / 1e9).toFixed(1)} GFLOP/s`);
   report(`Evaluating in TF.js, ${states.length / STATE_WORDS} at once`, states, 1, evaluating);

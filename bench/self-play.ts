@@ -3,7 +3,7 @@ import { createRandom } from '../src/base/random.ts';
 import { SAMPLE_WORDS } from '../src/model/sample.ts';
 import { withPool } from '../src/node/pool.ts';
 import { Replay } from '../src/train/replay.ts';
-import { localDispatcher } from '../src/train/round.ts';
+import { localDispatcher } from '../src/train/self-play-jobs.ts';
 import { train } from '../src/train/train.ts';
 import { callsPerSecond, inScratch, roundOf, row, secondsFor, whole } from './measure.ts';
 

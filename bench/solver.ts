@@ -5,7 +5,7 @@ import { positionsOf } from '../src/env/record.ts';
 import { RULE_SETS, type Rules } from '../src/env/rules.ts';
 import { runDuties } from '../src/eval/duties.ts';
 import { type MatchResult, summarizeMatch } from '../src/eval/matches/arena.ts';
-import { type Ask, asking } from '../src/eval/players/asking.ts';
+import { type Ask, asking } from '../src/eval/players/move-request.ts';
 import { championPlayer, perfectPlayer } from '../src/players/exact.ts';
 import { minimaxPlayer } from '../src/players/minimax.ts';
 import type { Player } from '../src/players/player.ts';

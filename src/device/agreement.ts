@@ -4,7 +4,7 @@ import { ACTIONS } from '../env/position.ts';
 import { ILLEGAL_LOGIT } from '../mcts/evaluator.ts';
 import { trainingKernelOf } from '../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
-import type { Weighted } from '../model/settings.ts';
+import type { Snapshot } from '../model/settings.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import { evaluateWhole } from './tf/evaluator.ts';
@@ -15,16 +15,16 @@ const TOLERANCE = 0.02;
 const NEGLIGIBLE = 1e-4;
 
 export interface Probe {
-  readonly weighted: Weighted;
+  readonly snapshot: Snapshot;
   readonly samples: Int32Array;
 }
 
 type Findings = Partial<Record<'logits' | 'chances' | 'gradients', Float32Array>>;
 
-async function outputsOf({ weighted, samples }: Probe): Promise<Findings> {
+async function outputsOf({ snapshot, samples }: Probe): Promise<Findings> {
   // Its kernel evaluates, on any back end.
-  if (trainingKernelOf(weighted.network)) return {};
-  const rows = await evaluateWhole(weighted, statesOf(samples));
+  if (trainingKernelOf(snapshot.network)) return {};
+  const rows = await evaluateWhole(snapshot, statesOf(samples));
   const size = (rows.length * SAMPLE_WORDS) / samples.length;
   return {
     logits: rows.filter((_, at) => at % size < ACTIONS).map((logit) => (logit === ILLEGAL_LOGIT ? 0 : logit)),
@@ -32,8 +32,8 @@ async function outputsOf({ weighted, samples }: Probe): Promise<Findings> {
   };
 }
 
-async function gradientsOf({ weighted, samples }: Probe): Promise<Findings> {
-  return { gradients: (await graphGradients(weighted, samples, { value: 1, actionValues: 1 }, 'whole')).gradients };
+async function gradientsOf({ snapshot, samples }: Probe): Promise<Findings> {
+  return { gradients: (await graphGradients(snapshot, samples, { value: 1, actionValues: 1 }, 'whole')).gradients };
 }
 
 const ON_WASM = defineTask(

@@ -5,7 +5,7 @@ import type { Rules, WinCondition } from '../env/rules.ts';
 import type { ReplayView } from '../model/drawing.ts';
 import type { Losses } from '../model/loss.ts';
 import type { OptimizerSettings, OptimizerState } from '../model/optimizer.ts';
-import type { NetworkSettings, Weighted } from '../model/settings.ts';
+import type { NetworkSettings, Snapshot } from '../model/settings.ts';
 import type { Task } from '../node/task.ts';
 import type { Backend } from './backend.ts';
 
@@ -50,9 +50,9 @@ export interface Stepper {
   dispose(): void;
 }
 
-/** The input of a task that needs evaluations, which it gets from `inLanes`. */
+/** The input of a task that needs evaluations, which it gets from `withEvaluators`. */
 export interface Evaluating {
-  readonly weighted: Weighted;
+  readonly snapshot: Snapshot;
   /** To a device on another thread, one for each lane. */
   readonly ports?: readonly MessagePort[];
 }

@@ -3,21 +3,21 @@ import { requireUnfinished } from '../env/notation.ts';
 import { type Position, requirePosition } from '../env/position.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import type { Prediction } from '../mcts/prediction.ts';
-import { type Model, weightedOf } from '../model/model.ts';
+import { type Model, snapshotOf } from '../model/model.ts';
 import { kernelOf } from '../model/network.ts';
-import type { Weighted } from '../model/settings.ts';
+import type { Snapshot } from '../model/settings.ts';
 import { predict as predictWith } from '../players/search.ts';
 
 /** On this thread: the network's kernel if it has one; otherwise TF.js, which is loaded only then. */
-export async function evaluatorOf(weighted: Weighted): Promise<Evaluator<Float32Array>> {
-  const kernel = kernelOf(weighted.network);
-  if (kernel) return kernel.evaluator(weighted);
+export async function evaluatorOf(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {
+  const kernel = kernelOf(snapshot.network);
+  if (kernel) return kernel.evaluator(snapshot);
   const { tensorEvaluator } = await import('./tf/evaluator.ts');
-  return tensorEvaluator(weighted);
+  return tensorEvaluator(snapshot);
 }
 
 export function createEvaluator(model: Model): Promise<Evaluator<Float32Array>> {
-  return evaluatorOf(weightedOf(model));
+  return evaluatorOf(snapshotOf(model));
 }
 
 /** What a model thinks of a position, without search. */

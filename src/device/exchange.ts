@@ -6,14 +6,14 @@ import { messageOf } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import { definitionOf, trainingKernelOf } from '../model/network.ts';
 import { joinSamples } from '../model/sample.ts';
-import type { Weighted } from '../model/settings.ts';
+import type { Snapshot } from '../model/settings.ts';
 import type { Evaluating } from './device.ts';
 
-export type Evaluate = (weighted: Weighted, states: Int32Array) => Promise<Float32Array>;
+export type Evaluate = (snapshot: Snapshot, states: Int32Array) => Promise<Float32Array>;
 
 interface Request {
   readonly port: MessagePort;
-  readonly weighted: Weighted;
+  readonly snapshot: Snapshot;
   readonly states: Int32Array;
 }
 
@@ -24,10 +24,10 @@ export class Exchange {
 
   constructor(private readonly evaluate: Evaluate) {}
 
-  serve(port: MessagePort, weighted: Weighted): void {
+  serve(port: MessagePort, snapshot: Snapshot): void {
     port.on('message', (states: Int32Array) => {
       this.#ports.add(port);
-      this.#requests.push({ port, weighted, states });
+      this.#requests.push({ port, snapshot, states });
       this.#answerIfAllWait();
     });
     port.on('close', () => {
@@ -40,15 +40,15 @@ export class Exchange {
     const requests = this.#requests;
     if (requests.length < this.#ports.size) return;
     this.#requests = [];
-    for (const weights of new Set(requests.map(({ weighted }) => weighted.weights))) {
-      void this.#answer(requests.filter(({ weighted }) => weighted.weights === weights));
+    for (const weights of new Set(requests.map(({ snapshot }) => snapshot.weights))) {
+      void this.#answer(requests.filter(({ snapshot }) => snapshot.weights === weights));
     }
   }
 
   async #answer(requests: readonly Request[]): Promise<void> {
     const states = joinSamples(requests.map((request) => request.states));
     try {
-      const rows = await this.evaluate(requests[0].weighted, states);
+      const rows = await this.evaluate(requests[0].snapshot, states);
       let at = 0;
       for (const request of requests) {
         const length = (request.states.length * rows.length) / states.length;
@@ -62,14 +62,14 @@ export class Exchange {
   }
 }
 
-async function ownEvaluator(weighted: Weighted): Promise<Evaluator> {
+async function ownEvaluator(snapshot: Snapshot): Promise<Evaluator> {
   return (
-    trainingKernelOf(weighted.network)?.evaluator(weighted) ??
-    import('./tf/evaluator.ts').then(({ tensorEvaluator }) => tensorEvaluator(weighted))
+    trainingKernelOf(snapshot.network)?.evaluator(snapshot) ??
+    import('./tf/evaluator.ts').then(({ tensorEvaluator }) => tensorEvaluator(snapshot))
   );
 }
 
-function evaluatorAt(port: MessagePort, { network }: Weighted): Evaluator {
+function evaluatorAt(port: MessagePort, { network }: Snapshot): Evaluator {
   const evaluate = async (states: Int32Array): Promise<Float32Array> => {
     port.postMessage(states);
     const [reply] = await once(port, 'message');
@@ -83,17 +83,17 @@ function evaluatorAt(port: MessagePort, { network }: Weighted): Evaluator {
  * For a task that `Device.run` was given: shares `count` games or positions among the device's lanes. While the device
  * works for one lane, this thread runs the trees of another.
  */
-export async function inLanes<Result>(
-  { weighted, ports }: Evaluating,
+export async function withEvaluators<Result>(
+  { snapshot, ports }: Evaluating,
   count: number,
   work: (evaluator: Evaluator, start: number, end: number) => Promise<Result>,
 ): Promise<Result[]> {
-  if (!ports) return [await work(await ownEvaluator(weighted), 0, count)];
+  if (!ports) return [await work(await ownEvaluator(snapshot), 0, count)];
   const edge = (lane: number): number => Math.ceil((lane * count) / ports.length);
   return Promise.all(
     // A lane that has ended must not be waited for.
     ports.map((port, lane) =>
-      work(evaluatorAt(port, weighted), edge(lane), edge(lane + 1)).finally(() => port.close()),
+      work(evaluatorAt(port, snapshot), edge(lane), edge(lane + 1)).finally(() => port.close()),
     ),
   );
 }

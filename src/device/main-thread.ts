@@ -27,9 +27,9 @@ export function mainThreadDevice(backend: Backend, pool: Pool, { evaluate, least
     leastBatch,
     async run(task, input) {
       // A kernel on every thread is faster than any back end.
-      if (trainingKernelOf(input.weighted.network)) return pool.run(task, input);
+      if (trainingKernelOf(input.snapshot.network)) return pool.run(task, input);
       const channels = exchanges.map(() => new MessageChannel());
-      for (const [lane, { port1 }] of channels.entries()) exchanges[lane].serve(port1, input.weighted);
+      for (const [lane, { port1 }] of channels.entries()) exchanges[lane].serve(port1, input.snapshot);
       const ports = channels.map(({ port2 }) => port2);
       try {
         return await pool.run(task, { ...input, ports }, ports);

@@ -4,7 +4,7 @@ import type { Losses, LossWeights } from '../model/loss.ts';
 import { addLosses } from '../model/loss.ts';
 import { kernelOf, weightCount } from '../model/network.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
-import type { Weighted } from '../model/settings.ts';
+import type { Snapshot } from '../model/settings.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Student } from './device.ts';
@@ -14,7 +14,7 @@ import { lossWeightsOf } from './tf/steps.ts';
 import * as tf from './tf/tfjs.ts';
 
 interface Shard {
-  readonly weighted: Weighted;
+  readonly snapshot: Snapshot;
   readonly samples: Int32Array;
   readonly lossWeights: LossWeights;
   /** Where its gradient goes. */
@@ -23,9 +23,9 @@ interface Shard {
 
 const SHARD_GRADIENTS = defineTask(
   import.meta.url,
-  async ({ weighted, samples, lossWeights, out }: Shard): Promise<Losses> => {
-    const { gradients, losses } = await (kernelOf(weighted.network)?.gradients ?? graphGradients)(
-      weighted,
+  async ({ snapshot, samples, lossWeights, out }: Shard): Promise<Losses> => {
+    const { gradients, losses } = await (kernelOf(snapshot.network)?.gradients ?? graphGradients)(
+      snapshot,
       samples,
       lossWeights,
     );
@@ -45,10 +45,10 @@ export function inShards({ network, training }: Student, pool: Pool): Differenti
   );
   return async (weights, batch, condition) => {
     shared.set(await weights.data<'float32'>());
-    const weighted = { network, condition, weights: shared };
+    const snapshot = { network, condition, weights: shared };
     const parts = await Promise.all(
       outs.map((out, shard) =>
-        pool.run(SHARD_GRADIENTS, { weighted, samples: batch.slice(edge(shard), edge(shard + 1)), lossWeights, out }),
+        pool.run(SHARD_GRADIENTS, { snapshot, samples: batch.slice(edge(shard), edge(shard + 1)), lossWeights, out }),
       ),
     );
     const { policy, value, actionValues } = parts.reduce(addLosses);

@@ -3,7 +3,7 @@ import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Player } from '../players/player.ts';
 import { type DutyInput, type DutyName, type DutyResult, runDuties } from './duties.ts';
-import { type Ask, asking } from './players/asking.ts';
+import { type Ask, asking } from './players/move-request.ts';
 import { createPlayer, type PlayerSource } from './players/player-spec.ts';
 
 export type Contestant = PlayerSource | Player;

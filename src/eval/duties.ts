@@ -1,9 +1,9 @@
 import { playGame } from './matches/game.ts';
-import type { Answer, Ask, Question } from './players/asking.ts';
+import type { Answer, Ask, MoveRequest } from './players/move-request.ts';
 
 /** The work that players can be set, by a name that can go to a worker. */
 export const DUTIES = {
-  answer: ([ask]: readonly Ask[], question: Question): Promise<Answer> => ask(question),
+  answer: ([ask]: readonly Ask[], question: MoveRequest): Promise<Answer> => ask(question),
   game: playGame,
 };
 

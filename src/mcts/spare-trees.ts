@@ -1,6 +1,6 @@
 // A tree's columns are large, so a thread keeps those of finished searches for the next ones.
 import type { WinCondition } from '../env/rules.ts';
-import type { Asking } from './asking.ts';
+import type { Coroutine } from './coroutine.ts';
 import { type SearchRules, Tree } from './tree.ts';
 
 const MOST_SPARE_NODES = 1024;
@@ -11,8 +11,8 @@ const spare = new Map<string, Tree[]>();
 export function* withTree<Result>(
   { name, condition, rules }: { readonly name?: string; readonly condition: WinCondition; rules(): SearchRules },
   state: Int32Array,
-  use: (tree: Tree) => Asking<Result>,
-): Asking<Result> {
+  use: (tree: Tree) => Coroutine<Result>,
+): Coroutine<Result> {
   const key = `${name} ${condition.rules} ${condition.attributes}`;
   const trees = spare.get(key) ?? [];
   if (name !== undefined) spare.set(key, trees);

@@ -1,8 +1,8 @@
 import { playPacked, STATE_WORDS } from '../env/packed.ts';
 import { PLACE } from '../env/position.ts';
 import type { WinCondition } from '../env/rules.ts';
-import type { Asking } from './asking.ts';
 import { prove } from './backup.ts';
+import type { Coroutine } from './coroutine.ts';
 import { EDGES, NO_NODE, Nodes } from './nodes.ts';
 import type { Option } from './results.ts';
 import { Tactics } from './tactics.ts';
@@ -68,7 +68,7 @@ export class Tree {
   }
 
   /** Runs simulations until they or the evaluations are used up, or the root is proven. */
-  *search(simulations: number, evaluations: number = simulations): Asking<void> {
+  *search(simulations: number, evaluations: number = simulations): Coroutine<void> {
     const { nodes, rules } = this;
     for (let done = 0, asked = 0; done < simulations && asked < evaluations; done++) {
       if (nodes.isProven(this.root) && !rules.goesOn?.(this)) return;

@@ -2,7 +2,7 @@
 
 import type { Random } from '../base/random.ts';
 import type { WinCondition } from '../env/rules.ts';
-import type { Asking } from '../mcts/asking.ts';
+import type { Coroutine } from '../mcts/coroutine.ts';
 import { EVALUATION_SIZE } from '../mcts/evaluator.ts';
 import type { PuctSettings } from '../mcts/puct.ts';
 import type { QuestionSettings } from '../mcts/questions/search.ts';
@@ -46,15 +46,15 @@ export interface Method {
   readonly caches: boolean;
   rules(settings: SearchSettings): SearchRules;
   /** The policy and the value of a packed state, without search, as an evaluation. */
-  opinion(condition: WinCondition, state: Int32Array): Asking<Float32Array>;
+  opinion(condition: WinCondition, state: Int32Array): Coroutine<Float32Array>;
   samplesOf(game: GameTree, settings: TargetSettings): Int32Array;
   /** Its loss. A head that is left out is not trained. */
   targetsOf(samples: Int32Array, weights: LossWeights): Targets;
   /** Measures a policy that `targetsOf` leaves out. */
-  policyLoss?(condition: WinCondition, samples: Int32Array): Asking<number>;
+  policyLoss?(condition: WinCondition, samples: Int32Array): Coroutine<number>;
 }
 
 /** For a method whose rows begin with an evaluation. */
-export function* ownOpinion(_condition: WinCondition, state: Int32Array): Asking<Float32Array> {
+export function* ownOpinion(_condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
   return (yield state).slice(0, EVALUATION_SIZE);
 }

@@ -2,10 +2,10 @@
 
 import { InputError, quote } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
-import { type Model, weightedOf } from './model.ts';
+import { type Model, snapshotOf } from './model.ts';
 import { kernelOf } from './network.ts';
 import type { Kernel } from './networks/definition.ts';
-import type { NetworkSettings, Weighted } from './settings.ts';
+import type { NetworkSettings, Snapshot } from './settings.ts';
 
 function requireKernel(network: NetworkSettings): Kernel {
   const kernel = kernelOf(network);
@@ -15,10 +15,10 @@ function requireKernel(network: NetworkSettings): Kernel {
   );
 }
 
-export function kernelEvaluator(weighted: Weighted): Evaluator<Float32Array> {
-  return requireKernel(weighted.network).evaluator(weighted);
+export function kernelEvaluator(snapshot: Snapshot): Evaluator<Float32Array> {
+  return requireKernel(snapshot.network).evaluator(snapshot);
 }
 
 export function fusedEvaluator(model: Model): Evaluator<Float32Array> {
-  return kernelEvaluator(weightedOf(model));
+  return kernelEvaluator(snapshotOf(model));
 }

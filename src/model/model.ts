@@ -1,6 +1,6 @@
 import { fullGame, type Rules } from '../env/rules.ts';
 import { definitionOf, splitWeights } from './network.ts';
-import type { NetworkSettings, Weighted } from './settings.ts';
+import type { NetworkSettings, Snapshot } from './settings.ts';
 
 export interface ModelInfo {
   readonly rules: Rules;
@@ -20,7 +20,7 @@ export interface Model {
   readonly weights: Float32Array;
 }
 
-export function weightedOf({ info, weights }: Model): Weighted {
+export function snapshotOf({ info, weights }: Model): Snapshot {
   return { network: info.network, condition: fullGame(info.rules), weights };
 }
 

@@ -15,7 +15,7 @@ export const MAX_WIDTH = 256;
 export const MAX_DEPTH = 12;
 
 /** A network with its weights, and the game that it plays. */
-export interface Weighted {
+export interface Snapshot {
   readonly network: NetworkSettings;
   readonly condition: WinCondition;
   /** Never changed in place: kernels tell weights apart by identity. */

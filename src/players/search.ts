@@ -1,4 +1,4 @@
-// The players that a network guides. Their work is written as `Asking`, so that the judge can batch it.
+// The players that a network guides. Their work is written as `Coroutine`, so that the judge can batch it.
 
 import { requireInteger } from '../base/errors.ts';
 import { MAX_SIMULATIONS } from '../base/limits.ts';
@@ -10,8 +10,8 @@ import type { Rules } from '../env/rules.ts';
 import { fullGame } from '../env/rules.ts';
 import type { Symmetry } from '../env/symmetry.ts';
 import { mapPosition, randomSymmetry } from '../env/symmetry.ts';
-import type { Asking } from '../mcts/asking.ts';
-import { answered } from '../mcts/asking.ts';
+import type { Coroutine } from '../mcts/coroutine.ts';
+import { runOne } from '../mcts/coroutine.ts';
 import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
 import type { Prediction } from '../mcts/prediction.ts';
 import { predictionOf } from '../mcts/prediction.ts';
@@ -30,7 +30,7 @@ const PLAY_SETTINGS: SearchSettings = {
   competes: true,
 };
 
-function opinionOf(method: MethodName, position: Position): Asking<Float32Array> {
+function opinionOf(method: MethodName, position: Position): Coroutine<Float32Array> {
   return METHODS[method].opinion(fullGame(position.rules), pack(position));
 }
 
@@ -49,7 +49,7 @@ interface Search {
 }
 
 /** Answers a search that wants a policy and a value with those that a method makes of its rows. */
-function* byOpinions<Result>(work: Asking<Result>, method: MethodName, rules: Rules): Asking<Result> {
+function* byOpinions<Result>(work: Coroutine<Result>, method: MethodName, rules: Rules): Coroutine<Result> {
   let step = work.next();
   while (!step.done) step = work.next(yield* METHODS[method].opinion(fullGame(rules), step.value));
   return step.value;
@@ -61,7 +61,7 @@ function search<Result>(
   { simulations, settings, ownRules }: Search,
   random: Random,
   read: (tree: Tree, symmetry: Symmetry) => Result,
-): Asking<Result> {
+): Coroutine<Result> {
   // The search breaks ties by order, so a random symmetry is what makes its games differ.
   const symmetry = randomSymmetry(position.rules, random);
   const searching = ownRules || settings?.method === 'puct' ? 'puct' : method;
@@ -79,14 +79,14 @@ function search<Result>(
 }
 
 /** By tree search; with 0 simulations, the policy's favourite safe action. */
-export function* chooseAction(method: MethodName, position: Position, how: Search, random: Random): Asking<number> {
+export function* chooseAction(method: MethodName, position: Position, how: Search, random: Random): Coroutine<number> {
   const actions = sensibleActions(position);
   if (actions.length === 1 && how.settings?.pruneUnsafe !== false) return actions[0];
   if (how.simulations === 0) return favouriteOf(yield* opinionOf(method, position), position);
   return yield* search(method, position, how, random, bestAction);
 }
 
-function* explain(method: MethodName, position: Position, how: Search, random: Random): Asking<SearchReport> {
+function* explain(method: MethodName, position: Position, how: Search, random: Random): Coroutine<SearchReport> {
   // The first simulation is the evaluator's own opinion.
   const atLeastOne = { ...how, simulations: Math.max(1, how.simulations) };
   const { best, findings } = yield* search(method, position, atLeastOne, random, (tree, symmetry) => ({
@@ -99,7 +99,7 @@ function* explain(method: MethodName, position: Position, how: Search, random: R
 }
 
 export async function predict(evaluator: Evaluator, position: Position): Promise<Prediction> {
-  return predictionOf(await answered(opinionOf(evaluator.method, position), evaluator), position);
+  return predictionOf(await runOne(opinionOf(evaluator.method, position), evaluator), position);
 }
 
 /** `evaluatorFor` lets a player that belongs to no rule set learn it from each position. */
@@ -111,11 +111,11 @@ export function searchPlayer(
 ): ExplainingPlayer {
   requireInteger('the number of simulations', simulations, 0, MAX_SIMULATIONS);
   function answering<Result>(
-    work: (...question: Parameters<typeof chooseAction>) => Asking<Result>,
+    work: (...question: Parameters<typeof chooseAction>) => Coroutine<Result>,
   ): (position: Position, random: Random) => Result | Promise<Result> {
     return (position, random) => {
       const evaluator = typeof evaluatorFor === 'function' ? evaluatorFor(position.rules) : evaluatorFor;
-      return answered(work(evaluator.method, position, { simulations, settings, ownRules }, random), evaluator);
+      return runOne(work(evaluator.method, position, { simulations, settings, ownRules }, random), evaluator);
     };
   }
   return { act: answering(chooseAction), [EXPLAIN]: answering(explain) };

@@ -4,8 +4,8 @@ import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { sha256 } from '../node/hash.ts';
-import type { Dispatcher, Round } from '../train/round.ts';
 import type { Job } from '../train/self-play.ts';
+import type { Dispatcher, SelfPlayJobs } from '../train/self-play-jobs.ts';
 import { parseAddress } from './address.ts';
 import { Connection, type Log, SELF } from './connection.ts';
 import { Inbox } from './inbox.ts';
@@ -65,7 +65,7 @@ export class QueueDispatcher implements Dispatcher {
     return new QueueDispatcher(await Connection.open(parseAddress(url), 'trainer', warn), run);
   }
 
-  play(round: Round): Promise<void> {
+  play(round: SelfPlayJobs): Promise<void> {
     return this.connection.guard(this.#play(round));
   }
 
@@ -75,10 +75,10 @@ export class QueueDispatcher implements Dispatcher {
     this.connection.close();
   }
 
-  async #play(round: Round): Promise<void> {
+  async #play(round: SelfPlayJobs): Promise<void> {
     const { connection, run } = this;
-    const { iteration, weighted, settings } = round;
-    const brief = encodeBrief({ run: run.name, iteration, weighted, settings });
+    const { iteration, snapshot, settings } = round;
+    const brief = encodeBrief({ run: run.name, iteration, snapshot, settings });
     // Named by its place and its contents: a restarted trainer finds its results, and nobody gets another's.
     const id = sha256([hostname(), resolve(run.out ?? '.'), sha256(brief)].join('\n')).slice(0, 32);
     const inbox = new Inbox(connection.redis, id);
@@ -142,7 +142,7 @@ export class QueueDispatcher implements Dispatcher {
   }
 
   /** False if nothing came. */
-  #collect(replies: readonly (Reply | undefined)[], round: Round, failing: Failing): boolean {
+  #collect(replies: readonly (Reply | undefined)[], round: SelfPlayJobs, failing: Failing): boolean {
     for (const reply of replies) {
       if (reply && 'failure' in reply) {
         failing.reason = reply.failure;

@@ -41,13 +41,13 @@ function unframe<Header>(message: Buffer): [Header, ArrayBuffer] {
 }
 
 export function encodeBrief(brief: Brief): Buffer {
-  const { weights, ...weighted } = brief.weighted;
-  return frame({ ...brief, weighted }, weights);
+  const { weights, ...snapshot } = brief.snapshot;
+  return frame({ ...brief, snapshot }, weights);
 }
 
 export function decodeBrief(message: Buffer): Brief {
   const [brief, body] = unframe<Brief>(message);
-  return { ...brief, weighted: { ...brief.weighted, weights: new Float32Array(body) } };
+  return { ...brief, snapshot: { ...brief.snapshot, weights: new Float32Array(body) } };
 }
 
 export function encodeReply(reply: Reply): Buffer {

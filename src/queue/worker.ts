@@ -93,8 +93,8 @@ export class QueueWorker {
   async #play({ round, firstGame, games }: Ticket): Promise<Reply | undefined> {
     const brief = await this.#briefOf(round);
     if (!brief) return undefined;
-    const { weighted, settings } = brief;
-    const result = await this.pool.run(PLAY_JOB, { weighted, settings, job: { firstGame, games } });
+    const { snapshot, settings } = brief;
+    const result = await this.pool.run(PLAY_JOB, { snapshot, settings, job: { firstGame, games } });
     this.games += games;
     return result;
   }

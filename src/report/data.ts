@@ -1,6 +1,6 @@
 import type { Phase } from '../env/suite.ts';
 import type { RatingRow } from '../store/ratings.ts';
-import type { RunLog, Yardstick } from '../store/run-log.ts';
+import type { ArenaSettings, RunLog } from '../store/run-log.ts';
 
 export interface Baseline {
   readonly name: string;
@@ -43,10 +43,10 @@ function flattenConfig(config: object, prefix = ''): Map<string, string> {
 }
 
 /** All that makes one run differ from another: its config, where it started, and how it was measured before a resume. */
-export function settingsOf({ config, from, start, yardsticks }: RunLog): Map<string, string> {
+export function settingsOf({ config, from, start, arenaSettings }: RunLog): Map<string, string> {
   const settings = flattenConfig(config);
-  for (const key of Object.keys(Object.values(yardsticks)[0] ?? {}) as (keyof Yardstick)[]) {
-    const used = Object.entries(yardsticks).map(([iteration, yardstick]) => ({ iteration, value: yardstick[key] }));
+  for (const key of Object.keys(Object.values(arenaSettings)[0] ?? {}) as (keyof ArenaSettings)[]) {
+    const used = Object.entries(arenaSettings).map(([iteration, settings]) => ({ iteration, value: settings[key] }));
     const [first, ...changes] = used.filter(({ value }, index) => value !== used[index - 1]?.value);
     const later = changes.map(({ iteration, value }) => `, ${value} from iteration ${iteration}`);
     settings.set(`arena.${key}`, first.value + later.join(''));

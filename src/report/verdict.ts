@@ -54,7 +54,7 @@ function measured(rows: readonly MetricsRow[], player: 'policy' | 'search', posi
 function searchesOf(run: RunLog, suitePositions: number): Measured[] {
   const sample = Math.min(Number(settingsOf(run).get('arena.searchPositions')) || suitePositions, suitePositions);
   const [first, last] = [run.rows[0], run.rows[run.rows.length - 1]];
-  const isAlike = run.yardsticks[first.iteration].simulations === run.yardsticks[last.iteration].simulations;
+  const isAlike = run.arenaSettings[first.iteration].simulations === run.arenaSettings[last.iteration].simulations;
   const searches = measured([...startRows(run.start), last], 'search', sample);
   return isAlike && searches.length === 2 ? searches : [];
 }
@@ -80,11 +80,11 @@ function describePolicy(first: Measured, last: Measured, chance: Rate): string {
   return `the network alone errs in ${format(last)} of positions, ${last === first ? '' : start}${byChance}`;
 }
 
-function describeSearch({ from, yardsticks }: RunLog, [before, now]: readonly Measured[]): string {
+function describeSearch({ from, arenaSettings }: RunLog, [before, now]: readonly Measured[]): string {
   if (!now) return 'its search was not measured alike before and after training';
   const control = from ? 'the same search at its start' : 'the control, the same search untrained';
   const against = `${AGAINST[compare(now, before)]} ${control} (${format(before)})`;
-  return `with ${yardsticks[now.row.iteration].simulations} simulations it errs in ${format(now)}, ${against}`;
+  return `with ${arenaSettings[now.row.iteration].simulations} simulations it errs in ${format(now)}, ${against}`;
 }
 
 function describeTrend(policy: readonly Measured[], plateau: Measured, best: Measured): string {

@@ -42,20 +42,20 @@ export type Metric = (typeof METRICS)[number];
 export type MetricsRow = Partial<Record<Metric, number>> & Record<(typeof REQUIRED)[number], number>;
 
 /** A resume may change these keys under `arena`, and with them what the arena's and the search's columns mean. */
-const YARDSTICK_KEYS = ['baseline', 'simulations', 'opening'] as const;
-const YARDSTICK_COLUMNS = YARDSTICK_KEYS.map((key) => `arena_${key}`);
+const ARENA_SETTING_KEYS = ['baseline', 'simulations', 'opening'] as const;
+const ARENA_SETTING_COLUMNS = ARENA_SETTING_KEYS.map((key) => `arena_${key}`);
 
 /** What an iteration was measured with, as text. */
-export type Yardstick = Readonly<Partial<Record<(typeof YARDSTICK_KEYS)[number], string>>>;
+export type ArenaSettings = Readonly<Partial<Record<(typeof ARENA_SETTING_KEYS)[number], string>>>;
 
-function yardstickFrom(read: (key: string) => unknown): Yardstick {
+function arenaSettingsFrom(read: (key: string) => unknown): ArenaSettings {
   return Object.fromEntries(
-    YARDSTICK_KEYS.flatMap((key) => (read(key) === undefined ? [] : [[key, String(read(key))]])),
+    ARENA_SETTING_KEYS.flatMap((key) => (read(key) === undefined ? [] : [[key, String(read(key))]])),
   );
 }
 
-export function yardstickOf(config: object): Yardstick {
-  return yardstickFrom((key) => (config as { arena?: Record<string, unknown> }).arena?.[key]);
+export function arenaSettingsOf(config: object): ArenaSettings {
+  return arenaSettingsFrom((key) => (config as { arena?: Record<string, unknown> }).arena?.[key]);
 }
 
 /** What a new run can take from a checkpoint, beside its weights. */
@@ -93,7 +93,7 @@ export interface RunLog extends Description {
   /** By ascending iteration. */
   readonly rows: readonly MetricsRow[];
   /** By iteration. */
-  readonly yardsticks: Readonly<Record<number, Yardstick>>;
+  readonly arenaSettings: Readonly<Record<number, ArenaSettings>>;
 }
 
 export function readDescription(folder: string, name = 'run.json'): Description {
@@ -164,24 +164,29 @@ export function readRunLog(folder: string): RunLog {
   const table = existsSync(metricsFile) ? readCsv(metricsFile, METRICS) : [];
   const rows = table.map((cells, index) => parseRow(cells, `${metricsFile}, row ${index + 1}`));
   const { from = startBeside(folder), ...run } = readDescription(folder);
-  const yardsticks = table.map((cells, index) => [
+  const arenaSettings = table.map((cells, index) => [
     rows[index].iteration,
-    { ...yardstickOf(run.config), ...yardstickFrom((key) => cells[`arena_${key}`] || undefined) },
+    { ...arenaSettingsOf(run.config), ...arenaSettingsFrom((key) => cells[`arena_${key}`] || undefined) },
   ]);
   rows.sort((a, b) => a.iteration - b.iteration);
-  return { ...run, from, rows, yardsticks: Object.fromEntries(yardsticks) };
+  return { ...run, from, rows, arenaSettings: Object.fromEntries(arenaSettings) };
 }
 
-/** The rows name their yardsticks unless all have the config's. */
-export function writeRunLog(folder: string, { rows, yardsticks, ...run }: RunLog): void {
-  const usual = yardstickOf(run.config);
-  const mixed = rows.some(({ iteration }) => YARDSTICK_KEYS.some((key) => yardsticks[iteration][key] !== usual[key]));
+/** The rows name their arenaSettings unless all have the config's. */
+export function writeRunLog(folder: string, { rows, arenaSettings, ...run }: RunLog): void {
+  const usual = arenaSettingsOf(run.config);
+  const mixed = rows.some(({ iteration }) =>
+    ARENA_SETTING_KEYS.some((key) => arenaSettings[iteration][key] !== usual[key]),
+  );
   const marked = rows.map((row) => ({
     ...row,
-    ...Object.fromEntries(YARDSTICK_KEYS.map((key) => [`arena_${key}`, yardsticks[row.iteration][key]])),
+    ...Object.fromEntries(ARENA_SETTING_KEYS.map((key) => [`arena_${key}`, arenaSettings[row.iteration][key]])),
   }));
   writeAtomically(join(folder, 'run.json'), `${JSON.stringify({ version: RUN_LOG_VERSION, ...run }, null, 2)}\n`);
-  writeAtomically(join(folder, 'metrics.csv'), formatCsv([...METRICS, ...(mixed ? YARDSTICK_COLUMNS : [])], marked));
+  writeAtomically(
+    join(folder, 'metrics.csv'),
+    formatCsv([...METRICS, ...(mixed ? ARENA_SETTING_COLUMNS : [])], marked),
+  );
 }
 
 /** Not always measured, or not by every release. */

@@ -1,10 +1,10 @@
 // How undecided a network's policy is. One that falls to 0 early has stopped exploring.
 
 import type { Evaluating } from '../device/device.ts';
-import { inLanes } from '../device/exchange.ts';
+import { withEvaluators } from '../device/exchange.ts';
 import { STATE_WORDS } from '../env/packed.ts';
 import { ACTIONS } from '../env/position.ts';
-import { sideBySide } from '../mcts/asking.ts';
+import { runBatched } from '../mcts/coroutine.ts';
 import { METHODS } from '../methods/index.ts';
 import { defineTask } from '../node/task.ts';
 
@@ -19,15 +19,15 @@ function entropyOf(logits: Float32Array): number {
 export const POLICY_ENTROPY = defineTask(
   import.meta.url,
   async (input: Evaluating & { readonly states: Int32Array }): Promise<number> => {
-    const { states, weighted } = input;
+    const { states, snapshot } = input;
     const count = states.length / STATE_WORDS;
-    const parts = await inLanes(input, count, (evaluator, start, end) => {
+    const parts = await withEvaluators(input, count, (evaluator, start, end) => {
       const stateAt = (index: number): Int32Array => states.subarray(index * STATE_WORDS, (index + 1) * STATE_WORDS);
       const { opinion } = METHODS[evaluator.method];
       const works = Array.from({ length: end - start }, (_, index) =>
-        opinion(weighted.condition, stateAt(start + index)),
+        opinion(snapshot.condition, stateAt(start + index)),
       );
-      return sideBySide(works, evaluator);
+      return runBatched(works, evaluator);
     });
     return parts.flat().reduce((sum, { result }) => sum + entropyOf(result.subarray(0, ACTIONS)), 0) / count;
   },

@@ -4,7 +4,7 @@ import { randomOpening } from '../env/opening.ts';
 import { pack, packedEmptyCells, playPacked, STATE_WORDS, unpack } from '../env/packed.ts';
 import { formatRecord } from '../env/record.ts';
 import type { Rules, WinCondition } from '../env/rules.ts';
-import type { Asking } from '../mcts/asking.ts';
+import type { Coroutine } from '../mcts/coroutine.ts';
 import type { MethodName } from '../mcts/evaluator.ts';
 import { sampleDirichlet, sampleIndex } from '../mcts/noise.ts';
 import { bestOption, improvedPolicy } from '../mcts/results.ts';
@@ -49,7 +49,7 @@ export function playGame(
   condition: WinCondition,
   settings: GameSettings,
   number: number,
-): Asking<PlayedGame> {
+): Coroutine<PlayedGame> {
   const { seed, search, selfPlay, targets } = settings;
   const method = METHODS[name];
   const random = createRandom(seed, 'game', number);

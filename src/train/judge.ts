@@ -7,10 +7,10 @@ import { isMistake, PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts
 import { shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { DEFAULT_SEED } from '../eval/defaults.ts';
 import { playMatch } from '../eval/matches/arena.ts';
-import { nthQuestion } from '../eval/players/asking.ts';
+import { nthMoveRequest } from '../eval/players/move-request.ts';
 import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/players/player-spec.ts';
 import type { Model } from '../model/model.ts';
-import { weightedOf } from '../model/model.ts';
+import { snapshotOf } from '../model/model.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { EXAMINE } from './examination.ts';
@@ -44,12 +44,12 @@ async function answersOf(
   simulations: number,
   suite: readonly SolvedPosition[],
 ): Promise<Played[]> {
-  const questions = suite.map(({ position }, index) => nthQuestion(position, DEFAULT_SEED, index));
+  const questions = suite.map(({ position }, index) => nthMoveRequest(position, DEFAULT_SEED, index));
   const size = Math.min(TASK_POSITIONS, Math.ceil(TASK_SIMULATIONS / simulations));
-  const weighted = weightedOf(model);
+  const snapshot = snapshotOf(model);
   const actions = await Promise.all(
     Array.from({ length: Math.ceil(suite.length / size) }, (_, task) =>
-      device.run(EXAMINE, { weighted, simulations, questions: questions.slice(task * size, (task + 1) * size) }),
+      device.run(EXAMINE, { snapshot, simulations, questions: questions.slice(task * size, (task + 1) * size) }),
     ),
   );
   return actions.flat().map((action, index) => ({ ...suite[index], action }));

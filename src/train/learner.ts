@@ -2,7 +2,7 @@ import { createRandom } from '../base/random.ts';
 import type { FullConfig } from '../config/schema.ts';
 import type { Device, Stepper } from '../device/device.ts';
 import { evaluatorOf } from '../device/evaluators.ts';
-import { answered } from '../mcts/asking.ts';
+import { runOne } from '../mcts/coroutine.ts';
 import { methodOf } from '../methods/index.ts';
 import { drawFrom } from '../model/drawing.ts';
 import type { Losses } from '../model/loss.ts';
@@ -58,7 +58,7 @@ export class Learner {
     const measuring = policyLoss(condition, replay.draw(POLICY_SAMPLES, createRandom(seed)));
     return {
       ...losses,
-      policy: await answered(measuring, await evaluatorOf({ network, condition, weights: averaged })),
+      policy: await runOne(measuring, await evaluatorOf({ network, condition, weights: averaged })),
     };
   }
 

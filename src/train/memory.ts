@@ -27,10 +27,10 @@ interface Stage {
   readonly advice: (fitting: number) => string;
 }
 
-async function bytesPerPosition({ run }: Stage, { weighted, samples: once }: Probe): Promise<number> {
+async function bytesPerPosition({ run }: Stage, { snapshot, samples: once }: Probe): Promise<number> {
   // The same positions twice take twice the memory, beside what the weights take.
   const peakOf = async (samples: Int32Array): Promise<number> =>
-    (await tf.profile(async () => void (await run({ weighted, samples })))).peakBytes;
+    (await tf.profile(async () => void (await run({ snapshot, samples })))).peakBytes;
   const twice = await peakOf(Int32Array.from([...once, ...once]));
   return (twice - (await peakOf(once))) / (once.length / SAMPLE_WORDS);
 }
@@ -42,8 +42,8 @@ export async function requireMemory(config: FullConfig, isShared: boolean, worke
   const learning: Stage = {
     positions: Math.ceil(training.batchSize / (isShared ? 1 : training.shards)),
     threads: isShared ? 1 : Math.min(workers, training.shards),
-    run: ({ weighted, samples }) =>
-      graphGradients(weighted, samples, { value: 1, actionValues: 1 }, isShared ? 'whole' : 'split'),
+    run: ({ snapshot, samples }) =>
+      graphGradients(snapshot, samples, { value: 1, actionValues: 1 }, isShared ? 'whole' : 'split'),
     advice: (fitting) =>
       isShared
         ? `lower "training.batchSize" to ${fitting}`
@@ -54,10 +54,10 @@ export async function requireMemory(config: FullConfig, isShared: boolean, worke
   const playing: Stage = {
     positions: Math.min(selfPlay.games, jobsInBatch * selfPlay.gamesPerJob),
     threads: jobs / jobsInBatch,
-    run: async ({ weighted, samples }) =>
+    run: async ({ snapshot, samples }) =>
       isShared
-        ? evaluateWhole(weighted, statesOf(samples))
-        : (await tensorEvaluator(weighted)).evaluate(statesOf(samples)),
+        ? evaluateWhole(snapshot, statesOf(samples))
+        : (await tensorEvaluator(snapshot)).evaluate(statesOf(samples)),
     advice: (fitting) => `lower "selfPlay.gamesPerJob" to ${Math.floor(fitting / jobsInBatch)}`,
   };
   const stages = [learning, playing].filter(({ positions }) => positions > HARMLESS_POSITIONS);

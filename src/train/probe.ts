@@ -19,7 +19,7 @@ export async function probeOf(config: FullConfig, positions: number): Promise<Pr
   const settings = { ...config, search: { ...config.search, simulations: SIMULATIONS }, noiseShare: 0 };
   const { samples: words } = await playGames(FLAT_EVALUATOR, condition, settings, { firstGame: 0, games: GAMES });
   return {
-    weighted: { network, condition, weights: initialWeights(network, createRandom('probe')) },
+    snapshot: { network, condition, weights: initialWeights(network, createRandom('probe')) },
     samples: drawFrom(words, positions, createRandom('memory')),
   };
 }

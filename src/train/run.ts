@@ -20,7 +20,14 @@ import {
   saveCheckpoint,
   setAsideAfter,
 } from '../store/checkpoint.ts';
-import { type Metrics, provenanceOf, type Start, writeRunLog, type Yardstick, yardstickOf } from '../store/run-log.ts';
+import {
+  type ArenaSettings,
+  arenaSettingsOf,
+  type Metrics,
+  provenanceOf,
+  type Start,
+  writeRunLog,
+} from '../store/run-log.ts';
 import { startRows } from '../store/start-rows.ts';
 import { retireEvents, writeEvents } from '../store/tensorboard.ts';
 import { conditionAt } from './schedule.ts';
@@ -66,13 +73,13 @@ function requireSameLearning(folder: string, saved: Checkpoint, config: Config, 
 }
 
 /** A row of a checkpoint's history. Release 0.1.0 stored no yardstick, though each checkpoint has its config. */
-type StoredRow = Metrics & { readonly yardstick?: Yardstick };
+type StoredRow = Metrics & { readonly yardstick?: ArenaSettings };
 
 export class Run {
   history: readonly Metrics[] = [];
   start: Start | undefined;
   /** By iteration. */
-  readonly #yardsticks: Record<number, Yardstick> = {};
+  readonly #arenaSettings: Record<number, ArenaSettings> = {};
 
   private constructor(
     readonly folders: RunFolders,
@@ -146,8 +153,8 @@ export class Run {
   commit(metrics: Metrics, state: Pick<Checkpoint, 'model' | 'optimizer' | 'replay'>): void {
     const { config, from, start, folders } = this;
     this.history = [...this.history, metrics];
-    this.#yardsticks[metrics.iteration] = yardstickOf(config);
-    const history = this.history.map((row): StoredRow => ({ ...row, yardstick: this.#yardsticks[row.iteration] }));
+    this.#arenaSettings[metrics.iteration] = arenaSettingsOf(config);
+    const history = this.history.map((row): StoredRow => ({ ...row, yardstick: this.#arenaSettings[row.iteration] }));
     makeWayFor(folders.checkpoints, metrics.iteration, this.warn);
     saveCheckpoint(folders.checkpoints, { ...state, config, from, start, history });
     this.#writeLogs();
@@ -156,8 +163,8 @@ export class Run {
 
   #restore(saved: Checkpoint): void {
     this.history = saved.history.map(({ yardstick, ...row }: StoredRow) => {
-      this.#yardsticks[row.iteration] =
-        yardstick ?? yardstickOf((provenanceOf(this.folders.checkpoints, row.iteration) ?? saved).config);
+      this.#arenaSettings[row.iteration] =
+        yardstick ?? arenaSettingsOf((provenanceOf(this.folders.checkpoints, row.iteration) ?? saved).config);
       return row;
     });
   }
@@ -168,7 +175,7 @@ export class Run {
     // As in any config file, so that run.json still finds it once the project has moved.
     const config = withModule(this.config, (module) => relative(folders.logs, module));
     const description = { name: folders.name, packageVersion: VERSION, from, start, method: this.method, config };
-    this.#sideMatter(() => writeRunLog(folders.logs, { ...description, rows, yardsticks: this.#yardsticks }));
+    this.#sideMatter(() => writeRunLog(folders.logs, { ...description, rows, arenaSettings: this.#arenaSettings }));
     this.#sideMatter(() => writeEvents(folders.logs, [...startRows(start), ...rows]));
   }
 

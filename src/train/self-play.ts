@@ -1,10 +1,10 @@
 // Self-play is a pure function of the weights, the settings and the games' numbers, wherever it runs.
 
 import type { Evaluating } from '../device/device.ts';
-import { inLanes } from '../device/exchange.ts';
+import { withEvaluators } from '../device/exchange.ts';
 import type { WinCondition } from '../env/rules.ts';
-import { sideBySide } from '../mcts/asking.ts';
 import { EvaluationCache } from '../mcts/cache.ts';
+import { runBatched } from '../mcts/coroutine.ts';
 import { type Evaluator, ROW_SIZES } from '../mcts/evaluator.ts';
 import { METHODS } from '../methods/index.ts';
 import { joinSamples } from '../model/sample.ts';
@@ -41,7 +41,7 @@ export async function playGames(
     playGame(method, condition, settings, job.firstGame + index),
   );
   const cache = METHODS[method].caches ? new EvaluationCache(ROW_SIZES[method]) : undefined;
-  const played = await sideBySide(games, evaluator, cache);
+  const played = await runBatched(games, evaluator, cache);
   return {
     ...job,
     evaluations: played.reduce((total, { evaluations }) => total + evaluations, 0),
@@ -59,9 +59,9 @@ export function joinResults(results: readonly JobResult[]): Omit<Required<JobRes
 }
 
 export async function playJob(input: JobInput): Promise<JobResult> {
-  const { weighted, settings, job } = input;
-  const parts = await inLanes(input, job.games, (evaluator, start, end) =>
-    playGames(evaluator, weighted.condition, settings, { firstGame: job.firstGame + start, games: end - start }),
+  const { snapshot, settings, job } = input;
+  const parts = await withEvaluators(input, job.games, (evaluator, start, end) =>
+    playGames(evaluator, snapshot.condition, settings, { firstGame: job.firstGame + start, games: end - start }),
   );
   return { ...job, ...joinResults(parts) };
 }

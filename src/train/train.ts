@@ -16,10 +16,10 @@ import { Learner } from './learner.ts';
 import { chooseNetwork } from './own/network.ts';
 import { chooseDevice } from './placement.ts';
 import { Replay } from './replay.ts';
-import { type Dispatcher, localDispatcher } from './round.ts';
 import { Run, type RunFolders } from './run.ts';
 import { loadRunConfig, type RunChoice } from './run-config.ts';
 import { firstFullIteration } from './schedule.ts';
+import { type Dispatcher, localDispatcher } from './self-play-jobs.ts';
 import { type Inheritance, inherit, keptParts } from './start.ts';
 import { Trainer } from './trainer.ts';
 

@@ -6,7 +6,7 @@ import { ENCODING } from '../env/encoding.ts';
 import { drawFrom } from '../model/drawing.ts';
 import type { Model } from '../model/model.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
-import type { NetworkSettings, Weighted } from '../model/settings.ts';
+import type { NetworkSettings, Snapshot } from '../model/settings.ts';
 import { VERSION } from '../node/package.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
@@ -17,9 +17,9 @@ import type { Learner, Progress } from './learner.ts';
 import { bestIteration, rounded } from './metrics.ts';
 import { withJobsFor } from './placement.ts';
 import { Replay } from './replay.ts';
-import { type Dispatcher, Round } from './round.ts';
 import type { Run } from './run.ts';
 import { conditionAt, firstFullIteration, learningRateAt } from './schedule.ts';
+import { type Dispatcher, SelfPlayJobs } from './self-play-jobs.ts';
 
 const ENTROPY_POSITIONS = 128;
 
@@ -44,7 +44,7 @@ export class Trainer {
   /** The clock's reading when the run would have begun, had it never stopped. */
   #origin = 0;
   #spent: Record<Stage, number> = { 'self-play': 0, learning: 0, evaluation: 0 };
-  #ahead: Promise<Round> | undefined;
+  #ahead: Promise<SelfPlayJobs> | undefined;
 
   constructor(private readonly parts: TrainerParts) {}
 
@@ -89,15 +89,15 @@ export class Trainer {
     return result;
   }
 
-  #weighted(iteration: number): Weighted {
+  #snapshot(iteration: number): Snapshot {
     const { run, network, learner } = this.parts;
     return { network, condition: conditionAt(run.config, iteration), weights: learner.state.averaged };
   }
 
-  async #play(iteration: number): Promise<Round> {
+  async #play(iteration: number): Promise<SelfPlayJobs> {
     const { run, dispatcher, device, pool, emit } = this.parts;
     const config = withJobsFor(device, pool.workers, run.config);
-    const round = new Round(config, iteration, this.#weighted(iteration), (games) =>
+    const round = new SelfPlayJobs(config, iteration, this.#snapshot(iteration), (games) =>
       emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
     );
     await dispatcher.play(round);
@@ -113,7 +113,7 @@ export class Trainer {
     this.#ahead?.catch(() => {});
   }
 
-  #selfPlay(iteration: number): Promise<ReturnType<Round['collect']>> {
+  #selfPlay(iteration: number): Promise<ReturnType<SelfPlayJobs['collect']>> {
     return this.#timed(iteration, 'self-play', async () => (await (this.#ahead ?? this.#play(iteration))).collect());
   }
 
@@ -133,7 +133,7 @@ export class Trainer {
     const states = statesOf(drawFrom(samples, count, createRandom(run.config.seed, 'entropy', iteration)));
     const [policy_entropy, held_out_loss] = await this.#timed(iteration, 'learning', () =>
       Promise.all([
-        device.run(POLICY_ENTROPY, { weighted: this.#weighted(iteration), states }),
+        device.run(POLICY_ENTROPY, { snapshot: this.#snapshot(iteration), states }),
         learner.heldOutLoss(samples, iteration),
       ]),
     );

@@ -5,7 +5,7 @@ import { pack, unpack } from '../../src/env/packed.ts';
 import { legalActions, play, safeActions, sensibleActions, winningActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { isMistake } from '../../src/env/suite.ts';
-import { answered } from '../../src/mcts/asking.ts';
+import { runOne } from '../../src/mcts/coroutine.ts';
 import { FLAT_EVALUATOR, singleEvaluator } from '../../src/mcts/evaluator.ts';
 import { sampleDirichlet } from '../../src/mcts/noise.ts';
 import { puctSearch } from '../../src/mcts/puct.ts';
@@ -22,7 +22,7 @@ const solver = new Solver({ memoryMb: 16 });
 const maskOf = (actions) => actions.reduce((mask, action) => mask | (1 << (action % 16)), 0);
 
 function run(tree, simulations, evaluator = FLAT_EVALUATOR) {
-  answered(tree.search(simulations), evaluator);
+  runOne(tree.search(simulations), evaluator);
   return tree;
 }
 

@@ -16,19 +16,19 @@ describe.each([
   ['dual', 'standard', 4, { width: 32, depth: 2 }],
 ])('the fused kernel for %s, %s rules, %i attributes, %o', (type, rules, attributes, size) => {
   const { info, weights } = untrainedModel(rules, type, size);
-  const weighted = { network: info.network, condition: { rules, attributes }, weights };
+  const snapshot = { network: info.network, condition: { rules, attributes }, weights };
 
   test('evaluates as TF.js does', async () => {
     const positions = mixedPositions(rules, 200);
-    const reference = evaluateAll(await tensorEvaluator(weighted), positions);
-    expect(largestDifference(evaluateAll(kernelEvaluator(weighted), positions), reference)).toBeLessThan(1e-4);
+    const reference = evaluateAll(await tensorEvaluator(snapshot), positions);
+    expect(largestDifference(evaluateAll(kernelEvaluator(snapshot), positions), reference)).toBeLessThan(1e-4);
   });
 
   test('has the losses and gradients that TF.js finds', async () => {
     const samples = randomSamples(mixedPositions(rules, 24));
     const lossWeights = { value: 0.7, actionValues: 0.3 };
-    const fused = kernelOf(info.network).gradients(weighted, samples, lossWeights);
-    const graph = await graphGradients(weighted, samples, lossWeights);
+    const fused = kernelOf(info.network).gradients(snapshot, samples, lossWeights);
+    const graph = await graphGradients(snapshot, samples, lossWeights);
     for (const name of Object.keys(graph.losses)) expect(fused.losses[name]).toBeCloseTo(graph.losses[name], 2);
     const fusedParts = splitWeights(info.network, fused.gradients);
     for (const [name, part] of splitWeights(info.network, graph.gradients)) {

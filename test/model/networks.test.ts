@@ -19,7 +19,7 @@ import {
 } from '../../src/env/position.ts';
 import { mapAction, mapPosition, randomSymmetry } from '../../src/env/symmetry.ts';
 import { encodeOnnx } from '../../src/model/formats/onnx.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { splitWeights } from '../../src/model/network.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
 import { predict } from '../../src/players/search.ts';
@@ -34,7 +34,7 @@ import {
   randomSamples,
   relativeDistance,
 } from '../support/samples.ts';
-import { stockGradients } from './stock-gradients.ts';
+import { stockGradients } from '../support/stock-gradients.ts';
 
 const LOSS_WEIGHTS = { value: 1, actionValues: 0.5 };
 const positions = mixedPositions('advanced', 30);
@@ -55,7 +55,7 @@ beforeAll(backendReady);
 
 describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
   const model = untrainedModel('advanced', type);
-  const weighted = weightedOf(model);
+  const snapshot = snapshotOf(model);
 
   test('masks illegal actions, and its chances sum to 1', async () => {
     const out = evaluateAll(await createEvaluator(model), positions);
@@ -103,12 +103,12 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
 
   test("has the gradients that TF.js's own differentiation finds on the cpu back end, and leaks no tensor", async () => {
     const samples = randomSamples(latePositions);
-    await graphGradients(weighted, samples, LOSS_WEIGHTS);
+    await graphGradients(snapshot, samples, LOSS_WEIGHTS);
     const tensors = tf.memory().numTensors;
-    const onWasm = await graphGradients(weighted, samples, LOSS_WEIGHTS);
+    const onWasm = await graphGradients(snapshot, samples, LOSS_WEIGHTS);
     expect(tf.memory().numTensors).toBe(tensors);
     await useBackend('cpu');
-    const onCpu = stockGradients(weighted, samples, LOSS_WEIGHTS);
+    const onCpu = stockGradients(snapshot, samples, LOSS_WEIGHTS);
     await useBackend('wasm');
     expect(relativeDistance(onWasm.gradients, onCpu)).toBeLessThan(1e-3);
   });
@@ -118,11 +118,11 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
     const samples = randomSamples(mixed);
     const [whole, split] = await Promise.all(
       ['whole', 'split'].map(async (batching) => ({
-        ...(await graphGradients(weighted, samples, LOSS_WEIGHTS, batching)),
+        ...(await graphGradients(snapshot, samples, LOSS_WEIGHTS, batching)),
         out:
           batching === 'whole'
-            ? await evaluateWhole(weighted, packAll(mixed))
-            : (await tensorEvaluator(weighted)).evaluate(packAll(mixed)),
+            ? await evaluateWhole(snapshot, packAll(mixed))
+            : (await tensorEvaluator(snapshot)).evaluate(packAll(mixed)),
       })),
     );
     expect(relativeDistance(whole.gradients, split.gradients)).toBeLessThan(1e-4);
@@ -157,14 +157,14 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
 });
 
 test('extreme logits on illegal actions do not move the loss', async () => {
-  const weighted = weightedOf(untrainedModel('advanced', 'resnet'));
+  const snapshot = snapshotOf(untrainedModel('advanced', 'resnet'));
   const samples = randomSamples([latePositions[1], latePositions[3]]);
-  const weights = weighted.weights.slice();
+  const weights = snapshot.weights.slice();
   // These positions give, and the second half of the policy layer places.
-  const policyLayer = splitWeights(weighted.network, weights).get('policy');
+  const policyLayer = splitWeights(snapshot.network, weights).get('policy');
   policyLayer.fill(1e6, policyLayer.length / 2);
   const [extreme, plain] = await Promise.all(
-    [weights, weighted.weights].map((each) => graphGradients({ ...weighted, weights: each }, samples, LOSS_WEIGHTS)),
+    [weights, snapshot.weights].map((each) => graphGradients({ ...snapshot, weights: each }, samples, LOSS_WEIGHTS)),
   );
   expect(plain.losses.policy).toBeGreaterThan(0);
   expect(extreme.losses).toEqual(plain.losses);

@@ -9,7 +9,7 @@ import { legalActions } from '../../src/env/position.ts';
 import { boardSymmetries, mapAction, mapPosition, PIECE_SYMMETRIES } from '../../src/env/symmetry.ts';
 import { actionChancesAt } from '../../src/mcts/evaluator.ts';
 import { kernelEvaluator } from '../../src/model/kernels.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { splitWeights } from '../../src/model/network.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
@@ -21,14 +21,14 @@ describe.each([
   ['standard', { width: 32, depth: 3 }],
   ['advanced', { width: 96, depth: 2 }],
 ])('the fused operations under the %s rules, %o', (rules, size) => {
-  const weighted = weightedOf(untrainedModel(rules, 'relational', size));
+  const snapshot = snapshotOf(untrainedModel(rules, 'relational', size));
 
   test('give the outputs of their twin of stock operations, and the kernel gives theirs', async () => {
     const states = packAll(mixedPositions(rules, 12));
-    const fused = (await tensorEvaluator(weighted)).evaluate(states);
-    expect(largestDifference(kernelEvaluator(weighted).evaluate(states), fused)).toBeLessThan(1e-5);
+    const fused = (await tensorEvaluator(snapshot)).evaluate(states);
+    expect(largestDifference(kernelEvaluator(snapshot).evaluate(states), fused)).toBeLessThan(1e-5);
     await useBackend('cpu');
-    const stock = (await tensorEvaluator(weighted)).evaluate(states);
+    const stock = (await tensorEvaluator(snapshot)).evaluate(states);
     await useBackend('wasm');
     expect(largestDifference(fused, stock)).toBeLessThan(1e-4);
   });
@@ -36,16 +36,16 @@ describe.each([
   test('give its losses, and its gradient for every parameter', async () => {
     const samples = randomSamples(mixedPositions(rules, 40));
     const lossWeights = { value: 0.7, actionValues: 2 };
-    const fused = await graphGradients(weighted, samples, lossWeights);
-    const twin = graphRunner(weighted.network, weighted.condition);
+    const fused = await graphGradients(snapshot, samples, lossWeights);
+    const twin = graphRunner(snapshot.network, snapshot.condition);
     const [gradients, losses] = tf.tidy(() =>
-      Object.values(gradientTensors(twin, tf.tensor(weighted.weights), samples, lossWeights, 'whole')).map((sum) =>
+      Object.values(gradientTensors(twin, tf.tensor(snapshot.weights), samples, lossWeights, 'whole')).map((sum) =>
         sum.dataSync(),
       ),
     );
     expect(relativeDistance(Object.values(fused.losses), losses)).toBeLessThan(1e-5);
-    const parts = splitWeights(weighted.network, fused.gradients);
-    for (const [name, part] of splitWeights(weighted.network, gradients)) {
+    const parts = splitWeights(snapshot.network, fused.gradients);
+    for (const [name, part] of splitWeights(snapshot.network, gradients)) {
       expect(relativeDistance(parts.get(name), part), name).toBeLessThan(2e-3);
     }
   });
@@ -53,7 +53,7 @@ describe.each([
 
 // Every symmetry is one of the board followed by one of the pieces.
 test.each(['standard', 'advanced'])('every symmetry of the %s game commutes with it', (rules) => {
-  const evaluator = kernelEvaluator(weightedOf(untrainedModel(rules, 'relational')));
+  const evaluator = kernelEvaluator(snapshotOf(untrainedModel(rules, 'relational')));
   const [boards, [same]] = [boardSymmetries(rules), PIECE_SYMMETRIES];
   const symmetries = [
     ...boards.map((cells) => ({ cells, pieces: same })),

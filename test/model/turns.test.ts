@@ -90,13 +90,13 @@ describe.each([
   ['standard', 2, { width: 96, depth: 3 }],
 ])('the kernels for the %s rules, %i attributes, %o', (rules, attributes, size) => {
   const { info, weights } = untrainedModel(rules, 'turns', size);
-  const weighted = { network: info.network, condition: { rules, attributes }, weights };
+  const snapshot = { network: info.network, condition: { rules, attributes }, weights };
 
   test('evaluate as TF.js does', async () => {
     const positions = mixedPositions(rules, 16);
-    const reference = evaluateAll(await tensorEvaluator(weighted), positions);
+    const reference = evaluateAll(await tensorEvaluator(snapshot), positions);
     expect(
-      largestDifference(evaluateAll(kernelEvaluator(weighted), positions, weighted.condition), reference),
+      largestDifference(evaluateAll(kernelEvaluator(snapshot), positions, snapshot.condition), reference),
     ).toBeLessThan(1e-4);
   });
 
@@ -105,15 +105,15 @@ describe.each([
     const samples = randomSamples(mixedPositions(rules, count));
     const training = { batchSize: count, gradientClip: 0.05, weightDecay: 0.05, averagingSteps: 100 };
     const settings = loadConfig({ training }).config.training;
-    const workspace = createWorkspace(info.network, weighted.condition, settings, freshState(weights), 1);
-    const hands = new Hands(workspace, weighted.condition, 0);
+    const workspace = createWorkspace(info.network, snapshot.condition, settings, freshState(weights), 1);
+    const hands = new Hands(workspace, snapshot.condition, 0);
     for (const [chunk, length] of [CHUNK, 13].entries()) {
       hands.samples.set(samples.subarray(12 * CHUNK * chunk, 12 * CHUNK * (chunk + 1)));
       hands.learnChunk(chunk, length, 0.7);
     }
     for (let slice = 0; slice < SLICES; slice++) hands.sumSlice(slice);
     const gradients = vectorOf(workspace, 'gradients').slice();
-    const graph = await graphGradients(weighted, samples, { value: 0.7, actionValues: 1 });
+    const graph = await graphGradients(snapshot, samples, { value: 0.7, actionValues: 1 });
     expect(hands.loss()).toBeCloseTo(graph.losses.value, 2);
     const parts = splitWeights(info.network, gradients);
     for (const [name, part] of splitWeights(info.network, graph.gradients)) {

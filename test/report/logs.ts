@@ -12,7 +12,7 @@ export const condition = (name, config, rows = example.rows) => ({
   rows,
 });
 
-export function saveLog(folder, { rows, yardsticks, ...run } = example, edit = (csv) => csv) {
+export function saveLog(folder, { rows, arenaSettings, ...run } = example, edit = (csv) => csv) {
   cpSync(FIXTURE, folder, { recursive: true });
   writeFileSync(join(folder, 'run.json'), JSON.stringify({ version: 1, ...run }));
   writeFileSync(join(folder, 'metrics.csv'), edit(readFileSync(join(FIXTURE, 'metrics.csv'), 'utf8')));

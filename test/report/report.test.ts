@@ -22,10 +22,10 @@ describe('logs', () => {
     expect(readRunLog(saveLog(scratch(), example, (csv) => `${csv}4,40.5,4`))).toEqual(example);
   });
 
-  test('a stored log with its start, its yardsticks and its ratings is read', () => {
+  test('a stored log with its start, its arenaSettings and its ratings is read', () => {
     const [run] = writeReport([join(ROOT, 'test/fixtures/run-log-resumed')], join(scratch(), 'report.html')).runs;
     expect(run.from).toBe('/models/first');
-    expect(Object.values(run.yardsticks).map(({ baseline }) => baseline)).toEqual(['safe', 'safe', 'minimax:4']);
+    expect(Object.values(run.arenaSettings).map(({ baseline }) => baseline)).toEqual(['safe', 'safe', 'minimax:4']);
     expect(run.ratings.map(({ iteration, elo }) => [iteration, elo])).toEqual([
       [3, 61.5],
       [undefined, 0],

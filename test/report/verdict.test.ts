@@ -19,10 +19,10 @@ function verdictFor([before, ...mistakes], { from = null, search = [20, 10], sim
     seconds: 60 * (at + 1),
     ...rates(percent, search[1]),
   }));
-  const yardsticks = Object.fromEntries(
+  const arenaSettings = Object.fromEntries(
     rows.map((_, at) => [at + 1, { simulations: simulations[at] ?? simulations[0] }]),
   );
-  const run = { from, start, config: { arena: { searchPositions: 150 } }, rows, yardsticks };
+  const run = { from, start, config: { arena: { searchPositions: 150 } }, rows, arenaSettings };
   return formatVerdict(verdictOf(run, { percent: 53, positions: 1500 }));
 }
 

@@ -9,8 +9,8 @@ import { mapAction, mapPosition, randomSymmetry } from '../../src/env/symmetry.t
 import { solve } from '../../src/eval/solving.ts';
 import { exactScore } from '../../src/solver/score.ts';
 import { Solver } from '../../src/solver/solver.ts';
+import { plainMarks, plainScore } from '../support/plain-solver.ts';
 import { anyPositions, safePositions } from '../support/positions.ts';
-import { plainMarks, plainScore } from './plain.ts';
 
 // One small table for both rule sets and all tests, so that entries collide and go stale.
 const solver = new Solver({ memoryMb: 1 });

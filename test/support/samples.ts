@@ -4,7 +4,7 @@ import { createRandom, randomBelow } from '../../src/base/random.ts';
 import { pack, STATE_WORDS } from '../../src/env/packed.ts';
 import { legalActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
-import { answered } from '../../src/mcts/asking.ts';
+import { runOne } from '../../src/mcts/coroutine.ts';
 import { METHODS } from '../../src/methods/index.ts';
 import {
   ACTION_VALUE_TARGET,
@@ -33,7 +33,7 @@ export function evaluateAll(evaluator, positions, condition) {
   const { opinion } = METHODS[evaluator.method];
   return Float32Array.from(
     positions.flatMap((position) => [
-      ...answered(opinion(condition ?? fullGame(position.rules), pack(position)), evaluator),
+      ...runOne(opinion(condition ?? fullGame(position.rules), pack(position)), evaluator),
     ]),
   );
 }

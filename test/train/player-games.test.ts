@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { rowsOf } from '../../src/model/sample-rows.ts';
 import { readDataset } from '../../src/store/dataset.ts';
 import { zeroModel } from '../../src/store/models.ts';
-import { Round } from '../../src/train/round.ts';
 import { playJob } from '../../src/train/self-play.ts';
+import { SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
 import { CLI, ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
 import { needs } from '../support/needs.ts';
 import { PYTHON } from '../support/numpy.ts';
@@ -24,7 +24,7 @@ test('dataset --self-play writes the positions that a run would, for any workers
   expect(one).toEqual(two);
   const { config } = loadConfig({ extends: 'zero', seed: 7, search: { simulations: 6, evaluations: 0 } });
   const { samples } = await playJob(
-    new Round(config, 1, weightedOf(zeroModel())).inputFor({ firstGame: 0, games: 20 }),
+    new SelfPlayJobs(config, 1, snapshotOf(zeroModel())).inputFor({ firstGame: 0, games: 20 }),
   );
   expect(rowsOf(one).state).toEqual(rowsOf(samples).state);
 });

@@ -10,15 +10,15 @@ import { fullGame } from '../../src/env/rules.ts';
 import { FLAT_EVALUATOR } from '../../src/mcts/evaluator.ts';
 import { augment } from '../../src/model/drawing.ts';
 import { fusedEvaluator } from '../../src/model/kernels.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { ACTION_VALUE_TARGET, joinSamples, POLICY_TARGET, VALUE_TARGET } from '../../src/model/sample.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { bestIteration } from '../../src/train/metrics.ts';
 import { Replay } from '../../src/train/replay.ts';
-import { localDispatcher, Round } from '../../src/train/round.ts';
 import { conditionAt, learningRateAt, noiseShareAt } from '../../src/train/schedule.ts';
 import { playGames, playJob } from '../../src/train/self-play.ts';
+import { localDispatcher, SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
 import { untrainedModel } from '../support/models.ts';
 import { tinyConfig } from '../support/training.ts';
 
@@ -26,7 +26,11 @@ const GAME = fullGame('standard');
 const model = untrainedModel();
 const solver = new Solver({ memoryMb: 16 });
 const roundOf = (changes, iteration = 1) =>
-  new Round(loadConfig(tinyConfig({ network: { type: 'pair' }, ...changes })).config, iteration, weightedOf(model));
+  new SelfPlayJobs(
+    loadConfig(tinyConfig({ network: { type: 'pair' }, ...changes })).config,
+    iteration,
+    snapshotOf(model),
+  );
 
 function decode(samples) {
   return Array.from({ length: samples.length / 12 }, (_, index) => {

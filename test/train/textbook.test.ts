@@ -65,8 +65,8 @@ test('dropout acts in training alone, and one value is trained on its squared er
   const samples = randomSamples(positions);
   async function withRate(rate) {
     const { network, weights } = await networkOfModule(MODULE, 1, { rate });
-    const weighted = { network, weights, condition: fullGame('standard') };
-    const { losses } = await graphGradients(weighted, samples, { value: 1, actionValues: 0 });
+    const snapshot = { network, weights, condition: fullGame('standard') };
+    const { losses } = await graphGradients(snapshot, samples, { value: 1, actionValues: 0 });
     return {
       loss: losses.value,
       prediction: await predict({ info: { rules: 'standard', network }, weights }, positions[0]),

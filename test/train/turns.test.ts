@@ -4,21 +4,21 @@ import { bytesOf } from '../../src/base/bytes.ts';
 import { idleKeys } from '../../src/config/idle-keys.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { unpack } from '../../src/env/packed.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { joinSamples, VALUE_TARGET } from '../../src/model/sample.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { loadModel } from '../../src/store/models.ts';
-import { localDispatcher, Round } from '../../src/train/round.ts';
 import { playJob } from '../../src/train/self-play.ts';
+import { localDispatcher, SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
 import { train } from '../../src/train/train.ts';
 import { scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
-const weighted = weightedOf(untrainedModel('standard', 'turns'));
+const snapshot = snapshotOf(untrainedModel('standard', 'turns'));
 
 function playGames(changes, firstGame, games) {
-  return playJob(new Round(loadConfig(tinyConfig(changes)).config, 1, weighted).inputFor({ firstGame, games }));
+  return playJob(new SelfPlayJobs(loadConfig(tinyConfig(changes)).config, 1, snapshot).inputFor({ firstGame, games }));
 }
 
 test('every evaluated position in which a piece is to be given is a sample', async () => {
@@ -54,7 +54,11 @@ test('games are the same however they are cut into jobs, and differ from each ot
 
 test('for many workers a round ends in small pieces, and has the same samples', async () => {
   async function playFor(workers) {
-    const round = new Round(loadConfig(tinyConfig({ selfPlay: { games: 60, gamesPerJob: 10 } })).config, 1, weighted);
+    const round = new SelfPlayJobs(
+      loadConfig(tinyConfig({ selfPlay: { games: 60, gamesPerJob: 10 } })).config,
+      1,
+      snapshot,
+    );
     const sizes = [];
     const run = (task, input) => sizes.push(input.job.games) && task.runHere(input);
     await localDispatcher({ run }, workers).play(round);

@@ -1,6 +1,6 @@
 import { formatPosition } from '../../env/notation.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
-import { asking, nthQuestion } from '../../eval/players/asking.ts';
+import { asking, nthMoveRequest } from '../../eval/players/move-request.ts';
 import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/players/player-spec.ts';
 import { type Command, textOption, workersOption } from '../options.ts';
 import { print, warn } from '../output.ts';
@@ -21,7 +21,7 @@ async function runMove(options: MoveArguments): Promise<void> {
   let index = 0;
   try {
     for await (const position of readPositions({ ...options, rules: source.rules })) {
-      const { action } = await ask(nthQuestion(position, options.seed ?? DEFAULT_SEED, index++));
+      const { action } = await ask(nthMoveRequest(position, options.seed ?? DEFAULT_SEED, index++));
       print(`${formatPosition(position)}\t${action}`);
     }
   } finally {

@@ -2,7 +2,7 @@ import { STATE_WORDS } from '../../env/packed.ts';
 import { ACTIONS } from '../../env/position.ts';
 import { type Evaluator, ILLEGAL_LOGIT, ROW_SIZES } from '../../mcts/evaluator.ts';
 import { legalMasks } from '../../model/sample-rows.ts';
-import type { Weighted } from '../../model/settings.ts';
+import type { Snapshot } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
 import { type Batch, batchesOf } from './batches.ts';
 import { softmax } from './fast-operations.ts';
@@ -54,13 +54,13 @@ function masked(rows: Float32Array, states: Int32Array): Float32Array {
 }
 
 /** For a back end whose tensors lie in this thread's memory, so that it can answer at once. */
-export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator<Float32Array>> {
-  const runner = await runnerOf(weighted.network, weighted.condition);
+export async function tensorEvaluator(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {
+  const runner = await runnerOf(snapshot.network, snapshot.condition);
   const size = ROW_SIZES[runner.method];
   function evaluate(states: Int32Array): Float32Array {
     const rows = new Float32Array((states.length / STATE_WORDS) * size);
-    const tensors = load(runner, weighted.weights);
-    for (const batch of batchesOf(weighted.network, states, STATE_WORDS, 'split')) {
+    const tensors = load(runner, snapshot.weights);
+    for (const batch of batchesOf(snapshot.network, states, STATE_WORDS, 'split')) {
       const tensor = tf.tidy(() => rowsOf(runner, tensors, batch));
       const found = tensor.dataSync<'float32'>();
       tensor.dispose();
@@ -73,9 +73,9 @@ export async function tensorEvaluator(weighted: Weighted): Promise<Evaluator<Flo
 }
 
 /** For any back end, in one pass and one read. */
-export async function evaluateWhole(weighted: Weighted, states: Int32Array): Promise<Float32Array> {
-  const runner = await runnerOf(weighted.network, weighted.condition);
-  const [batch] = batchesOf(weighted.network, states, STATE_WORDS, 'whole');
-  const tensors = load(runner, weighted.weights);
+export async function evaluateWhole(snapshot: Snapshot, states: Int32Array): Promise<Float32Array> {
+  const runner = await runnerOf(snapshot.network, snapshot.condition);
+  const [batch] = batchesOf(snapshot.network, states, STATE_WORDS, 'whole');
+  const tensors = load(runner, snapshot.weights);
   return masked(await readOnce(tf.tidy(() => rowsOf(runner, tensors, batch))), states);
 }

@@ -4,7 +4,7 @@ import { ILLEGAL_LOGIT } from '../../mcts/evaluator.ts';
 import { methodOf } from '../../methods/index.ts';
 import type { Gradients, Losses, LossWeights, Target } from '../../model/loss.ts';
 import { SAMPLE_WORDS, statesOf } from '../../model/sample.ts';
-import type { Weighted } from '../../model/settings.ts';
+import type { Snapshot } from '../../model/settings.ts';
 import { type Batch, type Batching, batchesOf } from './batches.ts';
 import { softmax } from './fast-operations.ts';
 import { joinTensors, partsOf, type Runner, splitTensor } from './runner.ts';
@@ -82,7 +82,7 @@ export function gradientTensors(
 
 /** The same, from weights and to numbers in this thread's memory. */
 export async function graphGradients(
-  { network, condition, weights }: Weighted,
+  { network, condition, weights }: Snapshot,
   samples: Int32Array,
   lossWeights: LossWeights,
   batching: Batching = 'split',

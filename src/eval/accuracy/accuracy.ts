@@ -9,7 +9,7 @@ import { packagePath } from '../../node/package.ts';
 import type { Pool } from '../../node/pool.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
 import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
-import { nthQuestion } from '../players/asking.ts';
+import { nthMoveRequest } from '../players/move-request.ts';
 import { sharedSolver } from '../solving.ts';
 import { type Interval, mean, meanInterval, sum } from '../statistics.ts';
 
@@ -108,7 +108,7 @@ export async function measureAccuracy(
   suite: readonly SolvedPosition[],
   { seed = DEFAULT_SEED, onProgress }: { readonly seed?: number; readonly onProgress?: OnProgress } = {},
 ): Promise<Accuracy> {
-  const questions = suite.map(({ position }, index) => nthQuestion(position, seed, index));
+  const questions = suite.map(({ position }, index) => nthMoveRequest(position, seed, index));
   const replies = await distribute(pool, 'answer', [player], questions, onProgress);
   const answers = replies.map(({ action }, at) => ({ ...suite[at], action, mistake: isMistake(suite[at], action) }));
 

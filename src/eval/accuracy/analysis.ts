@@ -6,7 +6,7 @@ import { bestValue, type Value } from '../../env/suite.ts';
 import type { Player } from '../../players/player.ts';
 import { type Chances, EXPLAIN, explains, type Finding, type SearchReport } from '../../players/search-report.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
-import { asking, nthQuestion } from '../players/asking.ts';
+import { asking, nthMoveRequest } from '../players/move-request.ts';
 import { createPlayer, type PlayerOptions, resolvePlayer } from '../players/player-spec.ts';
 import { sharedSolver } from '../solving.ts';
 
@@ -99,7 +99,7 @@ export function byRating(a: ActionAnalysis, b: ActionAnalysis): number {
 
 /** Asks as `move` does, so that the same seed gives the same choice. */
 export async function analyzeWith(player: Player, position: Position, seed: number = DEFAULT_SEED): Promise<Analysis> {
-  const question = nthQuestion(requireUnfinished(position), seed, 0);
+  const question = nthMoveRequest(requireUnfinished(position), seed, 0);
   const report = explains(player) ? await player[EXPLAIN](position, createRandom(question.seed)) : undefined;
   const choice = report?.choice ?? (await asking(player)(question)).action;
   const marks = sharedSolver(position.rules).actionValues(position);

@@ -3,7 +3,7 @@ import { randomOpening } from '../../env/opening.ts';
 import { isOver, type Position, play, type Seat, sideToAct } from '../../env/position.ts';
 import { type GameRecord, positionsOf, resultOf } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
-import type { Ask, Question } from '../players/asking.ts';
+import type { Ask, MoveRequest } from '../players/move-request.ts';
 import { ProgramFault } from '../players/program-fault.ts';
 
 export interface Pairing {
@@ -34,7 +34,7 @@ export function playerIn(seat: Seat, { game }: Pairing): number {
 }
 
 /** What a player is asked once `taken` actions of the game have been taken. */
-export function gameQuestion(position: Position, { seed, game, pair }: Pairing, taken: number): Question {
+export function gameQuestion(position: Position, { seed, game, pair }: Pairing, taken: number): MoveRequest {
   return { position, seed: `${seed}/game/${game}/${taken}${pair ? `/pair/${pair}` : ''}` };
 }
 

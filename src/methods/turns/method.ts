@@ -4,7 +4,7 @@ import { bytesOf } from '../../base/bytes.ts';
 import { lowestBit, packedHand, STATE_WORDS } from '../../env/packed.ts';
 import { ACTIONS, NONE, PLACE } from '../../env/position.ts';
 import type { WinCondition } from '../../env/rules.ts';
-import type { Asking } from '../../mcts/asking.ts';
+import type { Coroutine } from '../../mcts/coroutine.ts';
 import { EVALUATION_SIZE, ILLEGAL_LOGIT, POLICY_SHARPNESS, UNSOUND_LOGIT } from '../../mcts/evaluator.ts';
 import type { QuestionSettings } from '../../mcts/questions/search.ts';
 import { questionSearch } from '../../mcts/questions/search.ts';
@@ -21,7 +21,7 @@ function rules(settings: QuestionSettings): SearchRules {
 }
 
 /** A search of one simulation. So wins at once, unsafe actions and decided positions are right whatever the scores. */
-function opinion(condition: WinCondition, state: Int32Array): Asking<Float32Array> {
+function opinion(condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
   const kind = { name: 'opinion of turns', condition, rules: () => rules({ transpositions: false }) };
   return withTree(kind, state, function* (tree) {
     const { legal } = tree.tactics;
@@ -36,7 +36,7 @@ function opinion(condition: WinCondition, state: Int32Array): Asking<Float32Arra
 }
 
 /** The mean cross-entropy of that policy against the samples' targets. */
-function* policyLoss(condition: WinCondition, samples: Int32Array): Asking<number> {
+function* policyLoss(condition: WinCondition, samples: Int32Array): Coroutine<number> {
   let loss = 0;
   for (let at = 0; at < samples.length; at += SAMPLE_WORDS) {
     const first = packedHand(samples, at) === NONE ? 0 : PLACE;

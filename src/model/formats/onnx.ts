@@ -4,7 +4,7 @@ import type { onnx } from 'onnx-proto';
 import { bytesOf } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
 import { BATCH, inputsFirst, type Shape, type Term } from '../graph.ts';
-import { type Model, weightedOf } from '../model.ts';
+import { type Model, snapshotOf } from '../model.ts';
 import { splitWeights } from '../network.ts';
 import { exportedOutputs } from './exported.ts';
 import { loadOnnxSchema } from './onnx-schema.generated.ts';
@@ -109,7 +109,7 @@ function describeTensor(name: string, shape: Shape): onnx.IValueInfoProto {
 }
 
 export function encodeOnnx(model: Model): Uint8Array {
-  const { network, condition, weights } = weightedOf(model);
+  const { network, condition, weights } = snapshotOf(model);
   if (network.layers)
     throw new InputError('a custom network has no ONNX export. Its tfjs export opens with tf.loadLayersModel');
   const outputs = Object.entries(exportedOutputs(network, condition));

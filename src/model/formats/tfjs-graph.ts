@@ -4,7 +4,7 @@
 import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
 import { BATCH, LEAST_HALF_FLOAT, type Shape, sizeOf, type Term } from '../graph.ts';
-import { type Model, weightedOf } from '../model.ts';
+import { type Model, snapshotOf } from '../model.ts';
 import { parametersOf, splitWeights } from '../network.ts';
 import { exportedOutputs } from './exported.ts';
 import { encodeModel, type ModelFiles } from './model-file.ts';
@@ -190,7 +190,7 @@ function describeTensors(tensors: readonly (readonly [string, { readonly shape: 
 }
 
 export function encodeGraphModel(model: Model): ModelFiles {
-  const { network, condition } = weightedOf(model);
+  const { network, condition } = snapshotOf(model);
   const outputs = Object.entries(exportedOutputs(network, condition, LEAST_HALF_FLOAT));
   const graph = new GraphWriter(splitWeights(network, model.weights));
   const named = outputs.map(([name, term]) => ({ name, op: 'Identity', input: [graph.nameOf(term)] }));

@@ -4,7 +4,7 @@ import type { Rules, WinCondition } from '../../env/rules.ts';
 import type { Evaluator, MethodName } from '../../mcts/evaluator.ts';
 import type { Term } from '../graph.ts';
 import type { Gradients, HeadName, LossWeights } from '../loss.ts';
-import type { NetworkSettings, Weighted } from '../settings.ts';
+import type { NetworkSettings, Snapshot } from '../settings.ts';
 import type { Layers } from './layers.ts';
 import type { Circuit } from './relational/circuit.ts';
 
@@ -35,9 +35,9 @@ export interface Heads {
 
 /** A network's graph as fast code, which the tests hold to that graph. */
 export interface Kernel {
-  evaluator(weighted: Weighted): Evaluator<Float32Array>;
+  evaluator(snapshot: Snapshot): Evaluator<Float32Array>;
   /** Of the whole graph, under its method's loss. */
-  gradients?(weighted: Weighted, samples: Int32Array, lossWeights: LossWeights): Gradients;
+  gradients?(snapshot: Snapshot, samples: Int32Array, lossWeights: LossWeights): Gradients;
   /** Whether it takes the optimizer's steps too, in a memory that all threads share. */
   readonly takesSteps?: boolean;
 }

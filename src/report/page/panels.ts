@@ -1,7 +1,7 @@
 // The plots of each section of the page, as data.
 import { PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import { type CurvePlot, curveLine, levelLine } from '../../figures/curves.ts';
-import type { Metric, RunLog, Yardstick } from '../../store/run-log.ts';
+import type { ArenaSettings, Metric, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
 import type { ReportData } from '../data.ts';
 import { type Axis, groupCourses, ratingCurve } from './curves.ts';
@@ -27,18 +27,18 @@ function ratingPanels({ runs }: ReportData, groups: readonly Group[], axis: Axis
 
 /** By the id of their section. Plots of what no run has logged are left out. */
 export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis): Record<string, Panel[]> {
-  const yardsticks = data.runs.flatMap((run) => Object.values(run.yardsticks));
-  const varies = (key: keyof Yardstick): boolean => new Set(yardsticks.map((each) => each[key])).size > 1;
+  const arenaSettings = data.runs.flatMap((run) => Object.values(run.arenaSettings));
+  const varies = (key: keyof ArenaSettings): boolean => new Set(arenaSettings.map((each) => each[key])).size > 1;
 
-  /** Only the iterations whose yardstick `fits` are drawn. */
+  /** Only the iterations whose settings `fits` are drawn. */
   function panel(
     metric: Metric,
     title: string,
     yTitle: string,
-    fits: (yardstick: Yardstick) => boolean = () => true,
+    fits: (settings: ArenaSettings) => boolean = () => true,
   ): Panel {
     const part = (run: RunLog): RunLog => {
-      const rows = run.rows.filter((row) => fits(run.yardsticks[row.iteration]));
+      const rows = run.rows.filter((row) => fits(run.arenaSettings[row.iteration]));
       // The start was measured as the first iteration was.
       return { ...run, rows: rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows };
     };
@@ -49,12 +49,12 @@ export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis)
   }
 
   /** What was measured in different ways, as `describe` tells them apart, never shares a plot. */
-  function apart(metric: Metric, yTitle: string, describe: (yardstick: Yardstick) => string): Panel[] {
-    const titles = [...new Set(yardsticks.map(describe))];
-    return titles.map((title) => panel(metric, title, yTitle, (yardstick) => describe(yardstick) === title));
+  function apart(metric: Metric, yTitle: string, describe: (settings: ArenaSettings) => string): Panel[] {
+    const titles = [...new Set(arenaSettings.map(describe))];
+    return titles.map((title) => panel(metric, title, yTitle, (settings) => describe(settings) === title));
   }
 
-  const searchOf = ({ simulations }: Yardstick): string => (varies('simulations') ? ` of net:${simulations}` : '');
+  const searchOf = ({ simulations }: ArenaSettings): string => (varies('simulations') ? ` of net:${simulations}` : '');
   const accuracy = (player: 'policy' | 'search'): Panel[] =>
     PHASES.flatMap((phase) => {
       const levels = data.baselines.map(({ name, mistakes }, index) => ({
@@ -62,13 +62,13 @@ export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis)
         y: mistakes[phase],
       }));
       const pieces = `${phase} (${PHASE_PIECES[phase].join('–')} pieces)`;
-      const title = (yardstick: Yardstick): string =>
-        `Percent mistakes${player === 'search' ? searchOf(yardstick) : ''}, ${pieces}`;
+      const title = (settings: ArenaSettings): string =>
+        `Percent mistakes${player === 'search' ? searchOf(settings) : ''}, ${pieces}`;
       return apart(`${player}_${phase}`, 'percent mistakes', title).map((each) => ({ ...each, levels }));
     });
-  const arena = apart('arena_score', 'points a game', (yardstick) => {
-    const opening = varies('opening') ? `, openings of ${yardstick.opening}` : '';
-    return `Arena score${searchOf(yardstick)} against ${yardstick.baseline ?? 'the baseline'}${opening}`;
+  const arena = apart('arena_score', 'points a game', (settings) => {
+    const opening = varies('opening') ? `, openings of ${settings.opening}` : '';
+    return `Arena score${searchOf(settings)} against ${settings.baseline ?? 'the baseline'}${opening}`;
   });
   const even = { ...levelLine('even with the baseline', 0), y: 0.5 };
 

@@ -32,7 +32,7 @@ function describeArena(run: RunLog, row: MetricsRow): string {
   const { arena_score: score, arena_low: low, arena_high: high } = row;
   if (score === undefined) return ABSENT;
   const interval = low === undefined || high === undefined ? '' : ` (${low.toFixed(2)} to ${high.toFixed(2)})`;
-  return `${score.toFixed(2)}${interval} against ${run.yardsticks[row.iteration].baseline ?? 'the baseline'}`;
+  return `${score.toFixed(2)}${interval} against ${run.arenaSettings[row.iteration].baseline ?? 'the baseline'}`;
 }
 
 const SUMMARY: Readonly<Record<string, (run: RunLog, last: MetricsRow) => string>> = {

@@ -2,7 +2,7 @@
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import { tensorEvaluator } from '../../device/tf/evaluator.ts';
 import * as tf from '../../device/tf/tfjs.ts';
-import { weightedOf } from '../../model/model.ts';
+import { snapshotOf } from '../../model/model.ts';
 import { serveNetwork } from './network-service.ts';
 
 /** The build fills it in, as a data URL. */
@@ -20,4 +20,4 @@ tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
 const binaries = ['', '-simd', '-threaded-simd'].map((kind) => [`tfjs-backend-wasm${kind}.wasm`, TFJS_WASM]);
 setWasmPaths(Object.fromEntries(binaries), true);
 
-serveNetwork((model) => tensorEvaluator(weightedOf(model)));
+serveNetwork((model) => tensorEvaluator(snapshotOf(model)));

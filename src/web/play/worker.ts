@@ -2,7 +2,7 @@ import { InputError, located } from '../../base/errors.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
 import { decodeExport } from '../../model/formats/tfjs-file.ts';
 import { fusedEvaluator } from '../../model/kernels.ts';
-import { weightedOf } from '../../model/model.ts';
+import { snapshotOf } from '../../model/model.ts';
 import { kernelOf } from '../../model/network.ts';
 import { answer } from '../../play/service.ts';
 import { describeModel, type SiteModel } from '../../play/site.ts';
@@ -23,7 +23,7 @@ async function loadEvaluator({ folder, stamp, about }: SiteModel): Promise<Evalu
   const scope = globalThis as unknown as Required<TensorScope>;
   // Beside this worker, with its stamp.
   if (!('tensorEvaluator' in globalThis)) scope.importScripts(`tensors/tensors.js${location.search}`);
-  return scope.tensorEvaluator(weightedOf(model));
+  return scope.tensorEvaluator(snapshotOf(model));
 }
 
 async function loadSolver({ folder, stamp }: SiteModel): Promise<Solver> {

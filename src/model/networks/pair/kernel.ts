@@ -7,7 +7,7 @@ import { EVALUATION_SIZE, type Evaluator, singleEvaluator } from '../../../mcts/
 import type { Shape, SparseCounts } from '../../graph.ts';
 import type { Gradients, LossWeights } from '../../loss.ts';
 import { SAMPLE_WORDS } from '../../sample.ts';
-import type { Weighted } from '../../settings.ts';
+import type { Snapshot } from '../../settings.ts';
 import type { Kernel } from '../definition.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
@@ -40,7 +40,7 @@ class Instance {
   readonly #gradients: Float32Array;
   #loaded: Float32Array | undefined;
 
-  constructor({ network, condition, weights }: Weighted, dual: boolean) {
+  constructor({ network, condition, weights }: Snapshot, dual: boolean) {
     compiled ??= compileWasm(WASM_BASE64);
     const code = new WebAssembly.Instance(compiled).exports as unknown as KernelExports;
     const lines = LINES[condition.rules];
@@ -104,9 +104,9 @@ class Instance {
 // One instance for each shape of network, since a WebAssembly memory is freed late and a run has thousands of weights.
 const instances = new Map<string, Instance>();
 
-function instanceFor(weighted: Weighted, dual: boolean): Instance {
-  const key = JSON.stringify([weighted.network, weighted.condition, weighted.weights.length, dual]);
-  const instance = instances.get(key) ?? new Instance(weighted, dual);
+function instanceFor(snapshot: Snapshot, dual: boolean): Instance {
+  const key = JSON.stringify([snapshot.network, snapshot.condition, snapshot.weights.length, dual]);
+  const instance = instances.get(key) ?? new Instance(snapshot, dual);
   instances.set(key, instance);
   return instance;
 }
@@ -114,12 +114,12 @@ function instanceFor(weighted: Weighted, dual: boolean): Instance {
 /** With `dual`, the first half of the weights gives and the second places. */
 export function pairKernel({ dual }: { readonly dual: boolean }): Kernel {
   return {
-    evaluator(weighted: Weighted): Evaluator<Float32Array> {
-      const instance = instanceFor(weighted, dual);
-      return singleEvaluator('puct', (state) => instance.evaluate(weighted.weights, state));
+    evaluator(snapshot: Snapshot): Evaluator<Float32Array> {
+      const instance = instanceFor(snapshot, dual);
+      return singleEvaluator('puct', (state) => instance.evaluate(snapshot.weights, state));
     },
-    gradients: (weighted, samples, lossWeights) =>
-      instanceFor(weighted, dual).learn(weighted.weights, samples, lossWeights),
+    gradients: (snapshot, samples, lossWeights) =>
+      instanceFor(snapshot, dual).learn(snapshot.weights, samples, lossWeights),
   };
 }
 

@@ -6,7 +6,7 @@ import type { Evaluator } from '../../../mcts/evaluator.ts';
 import { actionChancesAt, ILLEGAL_LOGIT, ROW_SIZES, singleEvaluator } from '../../../mcts/evaluator.ts';
 import { sizeOf, type Term } from '../../graph.ts';
 import { legalMasks } from '../../sample-rows.ts';
-import type { Weighted } from '../../settings.ts';
+import type { Snapshot } from '../../settings.ts';
 import type { Network } from '../definition.ts';
 import { Layers } from '../layers.ts';
 import { type Circuit, HEAD_WIDTH, type Layer, weightsOf } from './circuit.ts';
@@ -41,7 +41,7 @@ class Instance {
   readonly #row = new Float32Array(ROW_SIZES.questions);
   #loaded: Float32Array | undefined;
 
-  constructor(wire: Wire, { network, condition }: Weighted) {
+  constructor(wire: Wire, { network, condition }: Snapshot) {
     this.#circuit = wire(new Layers(), network);
     const { layers } = this.#circuit;
     this.#linker = new Linker(this.#circuit, condition.rules);
@@ -86,9 +86,9 @@ class Instance {
 // One instance for each shape of network, since a WebAssembly memory is freed late and a run has thousands of weights.
 const instances = new Map<string, Instance>();
 
-export function circuitEvaluator(wire: Wire, weighted: Weighted): Evaluator<Float32Array> {
-  const key = JSON.stringify([weighted.network, weighted.condition.rules]);
-  const instance = instances.get(key) ?? new Instance(wire, weighted);
+export function circuitEvaluator(wire: Wire, snapshot: Snapshot): Evaluator<Float32Array> {
+  const key = JSON.stringify([snapshot.network, snapshot.condition.rules]);
+  const instance = instances.get(key) ?? new Instance(wire, snapshot);
   instances.set(key, instance);
-  return singleEvaluator('questions', (state) => instance.evaluate(weighted.weights, state));
+  return singleEvaluator('questions', (state) => instance.evaluate(snapshot.weights, state));
 }

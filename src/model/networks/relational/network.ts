@@ -88,6 +88,6 @@ export const relational: Network = {
   symmetric: true,
   usesSlots: false,
   circuit,
-  kernel: { evaluator: (weighted) => circuitEvaluator(circuit, weighted) },
+  kernel: { evaluator: (snapshot) => circuitEvaluator(circuit, snapshot) },
   build: (context) => stockHeads(circuit(context.layers, context), context),
 };

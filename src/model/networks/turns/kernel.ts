@@ -4,7 +4,7 @@ import { compileWasm } from '../../../base/webassembly.ts';
 import { STATE_WORDS } from '../../../env/packed.ts';
 import type { WinCondition } from '../../../env/rules.ts';
 import { type Evaluator, singleEvaluator, TURN_SCORES_SIZE } from '../../../mcts/evaluator.ts';
-import type { Weighted } from '../../settings.ts';
+import type { Snapshot } from '../../settings.ts';
 import { Allocator, type CommonExports, prepareInstance, writeRuleTables } from './memory.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
@@ -26,7 +26,7 @@ class Instance {
   readonly #weights: Float32Array;
   #loaded: Float32Array | undefined;
 
-  constructor({ network, condition, weights }: Weighted) {
+  constructor({ network, condition, weights }: Snapshot) {
     compiled ??= compileWasm(WASM_BASE64);
     const code = new WebAssembly.Instance(compiled).exports as unknown as Exports;
     const allocator = new Allocator(code.memory, code.heapAddress());
@@ -56,16 +56,16 @@ class Instance {
 // One instance for each shape of network, since a WebAssembly memory is freed late and a run has thousands of weights.
 const instances = new Map<string, Instance>();
 
-function instanceFor(weighted: Weighted): Instance {
-  const key = JSON.stringify([weighted.network, weighted.condition, weighted.weights.length]);
-  const instance = instances.get(key) ?? new Instance(weighted);
+function instanceFor(snapshot: Snapshot): Instance {
+  const key = JSON.stringify([snapshot.network, snapshot.condition, snapshot.weights.length]);
+  const instance = instances.get(key) ?? new Instance(snapshot);
   instances.set(key, instance);
   return instance;
 }
 
-export function turnsEvaluator(weighted: Weighted): Evaluator<Float32Array> {
-  const instance = instanceFor(weighted);
-  return singleEvaluator('turns', (state) => instance.scoreTurns(weighted.weights, state));
+export function turnsEvaluator(snapshot: Snapshot): Evaluator<Float32Array> {
+  const instance = instanceFor(snapshot);
+  return singleEvaluator('turns', (state) => instance.scoreTurns(snapshot.weights, state));
 }
 
 /** What it returns lists the codes of a state's own features, which hold until the next call. */

@@ -6,13 +6,13 @@ import { mainThreadDevice, NATIVE_FEEDING } from '../../src/device/main-thread.t
 import { evaluateWhole, tensorEvaluator } from '../../src/device/tf/evaluator.ts';
 import { TensorSteps, wholeBatch } from '../../src/device/tf/steps.ts';
 import { fullGame } from '../../src/env/rules.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
 import { freshState } from '../../src/model/optimizer.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { withJobsFor } from '../../src/train/placement.ts';
 import { Replay } from '../../src/train/replay.ts';
-import { localDispatcher, Round } from '../../src/train/round.ts';
+import { localDispatcher, SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
 import { hasBinding } from '../support/binding.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
@@ -77,12 +77,12 @@ describe.each(['wasm', ...(hasBinding ? ['native'] : [])])('on the %s back end, 
 test.runIf(hasBinding).each(['resnet', 'attention'])(
   '%s evaluates natively as on wasm, also with new weights',
   async (type) => {
-    const first = weightedOf(untrainedModel('standard', type));
-    for (const weighted of [first, { ...first, weights: first.weights.map((weight) => 0.9 * weight) }]) {
+    const first = snapshotOf(untrainedModel('standard', type));
+    for (const snapshot of [first, { ...first, weights: first.weights.map((weight) => 0.9 * weight) }]) {
       await startBackend('wasm');
-      const expected = evaluateAll(await tensorEvaluator(weighted), POSITIONS);
+      const expected = evaluateAll(await tensorEvaluator(snapshot), POSITIONS);
       await startBackend('native');
-      expect(largestDifference(await evaluateWhole(weighted, packAll(POSITIONS)), expected)).toBeLessThan(1e-4);
+      expect(largestDifference(await evaluateWhole(snapshot, packAll(POSITIONS)), expected)).toBeLessThan(1e-4);
     }
   },
 );
@@ -93,9 +93,9 @@ test.runIf(hasBinding)("TensorFlow is asked not to take all of a card's memory",
 });
 
 describe('trees on threads that feed one device', () => {
-  const weighted = weightedOf(untrainedModel('standard', 'resnet', { depth: 1 }));
+  const snapshot = snapshotOf(untrainedModel('standard', 'resnet', { depth: 1 }));
   const selfPlay = { games: 256, emptyBoardShare: 0, minOpening: 18, maxOpening: 20, saveRecords: true };
-  const { config } = loadConfig({ network: weighted.network, search: { simulations: 8 }, selfPlay });
+  const { config } = loadConfig({ network: snapshot.network, search: { simulations: 8 }, selfPlay });
 
   test('share its batches, and play the games that they would by themselves', async () => {
     const backend = await startBackend('wasm');
@@ -106,7 +106,7 @@ describe('trees on threads that feed one device', () => {
     }
     const [fed, alone] = await withPool(2, async (pool) => {
       const device = mainThreadDevice(backend, pool, { ...NATIVE_FEEDING, evaluate });
-      const rounds = [withJobsFor(device, 2, config), config].map((each) => new Round(each, 2, weighted));
+      const rounds = [withJobsFor(device, 2, config), config].map((each) => new SelfPlayJobs(each, 2, snapshot));
       // First, so that both threads have started.
       await localDispatcher(pool).play(rounds[1]);
       await localDispatcher(device).play(rounds[0]);
@@ -126,8 +126,10 @@ describe('trees on threads that feed one device', () => {
         ...NATIVE_FEEDING,
         evaluate: () => Promise.reject(new Error('out of memory')),
       });
-      await expect(localDispatcher(failing).play(new Round(small, 1, weighted))).rejects.toThrow('out of memory');
-      const round = new Round(small, 1, weighted);
+      await expect(localDispatcher(failing).play(new SelfPlayJobs(small, 1, snapshot))).rejects.toThrow(
+        'out of memory',
+      );
+      const round = new SelfPlayJobs(small, 1, snapshot);
       await localDispatcher(mainThreadDevice(backend, pool, NATIVE_FEEDING)).play(round);
       expect(round.pending()).toEqual([]);
     });

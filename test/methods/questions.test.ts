@@ -7,7 +7,7 @@ import { pack, unpack } from '../../src/env/packed.ts';
 import { legalActions, sensibleActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { isMistake } from '../../src/env/suite.ts';
-import { answered } from '../../src/mcts/asking.ts';
+import { runOne } from '../../src/mcts/coroutine.ts';
 import { actionChancesAt, ROW_SIZES, singleEvaluator } from '../../src/mcts/evaluator.ts';
 import { EDGES } from '../../src/mcts/nodes.ts';
 import { Tree } from '../../src/mcts/tree.ts';
@@ -32,7 +32,7 @@ const FLAT = giving(() => 1 / 3);
 function searched(position, evaluator, simulations, competes = true) {
   const tree = new Tree(fullGame(position.rules), METHODS.questions.rules({ transpositions: true, competes }));
   tree.start(pack(position));
-  answered(tree.search(simulations), evaluator);
+  runOne(tree.search(simulations), evaluator);
   return tree;
 }
 
@@ -118,9 +118,9 @@ test('in self-play every action is tried once, and noise then draws visits to it
     const tree = searched(safePosition('standard', 8, 1), FLAT, 1, false);
     tree.noise[tree.options().at(-1).choice] = 1;
     tree.noiseShare = noiseShare;
-    answered(tree.search(tree.options().length), FLAT);
+    runOne(tree.search(tree.options().length), FLAT);
     expect(tree.options().map(({ visits }) => visits)).toEqual(tree.options().map(() => 1));
-    answered(tree.search(40), FLAT);
+    runOne(tree.search(40), FLAT);
     return tree.options().at(-1).visits;
   };
   expect(visitsWith(0.25)).toBeGreaterThan(visitsWith(0));

@@ -6,7 +6,7 @@ import { pack, unpack } from '../../src/env/packed.ts';
 import { legalActions, play, sensibleActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { isMistake } from '../../src/env/suite.ts';
-import { answered } from '../../src/mcts/asking.ts';
+import { runOne } from '../../src/mcts/coroutine.ts';
 import { FLAT_TURNS, singleEvaluator, TURN_SCORES_SIZE, turnScoreAt } from '../../src/mcts/evaluator.ts';
 import { bestOption } from '../../src/mcts/results.ts';
 import { Tree } from '../../src/mcts/tree.ts';
@@ -25,7 +25,7 @@ function scoring(score) {
 function searched(position, evaluator, simulations, transpositions = true) {
   const tree = new Tree(fullGame(position.rules), METHODS.turns.rules({ transpositions }));
   tree.start(pack(position));
-  answered(tree.search(simulations), evaluator);
+  runOne(tree.search(simulations), evaluator);
   return tree;
 }
 
@@ -116,7 +116,7 @@ test('noise at the root draws visits to its choice', () => {
     const tree = searched(safePosition('standard', 8, 1), FLAT_TURNS, 1);
     tree.noise[tree.options().at(-1).choice] = 1;
     tree.noiseShare = noiseShare;
-    answered(tree.search(60), FLAT_TURNS);
+    runOne(tree.search(60), FLAT_TURNS);
     return tree.options().at(-1).visits;
   };
   expect(visitsOfLast(0.25)).toBeGreaterThan(visitsOfLast(0));
@@ -161,7 +161,7 @@ test('in the opening alone, a player prefers a quiet placement to a sharp one wi
     const chances = { [quiet - 16]: [0.01, 0.01], [sharp - 16]: [0.4, 0.2] };
     const tree = new Tree(fullGame('standard'), METHODS.turns.rules({ transpositions: true, competes: true }));
     tree.start(pack(position));
-    answered(
+    runOne(
       tree.search(1),
       scoring((_, at) => (chances[(at >> 1) % 16] ?? [0.01, 0.9])[at % 2]),
     );

@@ -5,12 +5,12 @@ import type { Device } from '../device/device.ts';
 import { methodOf } from '../methods/index.ts';
 import { trainingKernelOf } from '../model/network.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
-import type { Weighted } from '../model/settings.ts';
+import type { Snapshot } from '../model/settings.ts';
 import type { GameSettings } from './game.ts';
 import { noiseShareAt } from './schedule.ts';
 import { type Job, type JobInput, type JobResult, joinResults, PLAY_JOB } from './self-play.ts';
 
-export class Round {
+export class SelfPlayJobs {
   readonly settings: GameSettings;
   readonly jobs: readonly Job[];
   readonly #results = new Map<number, JobResult>();
@@ -19,7 +19,7 @@ export class Round {
   constructor(
     config: Config,
     readonly iteration: number,
-    readonly weighted: Weighted,
+    readonly snapshot: Snapshot,
     private readonly onProgress: (gamesDone: number) => void = () => {},
   ) {
     const { seed, search, selfPlay, targets } = config;
@@ -32,7 +32,7 @@ export class Round {
   }
 
   inputFor(job: Job): JobInput {
-    return { weighted: this.weighted, settings: this.settings, job };
+    return { snapshot: this.snapshot, settings: this.settings, job };
   }
 
   /** The jobs that have no result yet. */
@@ -65,7 +65,7 @@ export class Round {
 /** Gets a round's jobs played. */
 export interface Dispatcher {
   /** Resolves once the round has accepted a result for every job. */
-  play(round: Round): Promise<void>;
+  play(round: SelfPlayJobs): Promise<void>;
 }
 
 /** No piece is smaller than this share of a job. */
@@ -88,17 +88,17 @@ function piecesOf(jobs: readonly Job[], workers: number): Job[][] {
 /** On this machine's threads. */
 export function localDispatcher(runner: Pick<Device, 'run'>, workers = 1): Dispatcher {
   return {
-    async play(round: Round): Promise<void> {
+    async play(round: SelfPlayJobs): Promise<void> {
       const { jobs, settings } = round;
-      const { network, weights } = round.weighted;
+      const { network, weights } = round.snapshot;
       // Shared, or this thread would copy them for every task.
-      const weighted = { ...round.weighted, weights: new Float32Array(new SharedArrayBuffer(weights.byteLength)) };
-      weighted.weights.set(weights);
+      const snapshot = { ...round.snapshot, weights: new Float32Array(new SharedArrayBuffer(weights.byteLength)) };
+      snapshot.weights.set(weights);
       // Games that share a batch or a cache are best left together.
       const isLoose = trainingKernelOf(network) !== undefined && !methodOf(network).caches;
       await Promise.all(
         piecesOf(jobs, isLoose ? workers : 1).map(async (pieces, index) => {
-          const results = await Promise.all(pieces.map((job) => runner.run(PLAY_JOB, { weighted, settings, job })));
+          const results = await Promise.all(pieces.map((job) => runner.run(PLAY_JOB, { snapshot, settings, job })));
           round.accept({ ...jobs[index], ...joinResults(results) });
         }),
       );

@@ -9,8 +9,8 @@ import { minimaxPlayer } from '../../src/players/minimax.ts';
 import { safePlayer } from '../../src/players/simple.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { shippedBook } from '../../src/store/book.ts';
+import { noEstimate, parityEstimate, plainActionScore, plainScore } from '../support/plain-solver.ts';
 import { anyPositions, safePosition, safePositions } from '../support/positions.ts';
-import { noEstimate, parityEstimate, plainActionScore, plainScore } from './plain.ts';
 
 const solver = new Solver({ memoryMb: 8 });
 const laterPositions = (placed) =>

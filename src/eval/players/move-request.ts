@@ -5,7 +5,7 @@ import { type Position, play } from '../../env/position.ts';
 import type { Player } from '../../players/player.ts';
 
 /** The seed travels with the position, so that the answer does not depend on which thread is asked, or when. */
-export interface Question {
+export interface MoveRequest {
   readonly position: Position;
   readonly seed: string;
 }
@@ -15,10 +15,10 @@ export interface Answer {
   readonly milliseconds: number;
 }
 
-export type Ask = (question: Question) => Promise<Answer>;
+export type Ask = (question: MoveRequest) => Promise<Answer>;
 
 /** `move` and `accuracy` both ask this way, so one repeats the answers of the other. */
-export function nthQuestion(position: Position, seed: number, index: number): Question {
+export function nthMoveRequest(position: Position, seed: number, index: number): MoveRequest {
   return { position, seed: `${seed}/position/${index}` };
 }
 

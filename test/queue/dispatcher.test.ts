@@ -13,8 +13,8 @@ import { QueueDispatcher } from '../../src/queue/dispatcher.ts';
 import { sendReply } from '../../src/queue/inbox.ts';
 import { encodeReply, QUEUE_NAME } from '../../src/queue/protocol.ts';
 import { QueueWorker } from '../../src/queue/worker.ts';
-import { localDispatcher, Round } from '../../src/train/round.ts';
 import { PLAY_JOB } from '../../src/train/self-play.ts';
+import { localDispatcher, SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
 import { RedisServer } from '../support/redis.ts';
 import { hasRedis, until } from './parts.ts';
 
@@ -32,11 +32,11 @@ let cleanUps = [];
 
 function roundOf(weightsSeed, iteration = 1) {
   const weights = initialWeights(config.network, createRandom(weightsSeed));
-  return new Round(config, iteration, { network: config.network, condition: fullGame('standard'), weights });
+  return new SelfPlayJobs(config, iteration, { network: config.network, condition: fullGame('standard'), weights });
 }
 
 async function expectLocalGames(round) {
-  const local = new Round(config, round.iteration, round.weighted);
+  const local = new SelfPlayJobs(config, round.iteration, round.snapshot);
   await localDispatcher(pool).play(local);
   expect(round.collect()).toEqual(local.collect());
 }
@@ -90,7 +90,7 @@ describe.runIf(hasRedis)('a queue', () => {
       const before = await server.figure('total_net_output_bytes');
       await trainer.play(round);
       const sent = (await server.figure('total_net_output_bytes')) - before;
-      expect(sent).toBeLessThan((workers.length + 0.9) * round.weighted.weights.byteLength);
+      expect(sent).toBeLessThan((workers.length + 0.9) * round.snapshot.weights.byteLength);
       await expectLocalGames(round);
     }
   });
@@ -99,7 +99,7 @@ describe.runIf(hasRedis)('a queue', () => {
     const { config: zero } = loadConfig({ network: { type: 'relational', depth: 1 }, selfPlay: config.selfPlay });
     const weights = initialWeights(zero.network, createRandom(1));
     const [queued, local] = [0, 0].map(
-      () => new Round(zero, 1, { network: zero.network, condition: fullGame('standard'), weights }),
+      () => new SelfPlayJobs(zero, 1, { network: zero.network, condition: fullGame('standard'), weights }),
     );
     const trainer = await startTrainer();
     await startWorker();
@@ -249,7 +249,7 @@ describe.runIf(hasRedis)('a queue', () => {
     await server.client.config('SET', 'client-output-buffer-limit', 'pubsub 1mb 1mb 1');
     const network = { ...config.network, width: 256 };
     const weights = initialWeights(network, createRandom(1));
-    const round = new Round(config, 1, { network, condition: fullGame('standard'), weights });
+    const round = new SelfPlayJobs(config, 1, { network, condition: fullGame('standard'), weights });
     expect(weights.byteLength).toBeGreaterThan(3e6);
     await startWorker();
     await (await startTrainer()).play(round);

@@ -4,18 +4,18 @@ import type { EvaluationCache } from './cache.ts';
 import { type Evaluator, ROW_SIZES } from './evaluator.ts';
 
 /** It yields a packed state, and goes on with that state's row. */
-export type Asking<Result> = Generator<Int32Array, Result, Float32Array>;
+export type Coroutine<Result> = Generator<Int32Array, Result, Float32Array>;
 
 /** One piece of work. It ends without a promise if the evaluator makes none. */
-export function answered<Result>(
-  work: Asking<Result>,
+export function runOne<Result>(
+  work: Coroutine<Result>,
   evaluator: Evaluator,
   row?: Float32Array,
 ): Result | Promise<Result> {
   for (let step = work.next(row as Float32Array); ; ) {
     if (step.done) return step.value;
     const rows = evaluator.evaluate(step.value);
-    if (rows instanceof Promise) return rows.then((late) => answered(work, evaluator, late));
+    if (rows instanceof Promise) return rows.then((late) => runOne(work, evaluator, late));
     step = work.next(rows);
   }
 }
@@ -26,8 +26,8 @@ export interface Finished<Result> {
 }
 
 /** Many pieces, with a state from each in every batch. One that ends makes room for the next. */
-export async function sideBySide<Result>(
-  works: readonly Asking<Result>[],
+export async function runBatched<Result>(
+  works: readonly Coroutine<Result>[],
   evaluator: Evaluator,
   cache?: EvaluationCache,
 ): Promise<Finished<Result>[]> {

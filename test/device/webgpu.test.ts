@@ -15,7 +15,7 @@ import { TensorSteps, wholeBatch } from '../../src/device/tf/steps.ts';
 import { webGpuRunner } from '../../src/device/webgpu/circuit-runner.ts';
 import { WEBGPU_FEEDING } from '../../src/device/webgpu/feeding.ts';
 import { loadModel } from '../../src/index.ts';
-import { weightedOf } from '../../src/model/model.ts';
+import { snapshotOf } from '../../src/model/model.ts';
 import { definitionOf, splitWeights } from '../../src/model/network.ts';
 import { Layers } from '../../src/model/networks/layers.ts';
 import { freshState } from '../../src/model/optimizer.ts';
@@ -31,7 +31,7 @@ import { tinyConfig } from '../support/training.ts';
 
 const LOSS_WEIGHTS = { value: 0.7, actionValues: 2 };
 const LATE = [19, 20, 22, 23, 25].map((actions) => safePosition('standard', actions, actions));
-const small = (type, rules = 'standard', depth = 1) => weightedOf(untrainedModel(rules, type, { depth }));
+const small = (type, rules = 'standard', depth = 1) => snapshotOf(untrainedModel(rules, type, { depth }));
 
 /** A device for this test alone. */
 async function ownDevice() {
@@ -54,17 +54,17 @@ describe.runIf(hasAdapter)('beside wasm', () => {
   }
 
   test.each(['standard', 'advanced'])('the fused shaders give its outputs and gradients (%s)', async (rules) => {
-    const weighted = small('relational', rules, 2);
+    const snapshot = small('relational', rules, 2);
     const positions = mixedPositions(rules, rules === 'standard' ? 19 : 5);
     const samples = randomSamples(positions);
     const [found, wanted] = await onBoth(async () => ({
-      rows: await WEBGPU_FEEDING.evaluate(weighted, packAll(positions)),
-      ...(await graphGradients(weighted, samples, LOSS_WEIGHTS, 'whole')),
+      rows: await WEBGPU_FEEDING.evaluate(snapshot, packAll(positions)),
+      ...(await graphGradients(snapshot, samples, LOSS_WEIGHTS, 'whole')),
     }));
     expect(found.rows.length).toBe(131 * positions.length);
     expect(largestDifference(found.rows, wanted.rows)).toBeLessThan(1e-4);
-    const parts = splitWeights(weighted.network, found.gradients);
-    for (const [name, part] of splitWeights(weighted.network, wanted.gradients))
+    const parts = splitWeights(snapshot.network, found.gradients);
+    for (const [name, part] of splitWeights(snapshot.network, wanted.gradients))
       expect(relativeDistance(parts.get(name), part), name).toBeLessThan(2e-3);
   });
 
@@ -122,7 +122,7 @@ describe.runIf(hasAdapter)('beside wasm', () => {
 
   test('the first check passes a sound card, and stops one whose shaders do nothing', async () => {
     await useBackend('webgpu');
-    const probe = { weighted: small('relational'), samples: randomSamples(LATE) };
+    const probe = { snapshot: small('relational'), samples: randomSamples(LATE) };
     await withPool(1, async (pool) => {
       await requireAgreement(probe, pool);
       const idle = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups').mockImplementation(() => {});
@@ -143,13 +143,13 @@ describe.runIf(hasAdapter)("the device's errors are thrown", () => {
 
   test('for a lost device, and the next start has a new one', async () => {
     const lost = await startBackend('webgpu');
-    const weighted = small('relational');
-    const rows = await evaluateWhole(weighted, packAll(LATE));
+    const snapshot = small('relational');
+    const rows = await evaluateWhole(snapshot, packAll(LATE));
     tf.backend().device.destroy();
     await expect(compute()).rejects.toThrow(/the WebGPU device was lost.*\nA run resumes/);
     await stopBackend(lost);
     await ownDevice();
-    expect(await evaluateWhole(weighted, packAll(LATE))).toEqual(rows);
+    expect(await evaluateWhole(snapshot, packAll(LATE))).toEqual(rows);
   });
 });
 
