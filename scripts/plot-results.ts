@@ -8,14 +8,14 @@ import { drawCosts } from '../src/figures/comparisons.ts';
 import { curveLine, drawCurves, levelLine } from '../src/figures/curves.ts';
 import { readCsv } from '../src/node/csv.ts';
 import { packagePath } from '../src/node/package.ts';
-import { pen } from '../src/report/handouts/handout.ts';
+import { nodeDom } from '../src/report/results/html.ts';
 import { shippedBaselines } from '../src/report/write-report.ts';
 import { readRunLog } from '../src/store/run-log.ts';
 import { startRows } from '../src/store/start-rows.ts';
 
 /** On white, since a page that shows it may be dark. */
 function save(name: string, drawing: SVGElement): void {
-  drawing.prepend(pen.svg('rect', { width: '100%', height: '100%', fill: '#fff' }));
+  drawing.prepend(nodeDom.svg('rect', { width: '100%', height: '100%', fill: '#fff' }));
   writeFileSync(packagePath('docs', 'images', `${name}.svg`), `${drawing.outerHTML}\n`);
 }
 
@@ -31,10 +31,10 @@ function learningCurves(runs: readonly string[]): SVGElement {
   const [safe] = shippedBaselines('standard');
   const levels = [{ ...levelLine('chance', 0), y: mean(Object.values(safe.mistakes)) }];
   const titles = { title: 'The network alone, on the validation suite', xTitle: 'games', yTitle: 'percent mistakes' };
-  return drawCurves(pen, { ...titles, curves, levels, fromZero: true }, 560);
+  return drawCurves(nodeDom, { ...titles, curves, levels, fromZero: true }, 560);
 }
 
-const entrants = readCsv(packagePath('docs', 'results', 'players.csv')).map((row) => ({
+const estimates = readCsv(packagePath('docs', 'results', 'players.csv')).map((row) => ({
   name: row.player,
   isBaseline: !/^(net|zero):/.test(row.player),
   value: Number(row.mistakes_all),
@@ -42,6 +42,6 @@ const entrants = readCsv(packagePath('docs', 'results', 'players.csv')).map((row
   milliseconds: Number(row.ms_per_move),
 }));
 
-save('position', drawBoard(pen, parsePosition('.d../2.89/...4/3... 6')));
+save('position', drawBoard(nodeDom, parsePosition('.d../2.89/...4/3... 6')));
 save('learning-curve', learningCurves(['default', 'zero']));
-save('players', drawCosts(pen, { title: 'Mistakes against time a move', yTitle: 'percent mistakes', entrants }));
+save('players', drawCosts(nodeDom, { title: 'Mistakes against time a move', yTitle: 'percent mistakes', estimates }));

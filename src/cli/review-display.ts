@@ -3,8 +3,8 @@ import { actionName, formatPosition } from '../env/notation.ts';
 import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
 import { KIND_NAMES, KINDS } from '../eval/accuracy/mistake-kinds.ts';
 import { type PlayerSummary, playersOf, type Review } from '../eval/accuracy/review.ts';
-import { describeMistake, type Mistake } from '../play/coach.ts';
-import type { ShownGame } from '../report/handouts/review.ts';
+import { describeMistake, type GameMistake } from '../play/coach.ts';
+import type { ShownGame } from '../report/results/review.ts';
 import { printable } from './output.ts';
 
 function describeEnd(record: GameRecord): string {
@@ -14,7 +14,7 @@ function describeEnd(record: GameRecord): string {
   return `${record.names ? `${record.names.join(' against ')}, ` : ''}${ending}${forfeit}.`;
 }
 
-function explain(record: GameRecord, mistake: Mistake): string {
+function explain(record: GameRecord, mistake: GameMistake): string {
   const position = formatPosition(positionsOf(record)[mistake.index]);
   const right = mistake.right.map(actionName).join(' or ');
   return `${describeMistake(mistake, playersOf(record)[mistake.seat])} In "${position}", right was ${right}.`;

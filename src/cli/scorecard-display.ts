@@ -1,9 +1,9 @@
 import type { Table } from '../base/format.ts';
 import { compareCards, type Measure } from '../eval/accuracy/scorecard.ts';
-import type { Examined } from '../report/handouts/evaluation.ts';
+import type { NamedScorecard } from '../report/results/evaluation.ts';
 import { formatInterval, formatMilliseconds } from './output.ts';
 
-function tableOf(kind: Measure['kind'], players: readonly Examined[]): Table {
+function tableOf(kind: Measure['kind'], players: readonly NamedScorecard[]): Table {
   const format = (share: number): string => (kind === 'score' ? share.toFixed(2) : (100 * share).toFixed(1));
   const cell = ({ value, interval }: Measure): string => `${format(value)} (${formatInterval(interval, format)})`;
   const rows = players
@@ -14,7 +14,11 @@ function tableOf(kind: Measure['kind'], players: readonly Examined[]): Table {
 }
 
 /** By their headings. The players after the first are also compared with it. */
-export function scorecardTables(players: readonly Examined[], games: number, positions: number): Map<string, Table> {
+export function scorecardTables(
+  players: readonly NamedScorecard[],
+  games: number,
+  positions: number,
+): Map<string, Table> {
   const [first, ...others] = players.filter(({ isBaseline }) => !isBaseline);
   const differences = others.map((player) => ({ ...player, measures: compareCards(player, first) }));
   const tables: [string, Table][] = [
@@ -28,6 +32,6 @@ export function scorecardTables(players: readonly Examined[], games: number, pos
 
 export const TIMES = 'Time per move on those positions';
 
-export function timeRows(players: readonly Examined[]): Table {
+export function timeRows(players: readonly NamedScorecard[]): Table {
   return players.map(({ name, millisecondsPerMove }) => [name, `${formatMilliseconds(millisecondsPerMove)} ms`]);
 }

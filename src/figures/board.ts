@@ -1,15 +1,15 @@
 // A position as a picture for print: the board, the pieces still to be given, and the piece in hand.
 import { actionName, describePiece, formatPosition } from '../env/notation.ts';
 import { isGive, NONE, outcome, PLACE, type Position, piecesLeft, winningLines } from '../env/position.ts';
-import { type Pen, SVG_NAMESPACE } from './pen.ts';
+import { type Dom, SVG_NAMESPACE } from './dom.ts';
 import { pieceShapes } from './piece.ts';
 
-export interface Marks {
+export interface BoardMarks {
   readonly played: number;
   readonly right: readonly number[];
 }
 
-interface Spot {
+interface Square {
   readonly x: number;
   readonly y: number;
   readonly size: number;
@@ -20,7 +20,7 @@ const [CELL, RESERVE] = [80, 58];
 const TRAY_LEFT = 2 * MARGIN + 4 * CELL + 6;
 const TRAY_TOP = MARGIN + 4 * (CELL - RESERVE);
 const [WIDTH, HEIGHT] = [TRAY_LEFT + 4 * RESERVE + MARGIN, 2 * MARGIN + 4 * CELL + 20];
-const HAND: Spot = { x: TRAY_LEFT, y: MARGIN, size: CELL - 10 };
+const HAND: Square = { x: TRAY_LEFT, y: MARGIN, size: CELL - 10 };
 
 const INK = '#1d2b28';
 /** They differ in lightness and in outline, as well as in hue. */
@@ -29,7 +29,7 @@ const TAGS = {
   right: { ground: '#c8f7d8', ink: INK, ring: { stroke: '#0b4d26' } },
 };
 
-function spotOf(action: number): Spot {
+function squareOf(action: number): Square {
   const [left, top, size] = isGive(action) ? [TRAY_LEFT, TRAY_TOP, RESERVE] : [MARGIN, MARGIN, CELL];
   return { x: left + (action % 4) * size, y: top + ((action % 16) >> 2) * size, size };
 }
@@ -41,32 +41,32 @@ function describeTurn(position: Position): [string, string] {
   return [`To place: ${actionName(position.hand)}`, describePiece(position.hand)];
 }
 
-export function drawBoard(pen: Pen, position: Position, marks?: Marks): SVGElement {
-  const { svg } = pen;
+export function drawBoard(dom: Dom, position: Position, marks?: BoardMarks): SVGElement {
+  const { svg } = dom;
   const winning = winningLines(position).flatMap(({ cells }) => cells);
   const text = (x: number, y: number, words: string, more = {}): SVGElement => svg('text', { x, y, ...more }, words);
-  const square = ({ x, y, size }: Spot, more: object): SVGElement =>
+  const rounded = ({ x, y, size }: Square, more: object): SVGElement =>
     svg('rect', { x: x + 2, y: y + 2, width: size - 4, height: size - 4, rx: size / 7, ...more });
 
-  function holding(spot: Spot, piece: number, name: string, ground = '#dfe9e5'): SVGElement {
-    const { x, y, size } = spot;
+  function holding(square: Square, piece: number, name: string, ground = '#dfe9e5'): SVGElement {
+    const { x, y, size } = square;
     const transform = `translate(${x + 12 + size / 12} ${y + 3}) scale(${(size - 15) / 80})`;
     return svg(
       'g',
       {},
-      square(spot, { fill: ground }),
-      piece === NONE ? '' : svg('g', { transform }, pieceShapes(pen, piece)),
+      rounded(square, { fill: ground }),
+      piece === NONE ? '' : svg('g', { transform }, pieceShapes(dom, piece)),
       text(x + 6, y + 15, name),
     );
   }
 
   function tagged(action: number, word: keyof typeof TAGS): SVGElement {
-    const [spot, { ground, ink, ring }] = [spotOf(action), TAGS[word]];
-    const [middle, foot] = [spot.x + spot.size / 2, spot.y + spot.size];
+    const [square, { ground, ink, ring }] = [squareOf(action), TAGS[word]];
+    const [middle, foot] = [square.x + square.size / 2, square.y + square.size];
     return svg(
       'g',
       { 'data-mark': word, 'data-action': actionName(action) },
-      square(spot, { ...ring, fill: 'none', 'stroke-width': 3 }),
+      rounded(square, { ...ring, fill: 'none', 'stroke-width': 3 }),
       svg('rect', { x: middle - 20, y: foot - 13, width: 40, height: 13, rx: 4, fill: ground, stroke: ring.stroke }),
       text(middle, foot - 3, word, { fill: ink, 'font-size': 10, 'text-anchor': 'middle' }),
     );
@@ -82,9 +82,9 @@ export function drawBoard(pen: Pen, position: Position, marks?: Marks): SVGEleme
     svg('title', {}, caption),
     svg('rect', { ...size, fill: '#fff' }),
     ...position.cells.map((piece, cell) =>
-      holding(spotOf(PLACE + cell), piece, actionName(PLACE + cell), winning.includes(cell) ? '#d9a521' : undefined),
+      holding(squareOf(PLACE + cell), piece, actionName(PLACE + cell), winning.includes(cell) ? '#d9a521' : undefined),
     ),
-    ...piecesLeft(position).map((piece) => holding(spotOf(piece), piece, actionName(piece), '#eee8dc')),
+    ...piecesLeft(position).map((piece) => holding(squareOf(piece), piece, actionName(piece), '#eee8dc')),
     holding(HAND, position.hand, '', '#eee8dc'),
     text(HAND.x + CELL, HAND.y + 32, turn, { 'font-size': 14, 'font-weight': 'bold' }),
     text(HAND.x + CELL, HAND.y + 50, detail, { 'font-size': 10 }),

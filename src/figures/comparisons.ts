@@ -1,9 +1,9 @@
 // Plots that set players beside each other. Every mark has its name next to it, so none relies on its colour.
 import { cell, dot, frame, ruleX, ruleY, text } from '@observablehq/plot';
+import type { Dom } from './dom.ts';
 import { COLOURS, drawFrame, GREY, LINE_HEIGHT, shortened, widthOf } from './frame.ts';
-import type { Pen } from './pen.ts';
 
-export interface Entrant {
+export interface Estimate {
   readonly name: string;
   /** Drawn hollow and grey. */
   readonly isBaseline?: boolean;
@@ -14,27 +14,27 @@ export interface Entrant {
 const PLOT_WIDTH = 400;
 const ROW_HEIGHT = 18;
 
-const colourOf = ({ isBaseline }: Entrant): string => (isBaseline ? GREY : COLOURS[0]);
-const SPOT = { r: 3.5, stroke: colourOf, fill: (each: Entrant): string => (each.isBaseline ? 'none' : COLOURS[0]) };
+const colourOf = ({ isBaseline }: Estimate): string => (isBaseline ? GREY : COLOURS[0]);
+const DOT = { r: 3.5, stroke: colourOf, fill: (each: Estimate): string => (each.isBaseline ? 'none' : COLOURS[0]) };
 
 export interface IntervalPlot {
   readonly title: string;
   readonly xTitle: string;
-  /** Each has the same entrants, in the same order. */
-  readonly groups: readonly { readonly name: string; readonly entrants: readonly Entrant[] }[];
+  /** Each has the same estimates, in the same order. */
+  readonly groups: readonly { readonly name: string; readonly estimates: readonly Estimate[] }[];
   readonly range?: readonly [number, number];
   format(value: number): string;
 }
 
-/** A row for each entrant of each group, with its value and its interval. */
-export function drawIntervals(pen: Pen, { title, xTitle, groups, range, format }: IntervalPlot): SVGElement {
-  const names = groups[0].entrants.map(({ name }) => name);
-  const rows = groups.flatMap(({ entrants }, group) => entrants.map((each, place) => ({ ...each, group, place })));
+/** A row for each estimate of each group, with its value and its interval. */
+export function drawIntervals(dom: Dom, { title, xTitle, groups, range, format }: IntervalPlot): SVGElement {
+  const names = groups[0].estimates.map(({ name }) => name);
+  const rows = groups.flatMap(({ estimates }, group) => estimates.map((each, place) => ({ ...each, group, place })));
   const [marginLeft, marginRight] = [widthOf(names) + 40, 50];
   const headed = groups.some(({ name }) => name !== '') ? LINE_HEIGHT + 6 : 0;
   const band = names.length * ROW_HEIGHT + headed;
   const at = { y: 'place', fy: 'group' };
-  return drawFrame(pen, {
+  return drawFrame(dom, {
     title,
     width: marginLeft + PLOT_WIDTH,
     height: groups.length * band + 50,
@@ -54,7 +54,7 @@ export function drawIntervals(pen: Pen, { title, xTitle, groups, range, format }
         fontWeight: 'bold',
       }),
       ruleY(rows, { ...at, x1: ({ interval }) => interval[0], x2: ({ interval }) => interval[1], stroke: colourOf }),
-      dot(rows, { ...at, ...SPOT, x: 'value' }),
+      dot(rows, { ...at, ...DOT, x: 'value' }),
       text(rows, { ...at, text: ({ value }) => format(value), frameAnchor: 'right', dx: marginRight - 4 }),
     ],
   });
@@ -63,17 +63,17 @@ export function drawIntervals(pen: Pen, { title, xTitle, groups, range, format }
 export interface CostPlot {
   readonly title: string;
   readonly yTitle: string;
-  readonly entrants: readonly (Entrant & { readonly milliseconds: number })[];
+  readonly estimates: readonly (Estimate & { readonly milliseconds: number })[];
 }
 
 /** The points have numbers, since names would run into each other. */
-export function drawCosts(pen: Pen, { title, yTitle, entrants }: CostPlot): SVGElement {
-  const powers = entrants.map(({ milliseconds }) => Math.log10(Math.max(milliseconds, 0.001)));
+export function drawCosts(dom: Dom, { title, yTitle, estimates }: CostPlot): SVGElement {
+  const powers = estimates.map(({ milliseconds }) => Math.log10(Math.max(milliseconds, 0.001)));
   const x = powers.map((power) => 10 ** power);
   const [least, most] = [Math.floor(Math.min(...powers)), Math.floor(Math.max(...powers)) + 1];
   const ticks = Array.from({ length: most - least + 1 }, (_, step) => Number(`1e${least + step}`));
-  const number = (place: number): SVGElement => pen.svg('text', { x: 28, y: 4, 'text-anchor': 'end' }, `${place + 1}:`);
-  return drawFrame(pen, {
+  const number = (place: number): SVGElement => dom.svg('text', { x: 28, y: 4, 'text-anchor': 'end' }, `${place + 1}:`);
+  return drawFrame(dom, {
     title,
     width: 520,
     height: 320,
@@ -88,24 +88,24 @@ export function drawCosts(pen: Pen, { title, yTitle, entrants }: CostPlot): SVGE
       grid: true,
     },
     y: { label: yTitle, zero: true, nice: true, grid: true },
-    keys: entrants.map(({ name }, place) => ({ name, sample: number(place) })),
+    keys: estimates.map(({ name }, place) => ({ name, sample: number(place) })),
     marks: [
-      ruleX(entrants, { x, y1: ({ interval }) => interval[0], y2: ({ interval }) => interval[1], stroke: colourOf }),
-      dot(entrants, { ...SPOT, x, y: 'value' }),
-      text(entrants, { x, y: 'value', text: (_, place) => String(place + 1), textAnchor: 'start', dx: 6, dy: -6 }),
+      ruleX(estimates, { x, y1: ({ interval }) => interval[0], y2: ({ interval }) => interval[1], stroke: colourOf }),
+      dot(estimates, { ...DOT, x, y: 'value' }),
+      text(estimates, { x, y: 'value', text: (_, place) => String(place + 1), textAnchor: 'start', dx: 6, dy: -6 }),
     ],
   });
 }
 
 /** `scores[row][column]` is from 0 to 1, and missing where the two did not meet. */
 export function drawCrossTable(
-  pen: Pen,
+  dom: Dom,
   names: readonly string[],
   scores: readonly (readonly (number | undefined)[])[],
 ): SVGElement {
   const cells = scores.flatMap((line, y) => line.flatMap((score, x) => (score === undefined ? [] : [{ x, y, score }])));
   const [places, marginLeft] = [[...names.keys()], widthOf(names) + 56];
-  return drawFrame(pen, {
+  return drawFrame(dom, {
     title: 'The score of each row against each column',
     width: marginLeft + Math.max(42 * names.length, 200) + 20,
     height: 26 * names.length + 50,

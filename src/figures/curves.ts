@@ -1,22 +1,22 @@
 // Curves over a run. In grey they still differ, by their dashes and their markers; level lines have no markers.
 import { areaY, dot, line, type Markish, pointer, ruleY, tip } from '@observablehq/plot';
-import { COLOURS, drawFrame, GREY, type Key } from './frame.ts';
-import type { Pen } from './pen.ts';
+import type { Dom } from './dom.ts';
+import { COLOURS, drawFrame, GREY, type LegendKey } from './frame.ts';
 
-export interface Point {
+export interface CurvePoint {
   readonly x: number;
   readonly y: number;
   readonly low: number;
   readonly high: number;
 }
 
-export interface Course {
-  readonly points: readonly Point[];
+export interface Series {
+  readonly points: readonly CurvePoint[];
   /** The run of a group that these are of, where the others do not reach. */
   readonly loneRun?: string;
 }
 
-export interface Line {
+export interface LineStyle {
   readonly name: string;
   readonly colour: string;
   readonly dash: string;
@@ -28,9 +28,9 @@ export interface CurvePlot {
   readonly title: string;
   readonly xTitle: string;
   readonly yTitle: string;
-  readonly curves: readonly (Line & Course)[];
+  readonly curves: readonly (LineStyle & Series)[];
   /** Level lines to compare with. */
-  readonly levels: readonly (Line & { readonly y: number })[];
+  readonly levels: readonly (LineStyle & { readonly y: number })[];
   readonly yRange?: readonly [number, number];
   readonly fromZero?: boolean;
 }
@@ -48,12 +48,12 @@ const MARKERS = [
 /** More would hide the line. */
 const MOST_MARKERS = 16;
 
-export function curveLine(name: string, index: number): Line {
+export function curveLine(name: string, index: number): LineStyle {
   const [colour, dash, marker] = [COLOURS, DASHES, MARKERS].map((kinds) => kinds[index % kinds.length]);
   return { name, colour, dash, marker };
 }
 
-export function levelLine(name: string, index: number): Line {
+export function levelLine(name: string, index: number): LineStyle {
   return { name, colour: GREY, dash: DASHES[(1 + index) % DASHES.length] };
 }
 
@@ -65,22 +65,22 @@ function formatValue(value: number): string {
   return (Math.abs(value) < 1000 ? SMALL : LARGE).format(value);
 }
 
-export function keyOf({ svg }: Pen, { name, colour, dash, marker }: Line): Key {
+export function legendKey({ svg }: Dom, { name, colour, dash, marker }: LineStyle): LegendKey {
   const stroke = svg('path', {
     d: 'M0 0h30',
     stroke: colour,
     'stroke-dasharray': dash,
     'stroke-width': marker ? 2 : 1,
   });
-  const spot = marker ? svg('path', { d: marker, fill: colour, transform: 'translate(15)' }) : '';
-  return { name, sample: svg('g', {}, stroke, spot) };
+  const symbol = marker ? svg('path', { d: marker, fill: colour, transform: 'translate(15)' }) : '';
+  return { name, sample: svg('g', {}, stroke, symbol) };
 }
 
-export function distinctLines(lines: readonly Line[]): Line[] {
+export function distinctLines(lines: readonly LineStyle[]): LineStyle[] {
   return lines.filter((each, index) => lines.findIndex(({ name }) => name === each.name) === index);
 }
 
-function curveMarks({ svg }: Pen, { points, colour, dash, marker = '', loneRun }: Line & Course): Markish[] {
+function curveMarks({ svg }: Dom, { points, colour, dash, marker = '', loneRun }: LineStyle & Series): Markish[] {
   const every = Math.ceil(points.length / MOST_MARKERS);
   const marked = points.filter((_, at) => (points.length - 1 - at) % every === 0);
   const strokeWidth = loneRun === undefined ? 2 : 0.75;
@@ -104,7 +104,7 @@ function curveMarks({ svg }: Pen, { points, colour, dash, marker = '', loneRun }
   ];
 }
 
-export function drawCurves(pen: Pen, plot: CurvePlot, width = 380): SVGElement {
+export function drawCurves(dom: Dom, plot: CurvePlot, width = 380): SVGElement {
   const { title, xTitle, yTitle, curves, levels, yRange, fromZero } = plot;
   const end = Math.max(0, ...curves.map(({ points }) => points.at(-1)?.x ?? 0)) || 1;
   const tips = curves.flatMap(({ name, loneRun, points }) =>
@@ -114,7 +114,7 @@ export function drawCurves(pen: Pen, plot: CurvePlot, width = 380): SVGElement {
       return { ...point, words: [...lines, `${yTitle}: ${formatValue(point.y)}${band}`].join('\n') };
     }),
   );
-  return drawFrame(pen, {
+  return drawFrame(dom, {
     title,
     width,
     height: 230,
@@ -126,10 +126,10 @@ export function drawCurves(pen: Pen, plot: CurvePlot, width = 380): SVGElement {
       tickFormat: formatValue,
     },
     y: { label: yTitle, domain: yRange, zero: fromZero, nice: true, grid: true, ticks: 5, tickFormat: formatValue },
-    keys: distinctLines([...curves, ...levels]).map((each) => keyOf(pen, each)),
+    keys: distinctLines([...curves, ...levels]).map((each) => legendKey(dom, each)),
     marks: [
       levels.map(({ y, colour, dash }) => ruleY([y], { stroke: colour, strokeDasharray: dash })),
-      curves.map((curve) => curveMarks(pen, curve)),
+      curves.map((curve) => curveMarks(dom, curve)),
       tip(tips, pointer({ x: 'x', y: 'y', title: 'words', maxRadius: width })),
     ],
   });

@@ -1,5 +1,5 @@
 // A drawing in a page, with a link that saves it.
-import type { Child, Pen } from './pen.ts';
+import type { Child, Dom } from './dom.ts';
 
 /** A page's script for those links. It is text, since Node writes it into pages too. */
 export const SAVING_SCRIPT = `document.addEventListener('click', ({ target }) => {
@@ -20,7 +20,7 @@ th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid #8884; text-a
 @media print { figure a { display: none; } }
 `;
 
-export function figure({ html }: Pen, drawing: SVGElement, name: string, ...caption: readonly Child[]): HTMLElement {
+export function figure({ html }: Dom, drawing: SVGElement, name: string, ...caption: readonly Child[]): HTMLElement {
   const download = `${name
     .toLowerCase()
     .match(/[a-z\d]+/g)

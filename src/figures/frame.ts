@@ -1,6 +1,6 @@
 // What every plot has: its title, labelled axes and legend inside one SVG element, so that it can be saved whole.
 import { type PlotOptions, plot } from '@observablehq/plot';
-import { type Pen, SVG_NAMESPACE } from './pen.ts';
+import { type Dom, SVG_NAMESPACE } from './dom.ts';
 
 const FONT_SIZE = 12;
 export const LINE_HEIGHT = 16;
@@ -24,7 +24,7 @@ export function widthOf(names: readonly string[]): number {
   return LETTER_WIDTH * Math.max(0, ...names.map((name) => shortened(name).length));
 }
 
-export interface Key {
+export interface LegendKey {
   readonly name: string;
   /** 30 wide, along the x axis from 0. */
   readonly sample: SVGElement;
@@ -34,7 +34,7 @@ export interface Frame extends PlotOptions {
   readonly title: string;
   readonly width: number;
   readonly height: number;
-  readonly keys?: readonly Key[];
+  readonly keys?: readonly LegendKey[];
 }
 
 function wrapped(text: string, width: number): string[] {
@@ -43,7 +43,7 @@ function wrapped(text: string, width: number): string[] {
 }
 
 /** Each key's place, filling one row after another. */
-function flowed(keys: readonly Key[], width: number): { x: number; row: number }[] {
+function flowed(keys: readonly LegendKey[], width: number): { x: number; row: number }[] {
   let [x, row] = [0, 0];
   return keys.map(({ name }) => {
     const length = 44 + widthOf([name]);
@@ -53,7 +53,7 @@ function flowed(keys: readonly Key[], width: number): { x: number; row: number }
   });
 }
 
-export function drawFrame({ document, svg }: Pen, { title, keys = [], ...options }: Frame): SVGElement {
+export function drawFrame({ document, svg }: Dom, { title, keys = [], ...options }: Frame): SVGElement {
   const { width, height, marginTop = 10, marginBottom = 40 } = options;
   const [lines, places] = [wrapped(title, width), flowed(keys, width)];
   const [above, below] = [lines.length, (places.at(-1)?.row ?? -1) + 1].map((rows) => rows * LINE_HEIGHT);

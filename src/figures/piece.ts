@@ -1,6 +1,6 @@
 // Colours are attributes, not styles, so that a saved drawing looks the same in any program.
 import { pieceAttributes } from '../env/rules.ts';
-import type { Pen } from './pen.ts';
+import type { Dom } from './dom.ts';
 
 /** Where a piece's foot stands in its 60 x 80 picture, and how far above that its top is. */
 const FOOT = 64;
@@ -32,7 +32,7 @@ function box(top: number): Outlines {
 }
 
 /** No attribute relies on hue: they show as height and a groove, lightness, outline, and a hole. */
-export function pieceShapes({ svg }: Pen, piece: number): SVGElement {
+export function pieceShapes({ svg }: Dom, piece: number): SVGElement {
   const { tall, dark, square, hollow } = pieceAttributes(piece);
   const [colours, top] = [dark ? DARK : LIGHT, FOOT - (tall ? TALL : SHORT)];
   const outlines = (square ? box : cylinder)(top);

@@ -12,7 +12,7 @@ import { LEVELS, NETWORK_LEVEL, NETWORK_SIMULATIONS } from './levels.ts';
 import { explainMistakes } from './mistakes.ts';
 import type { Thread } from './thread.ts';
 
-/** Each starts on its first question. */
+/** Each starts on its first request. */
 export interface BotThreads {
   forMoves(blueprint: Blueprint): Thread;
   /** Apart from the others, so that a slow hint never holds up a move. */

@@ -10,7 +10,7 @@ export type Oracle = (position: Position) => Value | Promise<Value>;
 export const VALUE_NAMES: Readonly<Record<Value, string>> = { W: 'win', D: 'draw', L: 'loss' };
 export const FOR_THE_OTHER: Readonly<Record<Value, Value>> = { W: 'L', D: 'D', L: 'W' };
 
-export interface Mistake {
+export interface GameMistake {
   /** The action's place in the record, from 0. */
   readonly index: number;
   readonly turn: number;
@@ -37,7 +37,7 @@ export function turnOf(record: GameRecord, index: number): number {
 }
 
 /** Every action that gave away value, from the last to the first, because late positions are solved soonest. */
-export async function* findMistakes(oracle: Oracle, record: GameRecord): AsyncGenerator<Mistake> {
+export async function* findMistakes(oracle: Oracle, record: GameRecord): AsyncGenerator<GameMistake> {
   const positions = positionsOf(record);
   for (let index = record.actions.length - 1; index >= 0; index--) {
     const [position, action] = [positions[index], record.actions[index]];
@@ -65,7 +65,7 @@ function describeWith(gave: string, action: number): string {
 
 /** By default in the words of the `review` command, which scripts read. */
 export function describeMistake(
-  { turn, action, before, after }: Mistake,
+  { turn, action, before, after }: GameMistake,
   name: string,
   deed: string = describeWith('gave', action),
 ): string {

@@ -1,6 +1,6 @@
 import type { Position } from '../env/position.ts';
 import { type GameRecord, positionsOf } from '../env/record.ts';
-import { describeAction, describeMistake, findMistakes, type Mistake, type Oracle, VALUE_NAMES } from './coach.ts';
+import { describeAction, describeMistake, findMistakes, type GameMistake, type Oracle, VALUE_NAMES } from './coach.ts';
 import { bestFirst, describeExplanation, type Explanation, type Sides } from './explanation.ts';
 
 /** A solver, in this thread or another. */
@@ -9,7 +9,7 @@ export interface Coach {
   explain(position: Position, action: number): Explanation | Promise<Explanation>;
 }
 
-export interface ExplainedMistake extends Mistake {
+export interface ExplainedMistake extends GameMistake {
   readonly taken: Explanation;
   /** The best of the right actions. */
   readonly better: Explanation;

@@ -8,13 +8,13 @@ import type { Game } from './game.ts';
 import { DEPTHS, type Puzzle } from './puzzles.ts';
 
 /** A person's wins, draws and losses. */
-export type Tally = readonly [number, number, number];
+export type WinsDrawsLosses = readonly [number, number, number];
 
 /** What a person has done so far. */
-export interface Progress {
+export interface PlayerProgress {
   readonly lessonDone: boolean;
   /** By rules and opponent, such as "standard careful". */
-  readonly results: Readonly<Record<string, Tally>>;
+  readonly results: Readonly<Record<string, WinsDrawsLosses>>;
   readonly rating: number;
   readonly puzzlesTried: number;
   /** One's own mistakes that are still to be solved, the next one first, and those that have been. */
@@ -25,7 +25,7 @@ export interface Progress {
 /** Elo's formula, on a scale of our own: a puzzle of depth 1 is rated 800, and each further turn adds 300. */
 const RATING = { easiest: 800, perDepth: 300, step: 40 };
 
-export const NO_PROGRESS: Progress = {
+export const NO_PROGRESS: PlayerProgress = {
   lessonDone: false,
   results: {},
   rating: RATING.easiest,
@@ -34,12 +34,12 @@ export const NO_PROGRESS: Progress = {
   mastered: [],
 };
 
-export function tallyOf({ results }: Progress, rules: Rules, opponent: string): Tally {
+export function tallyOf({ results }: PlayerProgress, rules: Rules, opponent: string): WinsDrawsLosses {
   return results[`${rules} ${opponent}`] ?? [0, 0, 0];
 }
 
 /** Counts a game that has just ended, if it was played against the computer from the empty board and unaided. */
-export function withResult(progress: Progress, game: Game): Progress {
+export function withResult(progress: PlayerProgress, game: Game): PlayerProgress {
   const [{ computer, start, practice }, result] = [game, resultOf(game)];
   if (!computer || practice || result === undefined || piecesPlaced(start) > 0) return progress;
   const column = result === 'draw' ? 1 : result === computer.seat ? 2 : 0;
@@ -53,7 +53,12 @@ export function withResult(progress: Progress, game: Game): Progress {
 }
 
 /** Moves the rating. A failed puzzle comes back as a mistake of one's own does. */
-export function withPuzzleTried(progress: Progress, puzzle: Puzzle, depth: number, solved: boolean): Progress {
+export function withPuzzleTried(
+  progress: PlayerProgress,
+  puzzle: Puzzle,
+  depth: number,
+  solved: boolean,
+): PlayerProgress {
   const expected = 1 / (1 + 10 ** ((RATING.easiest + RATING.perDepth * (depth - 1) - progress.rating) / 400));
   const rating = Math.max(0, Math.round(progress.rating + RATING.step * (Number(solved) - expected)));
   return { ...withMistakes(progress, solved ? [] : [puzzle]), rating, puzzlesTried: progress.puzzlesTried + 1 };
@@ -65,7 +70,7 @@ export function nextMistake(due: readonly Puzzle[], last?: Puzzle): Puzzle | und
 }
 
 /** The depth whose rating is nearest to the person's. */
-export function fittingDepth({ rating }: Progress): number {
+export function fittingDepth({ rating }: PlayerProgress): number {
   return Math.min(DEPTHS.length, Math.max(1, 1 + Math.round((rating - RATING.easiest) / RATING.perDepth)));
 }
 
@@ -83,20 +88,20 @@ function without(puzzles: readonly Puzzle[], others: readonly Puzzle[]): Puzzle[
   return puzzles.filter((puzzle) => !known.has(formatPuzzle(puzzle)));
 }
 
-export function withMistakes(progress: Progress, puzzles: readonly Puzzle[]): Progress {
+export function withMistakes(progress: PlayerProgress, puzzles: readonly Puzzle[]): PlayerProgress {
   return { ...progress, due: [...progress.due, ...without(puzzles, [...progress.due, ...progress.mastered])] };
 }
 
 /** A mistake that is made again goes to the back of the queue. */
-export function withMistakeTried(progress: Progress, puzzle: Puzzle, solved: boolean): Progress {
+export function withMistakeTried(progress: PlayerProgress, puzzle: Puzzle, solved: boolean): PlayerProgress {
   const [due, mastered] = [without(progress.due, [puzzle]), without(progress.mastered, [puzzle])];
   (solved ? mastered : due).push(puzzle);
   return { ...progress, due, mastered };
 }
 
 /** Keeps the more advanced of everything, so that opening an old file, or the same one twice, does no harm. */
-export function merged(ours: Progress, theirs: Progress): Progress {
-  const games = (tally?: Tally): number => (tally ? tally[0] + tally[1] + tally[2] : 0);
+export function merged(ours: PlayerProgress, theirs: PlayerProgress): PlayerProgress {
+  const games = (tally?: WinsDrawsLosses): number => (tally ? tally[0] + tally[1] + tally[2] : 0);
   const fuller = Object.entries(theirs.results).filter(([key, tally]) => games(tally) > games(ours.results[key]));
   const { rating, puzzlesTried } = theirs.puzzlesTried > ours.puzzlesTried ? theirs : ours;
   const mastered = [...ours.mastered, ...without(theirs.mastered, ours.mastered)];
@@ -111,7 +116,7 @@ export function merged(ours: Progress, theirs: Progress): Progress {
 const FORMAT = 'quarto-zero-progress';
 const FORMAT_VERSION = 1;
 
-export function formatProgress(progress: Progress): string {
+export function formatProgress(progress: PlayerProgress): string {
   const [due, mastered] = [progress.due.map(formatPuzzle), progress.mastered.map(formatPuzzle)];
   return `${JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, ...progress, due, mastered }, null, 1)}\n`;
 }
@@ -125,7 +130,7 @@ export function parseList<T>(name: string, value: unknown, parseItem: (item: unk
   return located(`"${name}"`, () => value.map(parseItem));
 }
 
-function parseResults(value: unknown): Progress['results'] {
+function parseResults(value: unknown): PlayerProgress['results'] {
   if (typeof value !== 'object' || value === null) throw new InputError('it has no "results"');
   const entries = Object.entries(value).map(([key, tally]) => {
     const counts = parseList(key, tally, (count) => parseCount('a count', count));
@@ -135,7 +140,7 @@ function parseResults(value: unknown): Progress['results'] {
   return Object.fromEntries(entries);
 }
 
-export function parseProgress(text: string): Progress {
+export function parseProgress(text: string): PlayerProgress {
   let stored: Record<string, unknown> | null;
   try {
     stored = JSON.parse(text.trim());

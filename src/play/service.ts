@@ -9,13 +9,13 @@ import { type Explanation, explain } from './explanation.ts';
 import { makePuzzle, type Puzzle, type PuzzleRequest } from './puzzles.ts';
 
 /** Work that is too slow for a main thread, as plain data. */
-export type Errand =
+export type WorkRequest =
   | { readonly kind: 'move'; readonly position: Position; readonly blueprint: Blueprint; readonly seed: number }
   | { readonly kind: 'value' | 'favourite' | 'predict'; readonly position: Position }
   | { readonly kind: 'explain'; readonly position: Position; readonly action: number }
   | { readonly kind: 'puzzle'; readonly request: PuzzleRequest };
 
-export interface Findings {
+export interface WorkResults {
   readonly move: number;
   readonly value: Value;
   readonly favourite: number;
@@ -24,21 +24,21 @@ export interface Findings {
   readonly puzzle: Puzzle;
 }
 
-export type Finding = Findings[keyof Findings];
+export type WorkResult = WorkResults[keyof WorkResults];
 
-export async function answer(errand: Errand, equipment: Equipment): Promise<Finding> {
-  switch (errand.kind) {
+export async function answer(request: WorkRequest, equipment: Equipment): Promise<WorkResult> {
+  switch (request.kind) {
     case 'move':
-      return (await builtInPlayer(errand.blueprint, equipment)).act(errand.position, createRandom(errand.seed));
+      return (await builtInPlayer(request.blueprint, equipment)).act(request.position, createRandom(request.seed));
     case 'value':
-      return (await equipment.solver()).value(errand.position);
+      return (await equipment.solver()).value(request.position);
     case 'favourite':
-      return favouriteOf(await predict(await equipment.evaluator(), errand.position));
+      return favouriteOf(await predict(await equipment.evaluator(), request.position));
     case 'predict':
-      return predict(await equipment.evaluator(), errand.position);
+      return predict(await equipment.evaluator(), request.position);
     case 'explain':
-      return explain(await equipment.solver(), errand.position, errand.action);
+      return explain(await equipment.solver(), request.position, request.action);
     case 'puzzle':
-      return makePuzzle(await equipment.solver(), errand.request);
+      return makePuzzle(await equipment.solver(), request.request);
   }
 }

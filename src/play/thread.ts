@@ -1,27 +1,27 @@
 import type { Coach } from './mistakes.ts';
-import type { Errand, Finding, Findings } from './service.ts';
+import type { WorkRequest, WorkResult, WorkResults } from './service.ts';
 
 /** A running worker, in a browser or in Node. */
-export interface Connection {
-  ask(errand: Errand): Promise<Finding>;
+export interface WorkerConnection {
+  ask(request: WorkRequest): Promise<WorkResult>;
   end(): void;
 }
 
 const CLOSED = 'the worker was closed';
 
-/** Gives a worker one errand at a time. A busy worker hears nothing, so cancelling ends it, and the next errand starts another. */
+/** Gives a worker one request at a time. A busy worker hears nothing, so cancelling ends it, and the next request starts another. */
 export class Thread {
-  readonly #connect: () => Connection | Promise<Connection>;
-  #connection?: Connection;
+  readonly #connect: () => WorkerConnection | Promise<WorkerConnection>;
+  #connection?: WorkerConnection;
   #queue: Promise<unknown> = Promise.resolve();
   #cancelRunning?: (reason: unknown) => void;
   #closed = false;
 
-  constructor(connect: () => Connection | Promise<Connection>) {
+  constructor(connect: () => WorkerConnection | Promise<WorkerConnection>) {
     this.#connect = connect;
   }
 
-  ask<Asked extends Errand>(errand: Asked, signal?: AbortSignal): Promise<Findings[Asked['kind']]> {
+  ask<Asked extends WorkRequest>(request: Asked, signal?: AbortSignal): Promise<WorkResults[Asked['kind']]> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       let running = false;
@@ -33,10 +33,10 @@ export class Thread {
           if (!this.#closed) this.#connection ??= await this.#connect();
           signal?.throwIfAborted();
           running = true;
-          return this.#send(errand);
+          return this.#send(request);
         })
         .finally(() => signal?.removeEventListener('abort', cancel))
-        .then((answer) => resolve(answer as Findings[Asked['kind']]), reject);
+        .then((answer) => resolve(answer as WorkResults[Asked['kind']]), reject);
     });
   }
 
@@ -47,14 +47,14 @@ export class Thread {
     };
   }
 
-  /** Ends the worker, and rejects every errand that is not yet answered. */
+  /** Ends the worker, and rejects every request that is not yet answered. */
   close(): void {
     this.#closed = true;
     this.#cancelRunning?.(new Error(CLOSED));
     this.#connection?.end();
   }
 
-  #send(errand: Errand): Promise<Finding> {
+  #send(request: WorkRequest): Promise<WorkResult> {
     const connection = this.#connection;
     return new Promise((resolve, reject) => {
       // A worker that has failed is ended too, so that a second try starts afresh.
@@ -65,7 +65,7 @@ export class Thread {
       };
       this.#cancelRunning = end;
       if (this.#closed || !connection) end(new Error(CLOSED));
-      else connection.ask(errand).then(resolve, end);
+      else connection.ask(request).then(resolve, end);
     });
   }
 }

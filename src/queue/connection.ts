@@ -12,13 +12,13 @@ const OLDEST_SERVER = '6.2';
 export type Role = 'trainer' | 'worker';
 export type Log = (message: string) => void;
 
-export interface Member {
+export interface Peer {
   readonly version: string;
   /** The major version of Node. */
   readonly node: string;
 }
 
-export const SELF: Member = { version: QUEUE_VERSION, node: process.versions.node.split('.')[0] };
+export const SELF: Peer = { version: QUEUE_VERSION, node: process.versions.node.split('.')[0] };
 
 /** What to tell the user about a fault that no retry will mend. */
 function refusalOf(reason: string): string | undefined {
@@ -97,7 +97,7 @@ export class Connection {
   }
 
   /** The kinds of trainer or worker that are connected now. */
-  async members(role: Role): Promise<Member[]> {
+  async peers(role: Role): Promise<Peer[]> {
     const channels = (await this.redis.pubsub('CHANNELS', `${this.#channelOf(role)}:*`)) as string[];
     return channels.map((channel) => channel.split(':').slice(-2)).map(([version, node]) => ({ version, node }));
   }

@@ -1,4 +1,4 @@
-// The trainer's side. The round alone knows which games are missing; whatever the server loses is posted again.
+// The trainer's side. `SelfPlayJobs` alone knows which games are missing; whatever the server loses is posted again.
 import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -8,18 +8,18 @@ import type { Job } from '../train/self-play.ts';
 import type { Dispatcher, SelfPlayJobs } from '../train/self-play-jobs.ts';
 import { parseAddress } from './address.ts';
 import { Connection, type Log, SELF } from './connection.ts';
-import { Inbox } from './inbox.ts';
-import { Lease } from './lease.ts';
+import { KeyExpiry } from './expiry.ts';
 import {
-  briefKey,
-  encodeBrief,
+  encodeInput,
+  inputKey,
   KEEP_SECONDS,
   PREFIX,
   QUEUE_NAME,
+  type QueuedJob,
   type Reply,
   resultsKey,
-  type Ticket,
 } from './protocol.ts';
+import { ReplyStream } from './replies.ts';
 
 /** The most jobs that one run has on the server. */
 const WINDOW = 2048;
@@ -44,56 +44,56 @@ interface Failing {
 }
 
 export class QueueDispatcher implements Dispatcher {
-  readonly #queue: Queue<Ticket>;
-  readonly #lease: Lease;
+  readonly #queue: Queue<QueuedJob>;
+  readonly #expiry: KeyExpiry;
 
   private constructor(
     readonly connection: Connection,
     private readonly run: RunPlace,
   ) {
-    this.#queue = new Queue<Ticket>(QUEUE_NAME, {
+    this.#queue = new Queue<QueuedJob>(QUEUE_NAME, {
       connection: connection.redis,
       prefix: PREFIX,
       streams: { events: { maxLen: EVENTS_KEPT } },
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     });
     this.#queue.on('error', (error) => connection.report(error));
-    this.#lease = new Lease(connection);
+    this.#expiry = new KeyExpiry(connection);
   }
 
   static async open(url: string, run: RunPlace, warn: Log): Promise<QueueDispatcher> {
     return new QueueDispatcher(await Connection.open(parseAddress(url), 'trainer', warn), run);
   }
 
-  play(round: SelfPlayJobs): Promise<void> {
-    return this.connection.guard(this.#play(round));
+  play(jobs: SelfPlayJobs): Promise<void> {
+    return this.connection.guard(this.#play(jobs));
   }
 
   async close(): Promise<void> {
     await this.#queue.close();
-    await this.#lease.end();
+    await this.#expiry.end();
     this.connection.close();
   }
 
-  async #play(round: SelfPlayJobs): Promise<void> {
+  async #play(jobs: SelfPlayJobs): Promise<void> {
     const { connection, run } = this;
-    const { iteration, snapshot, settings } = round;
-    const brief = encodeBrief({ run: run.name, iteration, snapshot, settings });
+    const { iteration, snapshot, settings } = jobs;
+    const input = encodeInput({ run: run.name, iteration, snapshot, settings });
     // Named by its place and its contents: a restarted trainer finds its results, and nobody gets another's.
-    const id = sha256([hostname(), resolve(run.out ?? '.'), sha256(brief)].join('\n')).slice(0, 32);
-    const inbox = new Inbox(connection.redis, id);
+    const id = sha256([hostname(), resolve(run.out ?? '.'), sha256(input)].join('\n')).slice(0, 32);
+    const replies = new ReplyStream(connection.redis, id);
     const posted = new Set<Job>();
     const failing: Failing = { attempts: 0 };
-    for (let pending = round.pending(); pending.length > 0 && !connection.closed; pending = round.pending()) {
+    for (let pending = jobs.pending(); pending.length > 0 && !connection.closed; pending = jobs.pending()) {
       try {
-        if (!(await connection.redis.expire(briefKey(id), KEEP_SECONDS))) {
-          await this.#upload(briefKey(id), brief);
+        if (!(await connection.redis.expire(inputKey(id), KEEP_SECONDS))) {
+          await this.#upload(inputKey(id), input);
           posted.clear();
         }
         // Jobs may have ended unheard, as before a resume.
-        if (posted.size === 0 && this.#collect(await inbox.read(0), round, failing)) continue;
+        if (posted.size === 0 && this.#collect(await replies.read(0), jobs, failing)) continue;
         await this.#post(id, pending.slice(0, WINDOW), posted);
-        if (this.#collect(await inbox.read(QUIET_SECONDS), round, failing)) continue;
+        if (this.#collect(await replies.read(QUIET_SECONDS), jobs, failing)) continue;
         if (failing.reason && !(await this.#isBeingPlayed(id))) failing.attempts++;
         await this.#checkWorkers();
       } catch (error) {
@@ -105,7 +105,7 @@ export class QueueDispatcher implements Dispatcher {
       posted.clear();
     }
     // Learning need not wait for this; if it fails, the keys expire.
-    connection.redis.del(briefKey(id), resultsKey(id)).catch(() => {});
+    connection.redis.del(inputKey(id), resultsKey(id)).catch(() => {});
     if (failing.attempts === MOST_ATTEMPTS) {
       throw new Error(`${failing.reason}. Jobs failed ${MOST_ATTEMPTS} times in a row; mend that, and resume the run`);
     }
@@ -130,24 +130,24 @@ export class QueueDispatcher implements Dispatcher {
   }
 
   /** BullMQ ignores a job whose id it still holds, so posting again adds only those that were lost. */
-  async #post(round: string, jobs: readonly Job[], posted: Set<Job>): Promise<void> {
+  async #post(iterationId: string, jobs: readonly Job[], posted: Set<Job>): Promise<void> {
     const fresh = jobs.filter((job) => !posted.has(job));
     if (fresh.length === 0) return;
-    const idOf = (job: Job): string => `${round}-${job.firstGame}`;
+    const idOf = (job: Job): string => `${iterationId}-${job.firstGame}`;
     await this.#queue.addBulk(
-      fresh.map((job) => ({ name: 'play', data: { round, ...job }, opts: { jobId: idOf(job) } })),
+      fresh.map((job) => ({ name: 'play', data: { iterationId, ...job }, opts: { jobId: idOf(job) } })),
     );
-    await this.#lease.renew(fresh.map(idOf));
+    await this.#expiry.renew(fresh.map(idOf));
     for (const job of fresh) posted.add(job);
   }
 
   /** False if nothing came. */
-  #collect(replies: readonly (Reply | undefined)[], round: SelfPlayJobs, failing: Failing): boolean {
+  #collect(replies: readonly (Reply | undefined)[], jobs: SelfPlayJobs, failing: Failing): boolean {
     for (const reply of replies) {
       if (reply && 'failure' in reply) {
         failing.reason = reply.failure;
         this.connection.remind('failure', `${reply.failure}; the job will be retried`);
-      } else if (round.accept(reply)) {
+      } else if (jobs.accept(reply)) {
         failing.attempts = 0;
       }
     }
@@ -156,7 +156,7 @@ export class QueueDispatcher implements Dispatcher {
 
   async #checkWorkers(): Promise<void> {
     const { connection } = this;
-    if ((await connection.members('worker')).some(({ version }) => version === SELF.version)) return;
+    if ((await connection.peers('worker')).some(({ version }) => version === SELF.version)) return;
     connection.remind(
       'workers',
       `no workers of version ${SELF.version} on ${connection.label}; waiting. Start one with "quarto-zero worker --queue URL".`,

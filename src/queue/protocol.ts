@@ -13,16 +13,16 @@ export const QUEUE_NAME = `self-play-${QUEUE_VERSION}`;
 /** How long any key outlasts its last use. */
 export const KEEP_SECONDS = 600;
 
-export const briefKey = (round: string): string => `${PREFIX}:brief:${round}`;
-export const resultsKey = (round: string): string => `${PREFIX}:results:${round}`;
+export const inputKey = (iterationId: string): string => `${PREFIX}:input:${iterationId}`;
+export const resultsKey = (iterationId: string): string => `${PREFIX}:results:${iterationId}`;
 
 /** A job as BullMQ holds it. */
-export interface Ticket extends Job {
-  readonly round: string;
+export interface QueuedJob extends Job {
+  readonly iterationId: string;
 }
 
-/** What all the jobs of a round share. */
-export interface Brief extends Omit<JobInput, 'job'> {
+/** What all the jobs of an iteration share. */
+export interface SharedInput extends Omit<JobInput, 'job'> {
   readonly run: string;
   readonly iteration: number;
 }
@@ -40,14 +40,14 @@ function unframe<Header>(message: Buffer): [Header, ArrayBuffer] {
   return [JSON.parse(message.toString('utf8', 0, end)), new Uint8Array(message.subarray(end + 1)).buffer];
 }
 
-export function encodeBrief(brief: Brief): Buffer {
-  const { weights, ...snapshot } = brief.snapshot;
-  return frame({ ...brief, snapshot }, weights);
+export function encodeInput(input: SharedInput): Buffer {
+  const { weights, ...snapshot } = input.snapshot;
+  return frame({ ...input, snapshot }, weights);
 }
 
-export function decodeBrief(message: Buffer): Brief {
-  const [brief, body] = unframe<Brief>(message);
-  return { ...brief, snapshot: { ...brief.snapshot, weights: new Float32Array(body) } };
+export function decodeInput(message: Buffer): SharedInput {
+  const [input, body] = unframe<SharedInput>(message);
+  return { ...input, snapshot: { ...input.snapshot, weights: new Float32Array(body) } };
 }
 
 export function encodeReply(reply: Reply): Buffer {

@@ -7,29 +7,29 @@ import { messageOf, quote } from '../base/errors.ts';
 import type { Pool } from '../node/pool.ts';
 import { PLAY_JOB } from '../train/self-play.ts';
 import { type Connection, type Log, SELF } from './connection.ts';
-import { sendReply } from './inbox.ts';
-import { Lease } from './lease.ts';
+import { KeyExpiry } from './expiry.ts';
 import {
-  type Brief,
-  briefKey,
-  decodeBrief,
+  decodeInput,
   encodeReply,
+  inputKey,
   PREFIX,
   QUEUE_NAME,
+  type QueuedJob,
   type Reply,
-  type Ticket,
+  type SharedInput,
 } from './protocol.ts';
+import { sendReply } from './replies.ts';
 
-/** Short, so that a dead worker holds up its round only briefly. A lock lost by mistake costs one repeated job. */
+/** Short, so that a dead worker holds up its iteration only briefly. A lock lost by mistake costs one repeated job. */
 const LOCK_MS = 5000;
 const CHECK_MS = 1000;
 /** Jobs fetched ahead, for each thread. They hide the round trips; more would be kept from idle workers. */
 const SPARE_JOBS = 0.25;
-const BRIEFS_KEPT = 16;
+const INPUTS_KEPT = 16;
 
 export class QueueWorker {
   games = 0;
-  readonly #briefs = new Map<string, Promise<Brief | undefined>>();
+  readonly #inputs = new Map<string, Promise<SharedInput | undefined>>();
 
   constructor(
     private readonly connection: Connection,
@@ -41,7 +41,7 @@ export class QueueWorker {
   async serve(stop: AbortSignal): Promise<void> {
     const { connection, pool } = this;
     const stopped: Promise<unknown> = stop.aborted ? Promise.resolve() : once(stop, 'abort');
-    const worker = new Worker<Ticket>(QUEUE_NAME, ({ data }) => this.#handle(data), {
+    const worker = new Worker<QueuedJob>(QUEUE_NAME, ({ data }) => this.#handle(data), {
       connection: connection.redis,
       prefix: PREFIX,
       concurrency: Math.ceil(pool.workers * (1 + SPARE_JOBS)),
@@ -51,13 +51,13 @@ export class QueueWorker {
     });
     worker.on('error', (error) => connection.report(error));
     worker.on('failed', (_, error) => connection.report(error));
-    const lease = new Lease(connection);
+    const expiry = new KeyExpiry(connection);
     try {
       await connection.guard(Promise.race([stopped, this.#awaitTrainer().then(() => stopped)]));
       await connection.guard(worker.close(connection.redis.status !== 'ready'));
     } finally {
       await worker.close(true);
-      await lease.end();
+      await expiry.end();
     }
   }
 
@@ -65,7 +65,7 @@ export class QueueWorker {
   async #awaitTrainer(): Promise<void> {
     const { connection } = this;
     while (!connection.closed) {
-      const trainers = await connection.members('trainer').catch((error) => connection.report(error) ?? []);
+      const trainers = await connection.peers('trainer').catch((error) => connection.report(error) ?? []);
       const own = trainers.find(({ version }) => version === SELF.version);
       if (own && own.node !== SELF.node) {
         this.log(`warning: the trainer is on Node ${own.node} and this is ${SELF.node}, so games may differ slightly`);
@@ -80,44 +80,44 @@ export class QueueWorker {
     }
   }
 
-  async #handle(ticket: Ticket): Promise<void> {
-    const reply = await this.#play(ticket).catch((error): Reply => {
+  async #handle(job: QueuedJob): Promise<void> {
+    const reply = await this.#play(job).catch((error): Reply => {
       const failure = `a job failed on ${hostname()}: ${messageOf(error)}`;
       this.connection.remind('failure', failure);
       return { failure };
     });
-    if (reply) await sendReply(this.connection.redis, ticket.round, encodeReply(reply));
+    if (reply) await sendReply(this.connection.redis, job.iterationId, encodeReply(reply));
   }
 
-  /** `undefined` if the job's round is gone. */
-  async #play({ round, firstGame, games }: Ticket): Promise<Reply | undefined> {
-    const brief = await this.#briefOf(round);
-    if (!brief) return undefined;
-    const { snapshot, settings } = brief;
+  /** `undefined` if the job's iteration is gone. */
+  async #play({ iterationId, firstGame, games }: QueuedJob): Promise<Reply | undefined> {
+    const input = await this.#inputOf(iterationId);
+    if (!input) return undefined;
+    const { snapshot, settings } = input;
     const result = await this.pool.run(PLAY_JOB, { snapshot, settings, job: { firstGame, games } });
     this.games += games;
     return result;
   }
 
   /** Jobs that arrive together share one download. */
-  async #briefOf(round: string): Promise<Brief | undefined> {
-    const briefs = this.#briefs;
-    if (!briefs.has(round)) briefs.set(round, this.#download(round));
-    let brief: Brief | undefined;
+  async #inputOf(iterationId: string): Promise<SharedInput | undefined> {
+    const inputs = this.#inputs;
+    if (!inputs.has(iterationId)) inputs.set(iterationId, this.#download(iterationId));
+    let input: SharedInput | undefined;
     try {
-      brief = await briefs.get(round);
-      return brief;
+      input = await inputs.get(iterationId);
+      return input;
     } finally {
-      if (!brief) briefs.delete(round);
-      for (const old of [...briefs.keys()].slice(0, -BRIEFS_KEPT)) briefs.delete(old);
+      if (!input) inputs.delete(iterationId);
+      for (const old of [...inputs.keys()].slice(0, -INPUTS_KEPT)) inputs.delete(old);
     }
   }
 
-  async #download(round: string): Promise<Brief | undefined> {
-    const message = await this.connection.redis.getBuffer(briefKey(round));
+  async #download(iterationId: string): Promise<SharedInput | undefined> {
+    const message = await this.connection.redis.getBuffer(inputKey(iterationId));
     if (!message) return undefined;
-    const brief = decodeBrief(message);
-    this.log(`Playing run ${quote(brief.run)}, iteration ${brief.iteration}`);
-    return brief;
+    const input = decodeInput(message);
+    this.log(`Playing run ${quote(input.run)}, iteration ${input.iteration}`);
+    return input;
   }
 }

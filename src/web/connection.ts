@@ -1,6 +1,6 @@
 import { InputError, messageOf } from '../base/errors.ts';
-import type { Errand, Finding } from '../play/service.ts';
-import type { Connection } from '../play/thread.ts';
+import type { WorkRequest, WorkResult } from '../play/service.ts';
+import type { WorkerConnection } from '../play/thread.ts';
 
 type Reply = { readonly output: unknown } | { readonly fault: string; readonly badInput: boolean };
 
@@ -15,18 +15,18 @@ export interface WorkerLike {
 interface Service {
   /** Plain data for whoever started the worker. */
   readonly greeting?: unknown;
-  answer(errand: Errand): Promise<Finding>;
+  answer(request: WorkRequest): Promise<WorkResult>;
 }
 
-/** Inside a worker: the first message sets it up, and the others are errands. */
+/** Inside a worker: the first message sets it up, and the others are requests. */
 export function serve<Setup>(setUp: (setup: Setup) => Service | Promise<Service>): void {
   let service: Service | undefined;
-  async function respond(message: Setup | Errand): Promise<unknown> {
-    if (service) return service.answer(message as Errand);
+  async function respond(message: Setup | WorkRequest): Promise<unknown> {
+    if (service) return service.answer(message as WorkRequest);
     service = await setUp(message as Setup);
     return service.greeting;
   }
-  self.onmessage = async ({ data }: MessageEvent<Setup | Errand>): Promise<void> => {
+  self.onmessage = async ({ data }: MessageEvent<Setup | WorkRequest>): Promise<void> => {
     try {
       self.postMessage({ output: await respond(data) } satisfies Reply);
     } catch (error) {
@@ -49,10 +49,10 @@ function send(worker: WorkerLike, message: unknown): Promise<unknown> {
 export async function connect(
   worker: WorkerLike,
   setup: unknown,
-): Promise<Connection & { readonly greeting: unknown }> {
+): Promise<WorkerConnection & { readonly greeting: unknown }> {
   const end = (): void => worker.terminate();
   try {
-    return { greeting: await send(worker, setup), ask: (errand) => send(worker, errand) as Promise<Finding>, end };
+    return { greeting: await send(worker, setup), ask: (request) => send(worker, request) as Promise<WorkResult>, end };
   } catch (error) {
     end();
     throw error;

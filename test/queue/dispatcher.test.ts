@@ -10,8 +10,8 @@ import { Pool } from '../../src/node/pool.ts';
 import { parseAddress } from '../../src/queue/address.ts';
 import { Connection } from '../../src/queue/connection.ts';
 import { QueueDispatcher } from '../../src/queue/dispatcher.ts';
-import { sendReply } from '../../src/queue/inbox.ts';
 import { encodeReply, QUEUE_NAME } from '../../src/queue/protocol.ts';
+import { sendReply } from '../../src/queue/replies.ts';
 import { QueueWorker } from '../../src/queue/worker.ts';
 import { PLAY_JOB } from '../../src/train/self-play.ts';
 import { localDispatcher, SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
@@ -30,15 +30,15 @@ let server: RedisServer;
 let said = [];
 let cleanUps = [];
 
-function roundOf(weightsSeed, iteration = 1) {
+function jobsOf(weightsSeed, iteration = 1) {
   const weights = initialWeights(config.network, createRandom(weightsSeed));
   return new SelfPlayJobs(config, iteration, { network: config.network, condition: fullGame('standard'), weights });
 }
 
-async function expectLocalGames(round) {
-  const local = new SelfPlayJobs(config, round.iteration, round.snapshot);
+async function expectLocalGames(jobs) {
+  const local = new SelfPlayJobs(config, jobs.iteration, jobs.snapshot);
   await localDispatcher(pool).play(local);
-  expect(round.collect()).toEqual(local.collect());
+  expect(jobs.collect()).toEqual(local.collect());
 }
 
 async function startTrainer(out = '.', url = server.url) {
@@ -68,7 +68,7 @@ async function startWorker(beforeJob = (_) => {}) {
 }
 
 const hear = (pattern) => until(() => said.some((line) => pattern.test(line)));
-const roundKeys = async () => (await server.client.keys('*')).filter((key) => /[0-9a-f]{32}/.test(key));
+const iterationKeys = async () => (await server.client.keys('*')).filter((key) => /[0-9a-f]{32}/.test(key));
 
 describe.runIf(hasRedis)('a queue', () => {
   beforeEach(async () => {
@@ -83,15 +83,15 @@ describe.runIf(hasRedis)('a queue', () => {
   });
   afterAll(() => pool.close());
 
-  test('gives the games that threads give, and each worker fetches the weights once a round', async () => {
+  test('gives the games that threads give, and each worker fetches the weights once an iteration', async () => {
     const trainer = await startTrainer();
     const workers = [await startWorker(), await startWorker()];
-    for (const round of [roundOf(1, 1), roundOf(2, 2)]) {
+    for (const jobs of [jobsOf(1, 1), jobsOf(2, 2)]) {
       const before = await server.figure('total_net_output_bytes');
-      await trainer.play(round);
+      await trainer.play(jobs);
       const sent = (await server.figure('total_net_output_bytes')) - before;
-      expect(sent).toBeLessThan((workers.length + 0.9) * round.snapshot.weights.byteLength);
-      await expectLocalGames(round);
+      expect(sent).toBeLessThan((workers.length + 0.9) * jobs.snapshot.weights.byteLength);
+      await expectLocalGames(jobs);
     }
   });
 
@@ -110,24 +110,24 @@ describe.runIf(hasRedis)('a queue', () => {
   });
 
   test('keeps apart two runs with one name, whether or not their weights are equal', async () => {
-    const rounds = [roundOf(1), roundOf(2), roundOf(1)];
+    const rounds = [jobsOf(1), jobsOf(2), jobsOf(1)];
     const trainers = await Promise.all(['a', 'b', 'c'].map((out) => startTrainer(out)));
     const played = Promise.all(trainers.map((trainer, index) => trainer.play(rounds[index])));
     await until(async () => (await server.client.llen(WAITING)) === 3 * JOBS);
     await startWorker();
     await played;
-    for (const round of rounds) await expectLocalGames(round);
+    for (const jobs of rounds) await expectLocalGames(jobs);
   });
 
   test('says when there are no workers, and waits without piling up jobs', async () => {
-    const round = roundOf(1);
-    const played = (await startTrainer()).play(round);
+    const jobs = jobsOf(1);
+    const played = (await startTrainer()).play(jobs);
     await hear(/^no workers .* on redis:\/\/127\.0\.0\.1:\d+;/);
     await until(async () => /duplicated/.test(await server.client.xrange(WAITING.replace('wait', 'events'), '-', '+')));
     expect(await server.client.llen(WAITING)).toBe(JOBS);
     await startWorker();
     await played;
-    await expectLocalGames(round);
+    await expectLocalGames(jobs);
   });
 
   test.each([
@@ -135,7 +135,7 @@ describe.runIf(hasRedis)('a queue', () => {
     ['other', 2],
   ])('a restarted trainer with %s weights gets only games of its own weights', async (_, weightsSeed) => {
     const first = await startTrainer();
-    const abandoned = first.play(roundOf(1)).catch(() => {});
+    const abandoned = first.play(jobsOf(1)).catch(() => {});
     await until(async () => (await server.client.llen(WAITING)) === JOBS);
     await first.close();
     await abandoned;
@@ -146,13 +146,13 @@ describe.runIf(hasRedis)('a queue', () => {
     }
     // With the same weights, the finished games are all there.
     if (weightsSeed === 1) await stop();
-    const round = roundOf(weightsSeed);
-    await (await startTrainer()).play(round);
-    await expectLocalGames(round);
+    const jobs = jobsOf(weightsSeed);
+    await (await startTrainer()).play(jobs);
+    await expectLocalGames(jobs);
   });
 
   test('a restarted trainer posts no job that was finished, before its end or after', async () => {
-    const [first, begun] = [await startTrainer(), roundOf(1)];
+    const [first, begun] = [await startTrainer(), jobsOf(1)];
     const abandoned = first.play(begun).catch(() => {});
     const { worker, stop } = await startWorker(async (job) => {
       if (job < 3) return;
@@ -161,10 +161,10 @@ describe.runIf(hasRedis)('a queue', () => {
     });
     await until(() => worker.games === 2 * JOBS);
     await Promise.all([abandoned, stop()]);
-    const round = roundOf(1);
-    await (await startTrainer()).play(round);
+    const jobs = jobsOf(1);
+    await (await startTrainer()).play(jobs);
     expect(await server.client.llen(WAITING)).toBe(0);
-    await expectLocalGames(round);
+    await expectLocalGames(jobs);
   });
 
   test('every key expires, those of a trainer that is killed too', async () => {
@@ -174,7 +174,7 @@ describe.runIf(hasRedis)('a queue', () => {
       return keys.filter((_, index) => lives[index] === -1);
     }
     const trainer = await startTrainer();
-    const played = trainer.play(roundOf(1));
+    const played = trainer.play(jobsOf(1));
     await hear(/^no workers/);
     expect(await lastingKeys()).toEqual([]);
     const { stop } = await startWorker();
@@ -185,7 +185,7 @@ describe.runIf(hasRedis)('a queue', () => {
   });
 
   test.each(['with', 'without'])('outlasts a server that restarts %s its data', async (kept) => {
-    const round = roundOf(1);
+    const jobs = jobsOf(1);
     await startWorker(async (job) => {
       if (job !== 3) return;
       if (kept === 'with') await server.client.save();
@@ -193,77 +193,77 @@ describe.runIf(hasRedis)('a queue', () => {
       await hear(/cannot reach the server/);
       await server.resume();
     });
-    await (await startTrainer()).play(round);
-    await expectLocalGames(round);
+    await (await startTrainer()).play(jobs);
+    await expectLocalGames(jobs);
     await hear(/is back/);
   });
 
   test('drops malformed, stale and repeated results', async () => {
-    const [round, earlier] = [roundOf(1, 2), roundOf(1, 1)];
-    const played = (await startTrainer()).play(round);
+    const [jobs, earlier] = [jobsOf(1, 2), jobsOf(1, 1)];
+    const played = (await startTrainer()).play(jobs);
     await until(async () => (await server.client.llen(WAITING)) === JOBS);
-    const id = (await server.client.keys('*:brief:*'))[0].split(':').at(-1);
-    const [stale, real] = await Promise.all([earlier, round].map((of) => pool.run(PLAY_JOB, of.inputFor(of.jobs[0]))));
+    const id = (await server.client.keys('*:input:*'))[0].split(':').at(-1);
+    const [stale, real] = await Promise.all([earlier, jobs].map((of) => pool.run(PLAY_JOB, of.inputFor(of.jobs[0]))));
     const cut = encodeReply(real).subarray(0, -48);
     for (const message of ['', 'junk', 'null\n', cut, ...[stale, real, real].map(encodeReply)]) {
       await sendReply(server.client, id, message);
     }
-    await until(() => round.pending().length < JOBS);
-    expect(round.pending()).toEqual(round.jobs.slice(1));
+    await until(() => jobs.pending().length < JOBS);
+    expect(jobs.pending()).toEqual(jobs.jobs.slice(1));
     await startWorker();
     await played;
-    await expectLocalGames(round);
+    await expectLocalGames(jobs);
   });
 
   test('a job that loses its lock is played twice and counted once', async () => {
-    const round = roundOf(1);
+    const jobs = jobsOf(1);
     const { worker } = await startWorker(async (job) => {
       if (job !== 1) return;
       await until(async () => worker.games >= 2 * (JOBS - 1) && (await server.client.keys('*:lock')).length === 1);
       await server.client.del(await server.client.keys('*:lock'));
-      await until(() => round.pending().length === 0);
+      await until(() => jobs.pending().length === 0);
     });
-    await (await startTrainer()).play(round);
+    await (await startTrainer()).play(jobs);
     await until(() => worker.games > 2 * JOBS);
-    await expectLocalGames(round);
+    await expectLocalGames(jobs);
   });
 
   test('reports a job that fails, and has it played again', async () => {
-    const round = roundOf(1);
+    const jobs = jobsOf(1);
     await startWorker((job) => {
       if (job === 2) throw new Error('out of memory');
     });
-    await (await startTrainer()).play(round);
+    await (await startTrainer()).play(jobs);
     expect(said.join('\n')).toMatch(/a job failed on .*: out of memory; the job will be retried/);
-    await expectLocalGames(round);
+    await expectLocalGames(jobs);
   });
 
   test('gives up on jobs that always fail, with their reason', async () => {
     await startWorker(() => {
       throw new Error('out of memory');
     });
-    await expect((await startTrainer()).play(roundOf(1))).rejects.toThrow(/out of memory\. Jobs failed 5 times/);
+    await expect((await startTrainer()).play(jobsOf(1))).rejects.toThrow(/out of memory\. Jobs failed 5 times/);
   });
 
   test('carries weights past the limit that the server sets for subscribed connections', async () => {
     await server.client.config('SET', 'client-output-buffer-limit', 'pubsub 1mb 1mb 1');
     const network = { ...config.network, width: 256 };
     const weights = initialWeights(network, createRandom(1));
-    const round = new SelfPlayJobs(config, 1, { network, condition: fullGame('standard'), weights });
+    const jobs = new SelfPlayJobs(config, 1, { network, condition: fullGame('standard'), weights });
     expect(weights.byteLength).toBeGreaterThan(3e6);
     await startWorker();
-    await (await startTrainer()).play(round);
-    await expectLocalGames(round);
+    await (await startTrainer()).play(jobs);
+    await expectLocalGames(jobs);
   });
 
-  test("the server's memory levels off, and nothing of a round stays", async () => {
+  test("the server's memory levels off, and nothing of an iteration stays", async () => {
     const trainer = await startTrainer();
     await startWorker();
     const used = [];
     for (let iteration = 1; iteration <= 50; iteration++) {
-      await trainer.play(roundOf(1, iteration));
+      await trainer.play(jobsOf(1, iteration));
       if (iteration % 25 !== 0) continue;
-      await until(async () => (await roundKeys()).length === 0);
+      await until(async () => (await iterationKeys()).length === 0);
       const keys = await server.client.keys('*');
       const sizes = await Promise.all(keys.map((key) => server.client.memory('USAGE', key, 'SAMPLES', 0)));
       used.push(sizes.reduce((total, size) => total + size, 0));
@@ -292,7 +292,7 @@ describe.runIf(hasRedis)('a queue', () => {
   });
 
   test('a password that changes ends the wait', async () => {
-    const played = (await startTrainer()).play(roundOf(1));
+    const played = (await startTrainer()).play(jobsOf(1));
     const ended = expect(played).rejects.toThrow(/password is wrong/);
     await server.client.config('SET', 'requirepass', 'another');
     await server.client.client('KILL', 'USER', 'default');
@@ -305,14 +305,14 @@ describe.runIf(hasRedis)('a queue', () => {
   });
 
   test('says when the server is full, and goes on once it has room', async () => {
-    const round = roundOf(1);
+    const jobs = jobsOf(1);
     await server.client.config('SET', 'maxmemory', '1');
-    const played = (await startTrainer()).play(round);
+    const played = (await startTrainer()).play(jobs);
     await hear(/OOM/);
     await server.client.config('SET', 'maxmemory', '0');
     await startWorker();
     await played;
-    await expectLocalGames(round);
+    await expectLocalGames(jobs);
   });
 
   test('with no server at the start, a trainer fails and a worker waits', async () => {

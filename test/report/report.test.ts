@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { withPool } from '../../src/node/pool.ts';
-import { groupCourses } from '../../src/report/page/curves.ts';
+import { groupSeries } from '../../src/report/page/curves.ts';
 import { groupSeeds } from '../../src/report/page/groups.ts';
-import { configTable, summaryTable } from '../../src/report/page/tables.ts';
+import { configTable, runSummaries } from '../../src/report/page/tables.ts';
 import { shippedBaselines, writeReport } from '../../src/report/write-report.ts';
 import { readRunLog } from '../../src/store/run-log.ts';
 import { ROOT, runCli, scratch } from '../support/cli.ts';
@@ -113,7 +113,7 @@ describe('contents', () => {
         { name: 'slow', rows: rows([20, 1, 5], [40, 2, 1]) },
       ],
     };
-    const [shared, ...rests] = groupCourses(group, 'value_loss', 'seconds');
+    const [shared, ...rests] = groupSeries(group, 'value_loss', 'seconds');
     expect(shared.points).toEqual([
       { x: 20, y: 4, low: 3, high: 5 },
       { x: 30, y: 2.5, low: 2, high: 3 },
@@ -122,17 +122,17 @@ describe('contents', () => {
       { loneRun: 'quick', points: [{ x: 10, y: 4 }] },
       { loneRun: 'slow', points: [{ x: 40, y: 1 }] },
     ]);
-    expect(groupCourses(group, 'value_loss', 'games')).toMatchObject([{ points: [{ y: 4.5 }, { y: 1.5 }] }]);
+    expect(groupSeries(group, 'value_loss', 'games')).toMatchObject([{ points: [{ y: 4.5 }, { y: 1.5 }] }]);
   });
 
   test("one run's arena score carries its interval", () => {
-    const [{ points }] = groupCourses({ runs: [example] }, 'arena_score', 'games');
+    const [{ points }] = groupSeries({ runs: [example] }, 'arena_score', 'games');
     expect(points[0]).toEqual({ x: 100, y: 0.4, low: 0.3, high: 0.5 });
   });
 
   test('a run that was never as good as at its start had its fewest mistakes before training', () => {
     const start = { mistakes: { policy_early: 1, policy_middle: 1, policy_late: 1 } };
-    expect(summaryTable([{ ...example, start }])[1]).toEqual(
+    expect(runSummaries([{ ...example, start }])[1]).toEqual(
       expect.arrayContaining(['1.0 / 1.0 / 1.0', 'before training']),
     );
   });
@@ -145,7 +145,7 @@ describe('contents', () => {
   });
 
   test('a tie is no improvement, and a run without iterations has a row', () => {
-    const [, row, empty] = summaryTable([example, condition('new', {}, [])]);
+    const [, row, empty] = runSummaries([example, condition('new', {}, [])]);
     expect(row).toContain('iteration 2, at 21 s (10 s before the latest)');
     expect(row).toContain('50 / 40 / 10');
     expect(empty.slice(0, 2)).toEqual(['new', '–']);

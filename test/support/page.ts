@@ -9,7 +9,7 @@ import { serveFolder } from './browser.ts';
 import { scratch } from './cli.ts';
 import { untrainedModel } from './models.ts';
 
-export const USABLE = '.spot[aria-disabled="false"]';
+export const USABLE = '.action[aria-disabled="false"]';
 export const TWO_PEOPLE = '#v=1&rules=standard&opponent=person';
 /** The person wins by a1 and then e, and loses by d1. */
 export const AGAINST_CAREFUL = '#v=2&rules=standard&start=.7b.418a9.32.6f.d&computer=1&opponent=careful';

@@ -351,7 +351,7 @@ describe.runIf(hasChromium)('the play page', () => {
     await page.clock.install();
     await press(page, 'Hints');
     await shows(page, '#advice', 'The network is wrong here: it would choose c4, which loses in 5 turns.');
-    expect(await page.locator('.spot:has([data-text*="★"]) .name').allTextContents()).toEqual(['b3']);
+    expect(await page.locator('.action:has([data-text*="★"]) .name').allTextContents()).toEqual(['b3']);
     await spot(page, 'a3').hover();
     await shows(page, '#advice', 'Placing on a3 loses');
     await page.clock.pauseAt(Date.now() + 3_600_000);

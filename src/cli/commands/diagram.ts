@@ -16,8 +16,8 @@ interface DiagramArguments {
 
 async function runDiagram({ position, out, rules = 'standard' }: DiagramArguments): Promise<void> {
   const [last] = positionsOf(parseGameLine(position, rules)).slice(-1);
-  const { pen } = await import('../../report/handouts/handout.ts');
-  const drawing = drawBoard(pen, last).outerHTML;
+  const { nodeDom } = await import('../../report/results/html.ts');
+  const drawing = drawBoard(nodeDom, last).outerHTML;
   if (out === undefined) return print(drawing);
   const file = await OutputFile.claim(out, FILE_KINDS.diagram);
   await file.write(`${drawing}\n`);

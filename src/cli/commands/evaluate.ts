@@ -9,7 +9,7 @@ import { resolvePlayer, resolvePlayers } from '../../eval/players/player-spec.ts
 import { formatCsv } from '../../node/csv.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
-import type { Examined } from '../../report/handouts/evaluation.ts';
+import type { NamedScorecard } from '../../report/results/evaluation.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { type Command, integerOption, textOption } from '../options.ts';
 import { print, printable, warn, withProgress } from '../output.ts';
@@ -51,9 +51,9 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
   const baselines = html ? BASELINES.filter((baseline) => !entries.some(({ spec }) => spec === baseline)) : [];
   players.push(...baselines.map((baseline) => resolvePlayer(baseline, { rules })));
   const examination = { opponents: games > 0 ? opponents : [], suite, games, opening, seed };
-  const examined: Examined[] = [];
-  const cards = (): Examined[] => examined.slice(0, names.length);
-  const referenceFor = (index: number): Examined | undefined => (index > 0 ? examined[0] : undefined);
+  const examined: NamedScorecard[] = [];
+  const cards = (): NamedScorecard[] => examined.slice(0, names.length);
+  const referenceFor = (index: number): NamedScorecard | undefined => (index > 0 ? examined[0] : undefined);
   const labelOf = (index: number): object => ({
     player: names[index],
     iteration: entries[index].checkpoint?.iteration,
@@ -85,7 +85,7 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
     print(TIMES, formatTable(timeRows(cards())));
   }
   if (!html) return;
-  const { evaluationPage } = await import('../../report/handouts/evaluation.ts');
+  const { evaluationPage } = await import('../../report/results/evaluation.ts');
   const tables = scorecardTables(examined, games, suite.length).set(TIMES, [['', 'time'], ...timeRows(examined)]);
   const about = `${counted(suite.length, 'solved position')} of the suite ${options.suite ?? 'test'}, ${rules} rules.`;
   await html.write(evaluationPage(printable(about), examined, tables));

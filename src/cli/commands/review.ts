@@ -5,7 +5,7 @@ import type { Rules } from '../../env/rules.ts';
 import { countReview, type PlayerSummary, playersOf, reviewFile } from '../../eval/accuracy/review.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
-import type { ShownGame } from '../../report/handouts/review.ts';
+import type { ShownGame } from '../../report/results/review.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { type Command, integerOption, option, rulesOption, workersOption } from '../options.ts';
 import { note, print, printable, printPatiently, warn } from '../output.ts';
@@ -40,7 +40,7 @@ async function writePage(
   games: readonly ShownGame[],
   mistakes: number,
 ): Promise<void> {
-  const { reviewPage } = await import('../../report/handouts/review.ts');
+  const { reviewPage } = await import('../../report/results/review.ts');
   const drawn = games.flatMap((game) => game.mistakes).length;
   const cutShort =
     drawn < mistakes ? `Only the first ${drawn} of ${mistakes} mistakes are drawn; --player shows fewer.` : '';

@@ -78,7 +78,7 @@ function addToReport(run: string, placings: readonly Placing[], anchor: string):
 }
 
 async function pageOf(about: string, placings: readonly Placing[], anchor: string): Promise<string> {
-  const { tournamentPage } = await import('../../report/handouts/tournament.ts');
+  const { tournamentPage } = await import('../../report/results/tournament.ts');
   const standings = placings.map((placing) => ({ ...placing, name: printable(placing.name) }));
   const [rows, scores] = [standingsTable(placings), crossScores(placings)];
   return tournamentPage({ about, anchor: printable(anchor), standings, rows, scores });

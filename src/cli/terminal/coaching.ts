@@ -1,6 +1,6 @@
 import { actionName } from '../../env/notation.ts';
 import { legalActions } from '../../env/position.ts';
-import { FAULTLESS, favouriteOf, findMistakes, type Mistake } from '../../play/coach.ts';
+import { FAULTLESS, favouriteOf, findMistakes, type GameMistake } from '../../play/coach.ts';
 import {
   bestOf,
   describeExplanation,
@@ -76,7 +76,7 @@ export class TerminalCoach {
   }
 
   /** A person's last mistake. */
-  async lastMistake(game: Game): Promise<Mistake | undefined> {
+  async lastMistake(game: Game): Promise<GameMistake | undefined> {
     for await (const mistake of findMistakes(this.#coach.value, recordOf(game))) {
       if (mistake.seat !== game.computer?.seat) return mistake;
     }

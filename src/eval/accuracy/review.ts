@@ -9,7 +9,7 @@ import { inOrder } from '../../node/in-order.ts';
 import { streamEntries } from '../../node/lines.ts';
 import type { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
-import { findMistakes, type Mistake } from '../../play/coach.ts';
+import { findMistakes, type GameMistake } from '../../play/coach.ts';
 import { gamesOf } from '../../store/records.ts';
 import { sharedSolver } from '../solving.ts';
 import { byKind, KINDS, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
@@ -20,16 +20,16 @@ const UNNAMED = ['the first player', 'the second player'] as const;
 export interface Review {
   readonly record: GameRecord;
   /** From the first to the last. */
-  readonly mistakes: readonly Mistake[];
+  readonly mistakes: readonly GameMistake[];
 }
 
 export function playersOf(record: GameRecord): readonly [string, string] {
   return record.names ?? UNNAMED;
 }
 
-const FIND_MISTAKES = defineTask(import.meta.url, async (record: GameRecord): Promise<Mistake[]> => {
+const FIND_MISTAKES = defineTask(import.meta.url, async (record: GameRecord): Promise<GameMistake[]> => {
   const solver = sharedSolver(record.start.rules);
-  const mistakes: Mistake[] = [];
+  const mistakes: GameMistake[] = [];
   for await (const mistake of findMistakes((position) => solver.value(position), record)) mistakes.unshift(mistake);
   return mistakes;
 });

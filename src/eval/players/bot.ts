@@ -6,8 +6,8 @@ import { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
 import { createBot, rulesAskedFor } from '../../play/bot.ts';
 import type { Bot, BotOptions } from '../../play/bot-types.ts';
-import { answer, type Errand } from '../../play/service.ts';
-import { type Connection, Thread } from '../../play/thread.ts';
+import { answer, type WorkRequest } from '../../play/service.ts';
+import { Thread, type WorkerConnection } from '../../play/thread.ts';
 import { loadModel, shippedModel } from '../../store/models.ts';
 import { sharedSolver } from '../solving.ts';
 
@@ -17,23 +17,23 @@ interface Setup {
   readonly model?: Model;
 }
 
-/** A thread serves one bot, whose setup comes with the first errand. */
+/** A thread serves one bot, whose setup comes with the first request. */
 let held: Setup & { evaluator?: Promise<Evaluator> };
 
-const ANSWER = defineTask(import.meta.url, ({ errand, setup }: { errand: Errand; setup?: Setup }) => {
+const ANSWER = defineTask(import.meta.url, ({ request, setup }: { request: WorkRequest; setup?: Setup }) => {
   if (setup) held = setup;
-  return answer(errand, {
+  return answer(request, {
     evaluator: () => (held.evaluator ??= createEvaluator(held.model ?? shippedModel(held.rules))),
     solver: () => sharedSolver(held.rules),
   });
 });
 
-function connect(setup: Setup): Connection {
+function connect(setup: Setup): WorkerConnection {
   const pool = new Pool(1);
   let unsent: Setup | undefined = setup;
   return {
-    ask(errand) {
-      const asked = pool.run(ANSWER, { errand, setup: unsent });
+    ask(request) {
+      const asked = pool.run(ANSWER, { request, setup: unsent });
       unsent = undefined;
       return asked;
     },

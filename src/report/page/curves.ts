@@ -1,13 +1,13 @@
 import { mean } from '../../eval/statistics.ts';
-import type { Course, Point } from '../../figures/curves.ts';
+import type { CurvePoint, Series } from '../../figures/curves.ts';
 import type { Metric, RunLog } from '../../store/run-log.ts';
 import type { ReportedRun } from '../data.ts';
-import type { Group } from './groups.ts';
+import type { RunGroup } from './groups.ts';
 
-export const AXES = ['seconds', 'games', 'iteration'] as const;
-export type Axis = (typeof AXES)[number];
+export const X_AXES = ['seconds', 'games', 'iteration'] as const;
+export type XAxis = (typeof X_AXES)[number];
 
-function runCurve({ rows }: RunLog, metric: Metric, axis: Axis): Point[] {
+function runCurve({ rows }: RunLog, metric: Metric, axis: XAxis): CurvePoint[] {
   return rows.flatMap((row) => {
     const y = row[metric];
     if (y === undefined) return [];
@@ -17,7 +17,7 @@ function runCurve({ rows }: RunLog, metric: Metric, axis: Axis): Point[] {
 }
 
 /** The curve's height at each of the ascending `places`, or `undefined` beyond its ends. */
-function interpolate(curve: readonly Point[], places: readonly number[]): (number | undefined)[] {
+function interpolate(curve: readonly CurvePoint[], places: readonly number[]): (number | undefined)[] {
   let next = 0;
   return places.map((x) => {
     while (next < curve.length && curve[next].x < x) next++;
@@ -28,7 +28,7 @@ function interpolate(curve: readonly Point[], places: readonly number[]): (numbe
 }
 
 /** Only where all of them reach, since a mean would jump where one seed ends. */
-function meanCurve(curves: readonly (readonly Point[])[]): Point[] {
+function meanCurve(curves: readonly (readonly CurvePoint[])[]): CurvePoint[] {
   const places = [...new Set(curves.flat().map((point) => point.x))].sort((a, b) => a - b);
   const heights = curves.map((curve) => interpolate(curve, places));
   return places.flatMap((x, index) => {
@@ -39,7 +39,7 @@ function meanCurve(curves: readonly (readonly Point[])[]): Point[] {
 }
 
 /** One run's values, with the arena's interval; or the mean and range of several seeds, and each alone beyond that. */
-export function groupCourses({ runs }: Pick<Group, 'runs'>, metric: Metric, axis: Axis): Course[] {
+export function groupSeries({ runs }: Pick<RunGroup, 'runs'>, metric: Metric, axis: XAxis): Series[] {
   const curves = runs.map((run) => runCurve(run, metric, axis));
   if (curves.length === 1) return [{ points: curves[0] }];
   const shared = meanCurve(curves);
@@ -53,7 +53,7 @@ export function groupCourses({ runs }: Pick<Group, 'runs'>, metric: Metric, axis
 }
 
 /** The ratings of a run's checkpoints, with their intervals. */
-export function ratingCurve({ rows, ratings }: ReportedRun, axis: Axis): Point[] {
+export function ratingCurve({ rows, ratings }: ReportedRun, axis: XAxis): CurvePoint[] {
   return rows.flatMap((row) =>
     ratings
       .filter(({ iteration }) => iteration === row.iteration)

@@ -1,8 +1,8 @@
 import type { Table } from '../../base/format.ts';
-import { keyOf, type Line } from '../../figures/curves.ts';
-import { penFor } from '../../figures/pen.ts';
+import { type LineStyle, legendKey } from '../../figures/curves.ts';
+import { domOf } from '../../figures/dom.ts';
 
-export const pen = penFor(document);
+export const dom = domOf(document);
 
 export function byId<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
@@ -48,8 +48,8 @@ export function fitTables(): void {
 }
 
 /** Its box has the line's name as its value. */
-export function legendEntry(line: Line): Node {
-  const box = pen.html('input', { type: 'checkbox', value: line.name, autocomplete: 'off' });
-  const sample = pen.svg('svg', { width: 30, height: 10, viewBox: '0 -5 30 10' }, keyOf(pen, line).sample);
+export function legendEntry(line: LineStyle): Node {
+  const box = dom.html('input', { type: 'checkbox', value: line.name, autocomplete: 'off' });
+  const sample = dom.svg('svg', { width: 30, height: 10, viewBox: '0 -5 30 10' }, legendKey(dom, line).sample);
   return element('li', element('label', box, sample, line.name));
 }

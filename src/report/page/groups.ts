@@ -3,7 +3,7 @@ import type { RunLog } from '../../store/run-log.ts';
 import { settingsOf } from '../data.ts';
 import { distinctLabels } from '../labels.ts';
 
-export interface Group {
+export interface RunGroup {
   readonly name: string;
   readonly runs: readonly RunLog[];
 }
@@ -36,7 +36,7 @@ function possibleLabels(runs: readonly RunLog[], all: readonly (readonly RunLog[
   return labels.map((label) => `${label} (${runs.length} runs)`);
 }
 
-export function groupSeeds(runs: readonly RunLog[]): Group[] {
+export function groupSeeds(runs: readonly RunLog[]): RunGroup[] {
   const byRecipe = new Map<string | RunLog, RunLog[]>();
   for (const run of runs) {
     const recipe = JSON.stringify([...recipeOf(run)]);

@@ -1,12 +1,12 @@
-import { distinctLines, drawCurves, type Line } from '../../figures/curves.ts';
+import { distinctLines, drawCurves, type LineStyle } from '../../figures/curves.ts';
 import { figure } from '../../figures/figure.ts';
 import type { ReportData, ReportedRun } from '../data.ts';
-import type { Axis } from './curves.ts';
-import { byId, element, fitTables, legendEntry, pen, showTable } from './dom.ts';
+import type { XAxis } from './curves.ts';
+import { byId, dom, element, fitTables, legendEntry, showTable } from './dom.ts';
 import { groupSeeds } from './groups.ts';
 import { type Panel, panelsOf } from './panels.ts';
-import { configTable, summaryTable } from './tables.ts';
-import { putInAddress, type View, viewInAddress } from './view.ts';
+import { configTable, runSummaries } from './tables.ts';
+import { putInAddress, type ReportView, viewInAddress } from './view.ts';
 
 /** With more runs, the grounds of their verdicts would push all else off the screen. */
 const VERDICTS_IN_FULL = 3;
@@ -30,14 +30,14 @@ function showLegend(legend: Element, panels: readonly Panel[]): void {
 
 function showPanel(figures: Element, { curves, levels, ...plot }: Panel): void {
   const inMinutes = view.axis === 'seconds' && runs.some(({ rows }) => (rows.at(-1)?.seconds ?? 0) > 180);
-  const isShown = ({ name }: Line): boolean => !view.hidden.includes(name);
+  const isShown = ({ name }: LineStyle): boolean => !view.hidden.includes(name);
   const scaled = curves.filter(isShown).map((curve) => ({
     ...curve,
     points: curve.points.map((point) => (inMinutes ? { ...point, x: point.x / 60 } : point)),
   }));
   const xTitle = inMinutes ? 'minutes' : view.axis;
-  const drawing = drawCurves(pen, { ...plot, xTitle, curves: scaled, levels: levels.filter(isShown) });
-  figures.append(figure(pen, drawing, plot.title));
+  const drawing = drawCurves(dom, { ...plot, xTitle, curves: scaled, levels: levels.filter(isShown) });
+  figures.append(figure(dom, drawing, plot.title));
 }
 
 function showView(): void {
@@ -56,8 +56,8 @@ function showView(): void {
   window.scrollTo({ top: scrollY });
 }
 
-function chosenView(control: HTMLInputElement): View {
-  if (!control.closest('.legend')) return { ...view, axis: axisChoice.value as Axis, grouped: groupChoice.checked };
+function chosenView(control: HTMLInputElement): ReportView {
+  if (!control.closest('.legend')) return { ...view, axis: axisChoice.value as XAxis, grouped: groupChoice.checked };
   const others = view.hidden.filter((name) => name !== control.value);
   return { ...view, hidden: control.checked ? others : [...others, control.value] };
 }
@@ -80,7 +80,7 @@ byId('seeds').hidden = seedGroups.length === runs.length;
 byId('methods').hidden = new Set(runs.map(({ method }) => method)).size === 1;
 byId('comparison').hidden = differences.length === 1;
 byId<HTMLDetailsElement>('whole').open = runs.length === 1;
-showTable('summary', summaryTable(runs));
+showTable('summary', runSummaries(runs));
 showTable('differences', differences);
 showTable('config', configTable(runs, 'all'), true);
 fitTables();

@@ -4,12 +4,12 @@ import { type CurvePlot, curveLine, levelLine } from '../../figures/curves.ts';
 import type { ArenaSettings, Metric, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
 import type { ReportData } from '../data.ts';
-import { type Axis, groupCourses, ratingCurve } from './curves.ts';
-import type { Group } from './groups.ts';
+import { groupSeries, ratingCurve, type XAxis } from './curves.ts';
+import type { RunGroup } from './groups.ts';
 
 export type Panel = Omit<CurvePlot, 'xTitle'>;
 
-function ratingPanels({ runs }: ReportData, groups: readonly Group[], axis: Axis): Panel[] {
+function ratingPanels({ runs }: ReportData, groups: readonly RunGroup[], axis: XAxis): Panel[] {
   const others = runs.flatMap(({ ratings }) => ratings.filter(({ iteration }) => iteration === undefined));
   const names = [...new Set(others.map(({ name }) => name))];
   return runs.map((run) => {
@@ -26,7 +26,7 @@ function ratingPanels({ runs }: ReportData, groups: readonly Group[], axis: Axis
 }
 
 /** By the id of their section. Plots of what no run has logged are left out. */
-export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis): Record<string, Panel[]> {
+export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XAxis): Record<string, Panel[]> {
   const arenaSettings = data.runs.flatMap((run) => Object.values(run.arenaSettings));
   const varies = (key: keyof ArenaSettings): boolean => new Set(arenaSettings.map((each) => each[key])).size > 1;
 
@@ -43,7 +43,7 @@ export function panelsOf(data: ReportData, groups: readonly Group[], axis: Axis)
       return { ...run, rows: rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows };
     };
     const curves = groups.flatMap(({ name, runs }, index) =>
-      groupCourses({ runs: runs.map(part) }, metric, axis).map((course) => ({ ...curveLine(name, index), ...course })),
+      groupSeries({ runs: runs.map(part) }, metric, axis).map((series) => ({ ...curveLine(name, index), ...series })),
     );
     return { title, yTitle, curves, levels: [] };
   }

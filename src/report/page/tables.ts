@@ -57,7 +57,7 @@ const SUMMARY: Readonly<Record<string, (run: RunLog, last: MetricsRow) => string
   },
 };
 
-export function summaryTable(runs: readonly RunLog[]): Table {
+export function runSummaries(runs: readonly RunLog[]): Table {
   const rows = runs.map((run) => {
     const last = run.rows.at(-1);
     return [run.name, ...Object.values(SUMMARY).map((describe) => (last ? describe(run, last) : ABSENT))];

@@ -1,23 +1,23 @@
 // The reader's choices live in the address, so they survive a reload, Back and a copied link.
-import { AXES, type Axis } from './curves.ts';
+import { X_AXES, type XAxis } from './curves.ts';
 
-export interface View {
-  readonly axis: Axis;
+export interface ReportView {
+  readonly axis: XAxis;
   readonly grouped: boolean;
   /** The names of the lines that are not drawn. */
   readonly hidden: readonly string[];
 }
 
-export function viewInAddress(): View {
+export function viewInAddress(): ReportView {
   const fields = new URLSearchParams(location.hash.slice(1));
   return {
-    axis: AXES.find((axis) => axis === fields.get('axis')) ?? 'seconds',
+    axis: X_AXES.find((axis) => axis === fields.get('axis')) ?? 'seconds',
     grouped: fields.get('seeds') !== 'apart',
     hidden: fields.getAll('hide'),
   };
 }
 
-export function putInAddress({ axis, grouped, hidden }: View): void {
+export function putInAddress({ axis, grouped, hidden }: ReportView): void {
   const fields = [['axis', axis], ...(grouped ? [] : [['seeds', 'apart']]), ...hidden.map((name) => ['hide', name])];
   try {
     history.replaceState(null, '', `#${new URLSearchParams(fields)}`);

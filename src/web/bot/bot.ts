@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.ts';
 import type { Rules } from '../../env/rules.ts';
 import { createBot, needsNetwork, rulesAskedFor } from '../../play/bot.ts';
 import type { Bot, BotOptions } from '../../play/bot-types.ts';
-import { type Connection, Thread } from '../../play/thread.ts';
+import { Thread, type WorkerConnection } from '../../play/thread.ts';
 import { connect } from '../connection.ts';
 import { type DownloadedModel, downloadModel, downloadRules } from '../download.ts';
 import { startWorker } from './start-worker.ts';
@@ -23,7 +23,7 @@ export function modelAt(url: string | URL): ModelSource {
 }
 
 /** Bundlers make a chunk of its own of this import, which a page downloads only when it first needs it. */
-async function connectToSolver(rules: Rules): Promise<Connection> {
+async function connectToSolver(rules: Rules): Promise<WorkerConnection> {
   const { WORKER_SOURCE: source, BOOKS } = await import('./solver-worker.generated.ts');
   return connect(startWorker(source), BOOKS[rules]);
 }
@@ -31,7 +31,7 @@ async function connectToSolver(rules: Rules): Promise<Connection> {
 export async function botWith(source: ModelSource, options: BotOptions): Promise<Bot> {
   let files: Awaited<ReturnType<ModelSource['load']>> | undefined;
   let rules = rulesAskedFor(options);
-  async function connectToNetwork(): Promise<Connection> {
+  async function connectToNetwork(): Promise<WorkerConnection> {
     files ??= await source.load();
     const { worker = WORKER_SOURCE, ...model } = files;
     const connection = await connect(startWorker(worker), { model, rules });

@@ -21,11 +21,11 @@ export function serveNetwork(evaluatorOf: (model: Model) => Evaluator | Promise<
     const evaluator = (): Evaluator => loaded ?? lacking();
     return {
       greeting: model && requireSameRules(model.info.rules, rules),
-      async answer(question) {
-        if (question.kind === 'predict') return predict(evaluator(), question.position);
-        if (question.kind !== 'move') return lacking();
-        const player = await builtInPlayer(question.blueprint, { evaluator, solver: lacking });
-        return player.act(question.position, createRandom(question.seed));
+      async answer(request) {
+        if (request.kind === 'predict') return predict(evaluator(), request.position);
+        if (request.kind !== 'move') return lacking();
+        const player = await builtInPlayer(request.blueprint, { evaluator, solver: lacking });
+        return player.act(request.position, createRandom(request.seed));
       },
     };
   });

@@ -9,5 +9,5 @@ function noNetwork(): never {
 
 serve((base64Book: string) => {
   const solver = webSolver(Uint8Array.from(atob(base64Book), (mark) => mark.charCodeAt(0)));
-  return { answer: (question) => answer(question, { evaluator: noNetwork, solver: () => solver }) };
+  return { answer: (request) => answer(request, { evaluator: noNetwork, solver: () => solver }) };
 });

@@ -1,4 +1,4 @@
-import { penFor } from '../../figures/pen.ts';
+import { domOf } from '../../figures/dom.ts';
 import { pieceShapes } from '../../figures/piece.ts';
 
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
@@ -24,11 +24,11 @@ export function button(className: string, onClick: () => void, ...children: read
   return made;
 }
 
-const pen = penFor(document);
-export const { svg } = pen;
+const dom = domOf(document);
+export const { svg } = dom;
 
 export function drawPiece(piece: number): SVGElement {
-  return svg('svg', { class: 'piece', viewBox: '0 0 60 80', 'aria-hidden': 'true' }, pieceShapes(pen, piece));
+  return svg('svg', { class: 'piece', viewBox: '0 0 60 80', 'aria-hidden': 'true' }, pieceShapes(dom, piece));
 }
 
 /** Leaves equal text alone, so that a screen reader does not repeat a live region. */

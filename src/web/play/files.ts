@@ -72,18 +72,18 @@ function save(name: string, text: string): void {
 }
 
 /** What is on the board: the set-up, or the game as far as it is shown. */
-function saveRecord({ scene, settingUp, playing }: Page): void {
-  const record = scene === settingUp ? { start: settingUp.position(), actions: [] } : recordOf(playing.game);
+function saveRecord({ mode, settingUp, playing }: Page): void {
+  const record = mode === settingUp ? { start: settingUp.position(), actions: [] } : recordOf(playing.game);
   save('quarto-game.txt', `${formatRecord(record)}\n`);
-  if (scene !== settingUp && record.actions.length < playing.game.actions.length) {
+  if (mode !== settingUp && record.actions.length < playing.game.actions.length) {
     notify('Saved the game up to the move shown.');
   }
 }
 
-async function copyLink({ link, scene, settingUp }: Page): Promise<void> {
+async function copyLink({ link, mode, settingUp }: Page): Promise<void> {
   try {
     await navigator.clipboard.writeText(new URL(`#${link}`, location.href).href);
-    notify(`Copied a link to this ${scene === settingUp ? 'set-up' : 'game'}.`);
+    notify(`Copied a link to this ${mode === settingUp ? 'set-up' : 'game'}.`);
   } catch {
     notify('Copy the link from the address bar: it always carries what is on the board.');
   }

@@ -1,4 +1,4 @@
-export interface Job<Result> {
+export interface BackgroundJob<Result> {
   /** What it has yielded last. */
   readonly latest?: Result;
   readonly failure?: Error;
@@ -24,7 +24,7 @@ export class Jobs {
   }
 
   /** Starts `work` unless it has been started for this key already. */
-  want<Result>(key: string, work: Work<Result>, onResult?: (result: Result) => void): Job<Result> {
+  want<Result>(key: string, work: Work<Result>, onResult?: (result: Result) => void): BackgroundJob<Result> {
     this.#wanted.add(key);
     const running = this.#running.get(key);
     const job = running ?? { stop: new AbortController() };
@@ -32,7 +32,7 @@ export class Jobs {
     job.onResult = onResult;
     this.#running.set(key, job);
     if (!running) void this.#run(job, work);
-    return job as Job<Result>;
+    return job as BackgroundJob<Result>;
   }
 
   /** Cancels the jobs that were not asked for since the last call, and gives a failure among the others. */

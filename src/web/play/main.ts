@@ -9,11 +9,11 @@ import { settingsCard } from './cards/settings.ts';
 import { byId, onClick } from './dom.ts';
 import { wireFiles } from './files.ts';
 import { parseLink } from './link.ts';
-import { isUntouched, settingsOf } from './memory.ts';
+import { isUntouched, settingsOfGame } from './memory.ts';
+import { GameMode } from './modes/game.ts';
+import { SetUpMode } from './modes/setup.ts';
 import { guarded, notify } from './notice.ts';
 import { Page } from './page.ts';
-import { GameScene } from './scenes/game.ts';
-import { SetUpScene } from './scenes/setup.ts';
 import { SECTIONS } from './view.ts';
 
 const site: Site = JSON.parse(byId('site').textContent ?? '');
@@ -23,21 +23,21 @@ const { memory } = page;
 /** A link leaves the remembered game alone. One that was played elsewhere counts for no result here. */
 function visit(game: Game): void {
   const known = isUntouched(game) ? game : memory.find(game);
-  page.playing = new GameScene(page, known ?? { ...game, practice: true }, game.practice === true);
+  page.playing = new GameMode(page, known ?? { ...game, practice: true }, game.practice === true);
   if (!known) memory.keep(page.playing.game);
 }
 
 function followAddress(): void {
-  let draft: SetUpScene | undefined;
+  let draft: SetUpMode | undefined;
   guarded('open that link', () => {
     if (location.hash.length <= 1) return;
     const linked = parseLink(location.hash.slice(1), site);
     if (!('draft' in linked)) return visit(linked);
     memory.keep(linked);
-    draft = new SetUpScene(page, linked.draft);
+    draft = new SetUpMode(page, linked.draft);
   });
   page.settingUp = draft ?? page.settingUp;
-  page.scene = draft ?? page.sceneOf(sectionInAddress());
+  page.mode = draft ?? page.modeOf(sectionInAddress());
 }
 
 /** The remembered game goes on if it is what the command line asks for, and is otherwise kept. */
@@ -45,7 +45,7 @@ function obeyCommandLine(): void {
   if (!memory.obeyRequest()) return;
   const { game } = page.playing;
   const isLinked = location.hash.length > 1 && !memory.isCurrent(game);
-  const played = settingsOf(game);
+  const played = settingsOfGame(game);
   const asked = Object.entries(site.request?.settings ?? {});
   if (!isLinked && asked.some(([key, value]) => played[key as keyof Settings] !== value))
     page.replaceGame(page.nextGame());

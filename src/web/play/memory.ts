@@ -4,7 +4,7 @@ import { emptyPosition } from '../../env/position.ts';
 import { RULE_SETS } from '../../env/rules.ts';
 import { continues, type Game, hasPersonActed } from '../../play/game.ts';
 import { NETWORK_LEVEL, PERSON, playsUnder } from '../../play/levels.ts';
-import { formatProgress, NO_PROGRESS, type Progress, parseProgress } from '../../play/progress.ts';
+import { formatProgress, NO_PROGRESS, type PlayerProgress, parseProgress } from '../../play/progress.ts';
 import type { Settings, Site } from '../../play/site.ts';
 import { type Bookmarks, formatBookmarks, NO_BOOKMARKS, parseBookmarks } from './bookmarks.ts';
 import { formatLink, type Linked, parseLink } from './link.ts';
@@ -45,7 +45,7 @@ function parseRemembered(text: string): Remembered {
   return version === 2 ? { ...remembered, kept: remembered.kept.map((link: string) => ({ link })) } : remembered;
 }
 
-export function settingsOf({ start, computer }: Game): Partial<Settings> {
+export function settingsOfGame({ start, computer }: Game): Partial<Settings> {
   return { rules: start.rules, opponent: computer?.opponent ?? PERSON, ...(computer && { computer: computer.seat }) };
 }
 
@@ -69,7 +69,7 @@ export function isSame(one: Linked, other: Linked): boolean {
 
 /** What this browser remembers for a site: the settings, every game and set-up, and the person's progress. */
 export class Memory {
-  readonly progress: Stored<Progress>;
+  readonly progress: Stored<PlayerProgress>;
   readonly #bookmarks: Stored<Bookmarks>;
   readonly #stored: Stored<Remembered>;
   readonly #site: Site;
@@ -204,6 +204,6 @@ export class Memory {
     );
     const kept = links.map((link) => ({ link }));
     const game = this.#open(links[0] ?? '') as Game | undefined;
-    return { settings: game ? settingsOf(game) : {}, hints: false, threats: false, current: links[0], kept };
+    return { settings: game ? settingsOfGame(game) : {}, hints: false, threats: false, current: links[0], kept };
   }
 }

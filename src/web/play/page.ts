@@ -7,50 +7,50 @@ import { byId, setText } from './dom.ts';
 import { Jobs } from './jobs.ts';
 import { formatLink } from './link.ts';
 import { isUntouched, Memory } from './memory.ts';
+import { GameMode } from './modes/game.ts';
+import type { ModeHost } from './modes/host.ts';
+import { SetUpMode } from './modes/setup.ts';
 import { notify, showFailure } from './notice.ts';
-import { GameScene } from './scenes/game.ts';
-import { SetUpScene } from './scenes/setup.ts';
-import type { Stage } from './scenes/stage.ts';
-import { Table } from './table.ts';
+import { TableButtons } from './table.ts';
 import { ToolRow } from './tools.ts';
-import { type Scene, SECTIONS, type Section, type View } from './view.ts';
+import { type Mode, type PageView, SECTIONS, type Section } from './view.ts';
 import { Workers } from './workers.ts';
 
 /** Something beside the table, redrawn with it. */
-export type Card = (view: View) => void;
+export type CardRenderer = (view: PageView) => void;
 
-/** The scene with which each section but the game's first opens. */
-type Openers = Readonly<Record<Exclude<Section, 'play'>, (page: Page) => Scene>>;
+/** The mode with which each section but the game's first opens. */
+type Openers = Readonly<Record<Exclude<Section, 'play'>, (page: Page) => Mode>>;
 
-/** Holds the game and the scene. The screen, the address and the workers' work follow from them. */
-export class Page implements Stage {
+/** Holds the game and the mode. The screen, the address and the workers' work follow from them. */
+export class Page implements ModeHost {
   readonly site: Site;
   readonly memory: Memory;
   readonly workers: Workers;
   readonly jobs = new Jobs(() => this.draw());
-  readonly cards: Card[] = [];
-  readonly table = new Table(
+  readonly cards: CardRenderer[] = [];
+  readonly table = new TableButtons(
     (action) => this.#choose(action),
     (action) => this.#view?.hints && this.ask(action),
   );
-  /** The game waits here while another scene has the table, and so does an unfinished set-up. */
-  playing: GameScene;
-  settingUp?: SetUpScene;
-  scene: Scene;
+  /** The game waits here while another mode has the table, and so does an unfinished set-up. */
+  playing: GameMode;
+  settingUp?: SetUpMode;
+  mode: Mode;
   /** The action whose hint is explained. */
   asked?: number;
   readonly #openers: Openers;
-  readonly #left: Partial<Record<Section, Scene>> = {};
+  readonly #left: Partial<Record<Section, Mode>> = {};
   readonly #tools = new ToolRow(byId('tools'), () => this.draw());
-  #view?: View;
+  #view?: PageView;
 
   constructor(site: Site, openers: Openers) {
     this.site = site;
     this.#openers = openers;
     this.memory = new Memory(site, notify);
     this.workers = new Workers(site);
-    this.playing = new GameScene(this, this.memory.game ?? this.nextGame());
-    this.scene = this.playing;
+    this.playing = new GameMode(this, this.memory.game ?? this.nextGame());
+    this.mode = this.playing;
   }
 
   /** The link to the set-up or the game. */
@@ -58,9 +58,9 @@ export class Page implements Stage {
     return this.#view?.link ?? formatLink(this.playing.game);
   }
 
-  /** Gives the table to `scene`, and brings the eye and the keyboard to it. */
-  show(scene: Scene, isNewEntry = false): void {
-    this.scene = scene;
+  /** Gives the table to `mode`, and brings the eye and the keyboard to it. */
+  show(mode: Mode, isNewEntry = false): void {
+    this.mode = mode;
     this.draw(isNewEntry);
     scrollTo(0, 0);
     if (this.#view?.usable.length === 0 && this.#view.tools.some((tool) => tool.primary)) this.#tools.focus();
@@ -68,12 +68,12 @@ export class Page implements Stage {
   }
 
   /** A section is found as it was left. */
-  sceneOf(section: Section): Scene {
+  modeOf(section: Section): Mode {
     return section === 'play' ? this.playing : (this.#left[section] ?? this.#openers[section](this));
   }
 
   open(section: Section): void {
-    this.show(section === 'play' ? (this.settingUp ?? this.playing) : this.sceneOf(section));
+    this.show(section === 'play' ? (this.settingUp ?? this.playing) : this.modeOf(section));
   }
 
   /** The game that the settings ask for. */
@@ -84,11 +84,11 @@ export class Page implements Stage {
 
   /** Makes `game` the one that is played and remembered. The last one stays among the kept games. */
   replaceGame(game: Game): void {
-    const isShown = this.scene === this.playing;
+    const isShown = this.mode === this.playing;
     this.memory.keep(game);
     this.memory.setCurrent(game);
-    this.playing = new GameScene(this, game);
-    if (isShown) this.scene = this.playing;
+    this.playing = new GameMode(this, game);
+    if (isShown) this.mode = this.playing;
   }
 
   begin(game: Game): void {
@@ -108,13 +108,13 @@ export class Page implements Stage {
   /** Settings are for the next game. They apply at once only where nothing is lost by it. */
   changeSettings(change: Partial<Settings>): void {
     this.memory.setSettings(change);
-    if (change.rules && this.scene === this.settingUp) this.settingUp.setRules(change.rules);
+    if (change.rules && this.mode === this.settingUp) this.settingUp.setRules(change.rules);
     if (isUntouched(this.playing.game)) this.replaceGame(this.nextGame());
     this.draw();
   }
 
   setUp(draft: Position): void {
-    this.settingUp = new SetUpScene(this, draft);
+    this.settingUp = new SetUpMode(this, draft);
     this.show(this.settingUp);
   }
 
@@ -130,9 +130,9 @@ export class Page implements Stage {
   }
 
   draw(isNewEntry = false): void {
-    const [before, view] = [this.#view, this.scene.view()];
+    const [before, view] = [this.#view, this.mode.view()];
     this.#view = view;
-    this.#left[view.section] = this.scene;
+    this.#left[view.section] = this.mode;
     if (!view.hints) this.asked = undefined;
     showFailure(this.jobs.settle());
     writeAddress(this.link, view.section, isNewEntry);
@@ -141,7 +141,7 @@ export class Page implements Stage {
     showFrame(view, this.site);
     for (const card of this.cards) card(view);
     // Where an exercise has ended, the keyboard goes on to what comes next.
-    const offersMore = (each?: View): boolean => each?.tools.some((tool) => tool.primary) ?? false;
+    const offersMore = (each?: PageView): boolean => each?.tools.some((tool) => tool.primary) ?? false;
     if (view.section !== 'play' && offersMore(view) && !offersMore(before) && this.table.hasKeyboard)
       this.#tools.focus();
   }
@@ -154,7 +154,7 @@ export class Page implements Stage {
     const usable = this.#view?.usable ?? [];
     if (usable.includes(action)) {
       this.asked = undefined;
-      this.scene.choose(action);
+      this.mode.choose(action);
       this.draw();
     } else if (usable.length > 0 && isGive(action) !== isGive(usable[0])) {
       notify(isGive(action) ? 'First place the piece in hand on the board.' : 'First choose a piece to give.');
@@ -162,7 +162,7 @@ export class Page implements Stage {
   }
 }
 
-function showFrame({ section, status, position, usable, isHalted }: View, site: Site): void {
+function showFrame({ section, status, position, usable, isHalted }: PageView, site: Site): void {
   document.body.dataset.section = section;
   for (const each of SECTIONS) byId(`to-${each}`).setAttribute('aria-current', String(each === section));
   byId('table').classList.toggle('over', isHalted || (usable.length === 0 && isOver(position)));

@@ -30,7 +30,7 @@ function moveFocus(event: KeyboardEvent): void {
   buttons[buttons.indexOf(event.target as HTMLButtonElement) + step]?.focus();
 }
 
-/** A mouse that only crosses a spot, on its way to a button, does not point at it. */
+/** A mouse that only crosses a cell or a piece, on its way to a button, does not point at it. */
 const REST_MS = 200;
 
 function onMouseRest(target: HTMLElement, listener: () => void): void {
@@ -42,20 +42,20 @@ function onMouseRest(target: HTMLElement, listener: () => void): void {
   target.addEventListener('pointerleave', () => clearTimeout(timer));
 }
 
-type Spot = Readonly<Record<'button' | 'holder' | 'badge' | 'flag', HTMLElement>>;
+type ActionButton = Readonly<Record<'button' | 'holder' | 'badge' | 'flag', HTMLElement>>;
 
 /** The board, the pieces still to be given, and the piece in hand: a button for each of the 32 actions. */
-export class Table {
-  readonly #spots: Spot[];
+export class TableButtons {
+  readonly #actions: ActionButton[];
   #usable: readonly number[] = [];
 
   /** `onPoint` hears of the action that the mouse or the keyboard has come to. */
   constructor(onChoose: (action: number) => void, onPoint: (action: number) => void) {
-    this.#spots = Array.from({ length: ACTIONS }, (_, action) => {
+    this.#actions = Array.from({ length: ACTIONS }, (_, action) => {
       const [holder, badge, flag] = ['holder', 'badge', 'flag'].map((kind) => element('span', kind));
       const name = element('span', 'name', actionName(action));
       const made = button(
-        `spot ${isGive(action) ? 'reserve' : 'cell'}`,
+        `action ${isGive(action) ? 'reserve' : 'cell'}`,
         () => onChoose(action),
         name,
         holder,
@@ -67,20 +67,20 @@ export class Table {
       made.addEventListener('focus', () => this.#setTabStops());
       return { holder, badge, flag, button: made };
     });
-    const buttons = this.#spots.map((spot) => spot.button);
+    const buttons = this.#actions.map((each) => each.button);
     byId('pieces').append(...buttons.slice(0, PLACE));
     byId('board').append(...buttons.slice(PLACE));
     for (const grid of ['pieces', 'board']) byId(grid).addEventListener('keydown', moveFocus);
   }
 
   get hasKeyboard(): boolean {
-    return this.#spots.some((spot) => spot.button.matches(':focus-visible'));
+    return this.#actions.some((each) => each.button.matches(':focus-visible'));
   }
 
   show(view: TableView): void {
     const { position, usable, lastPlacement, asked } = view;
     const lines = winningLines(position);
-    this.#spots.forEach(({ button, holder, badge, flag }, action) => {
+    this.#actions.forEach(({ button, holder, badge, flag }, action) => {
       const wins = lines.some((line) => line.cells.includes(action - PLACE));
       const marks = showMark(flag, threatMark(view, action)) + showMark(badge, hintMark(view, action));
       const label = labelOf(position, action) + (wins ? ', in the winning line' : '') + marks;
@@ -108,23 +108,23 @@ export class Table {
   }
 
   focus(): void {
-    this.#spots[this.#usable[0] ?? PLACE].button.focus({ preventScroll: true });
+    this.#actions[this.#usable[0] ?? PLACE].button.focus({ preventScroll: true });
   }
 
   /** The board is one stop of the Tab key, and the pieces are another. */
   #setTabStops(): void {
-    const focused = this.#spots.findIndex((spot) => spot.button === document.activeElement);
+    const focused = this.#actions.findIndex((each) => each.button === document.activeElement);
     const stops = [0, PLACE].map(
       (first) => [focused, ...this.#usable].find((action) => action >= first && action < first + PLACE) ?? first,
     );
-    for (const [action, { button }] of this.#spots.entries()) button.tabIndex = stops.includes(action) ? 0 : -1;
+    for (const [action, { button }] of this.#actions.entries()) button.tabIndex = stops.includes(action) ? 0 : -1;
   }
 
   /** The keyboard goes from the board to the pieces and back, as the turn does. */
   #followWithFocus(usable: readonly number[]): void {
     const changed = usable.join() !== this.#usable.join();
     this.#usable = usable;
-    const focused = this.#spots.findIndex((spot) => spot.button.matches(':focus-visible'));
-    if (changed && focused >= 0 && !usable.includes(focused)) this.#spots[usable[0]]?.button.focus();
+    const focused = this.#actions.findIndex((each) => each.button.matches(':focus-visible'));
+    if (changed && focused >= 0 && !usable.includes(focused)) this.#actions[usable[0]]?.button.focus();
   }
 }

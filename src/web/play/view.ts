@@ -1,6 +1,6 @@
 import type { Position } from '../../env/position.ts';
 import type { Threat } from '../../play/threats.ts';
-import type { Hints, Review } from './workers.ts';
+import type { Hints, ReviewSoFar } from './workers.ts';
 
 export const SECTIONS = ['play', 'learn', 'puzzles'] as const;
 export type Section = (typeof SECTIONS)[number];
@@ -42,23 +42,23 @@ export interface Advice {
   readonly tools?: readonly Tool[];
 }
 
-/** All that is on the screen for one scene. */
-export interface View extends TableView {
+/** All that is on the screen for one mode. */
+export interface PageView extends TableView {
   readonly section: Section;
   readonly status: Status;
   readonly tools: readonly Tool[];
   readonly advice?: Advice;
   /** Play has stopped at a wrong action, and the advice says why. */
   readonly isHalted?: boolean;
-  readonly review?: Review;
+  readonly review?: ReviewSoFar;
   /** The part of the address after "#", where it is not the game's. */
   readonly link?: string;
 }
 
 /** One use of the table: a game, a set-up, the lesson, a puzzle, or a line of best play. */
-export interface Scene {
+export interface Mode {
   /** Also asks for the background work that the view needs. */
-  view(): View;
+  view(): PageView;
   /** Takes one of the view's usable actions. */
   choose(action: number): void;
 }

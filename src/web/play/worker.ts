@@ -47,12 +47,12 @@ function equipmentFor(model: SiteModel): Equipment {
 serve((models: readonly SiteModel[]) => {
   let held: { readonly rules: string; readonly equipment: Equipment } | undefined;
   return {
-    answer(question) {
-      const { rules } = question.kind === 'puzzle' ? question.request : question.position;
+    answer(request) {
+      const { rules } = request.kind === 'puzzle' ? request.request : request.position;
       const model = models.find((each) => each.rules === rules);
       if (!model) throw new InputError(`this page does not offer the ${rules} rules`);
       if (held?.rules !== rules) held = { rules, equipment: equipmentFor(model) };
-      return answer(question, held.equipment);
+      return answer(request, held.equipment);
     },
   };
 });

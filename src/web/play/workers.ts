@@ -4,7 +4,7 @@ import type { Explanation } from '../../play/explanation.ts';
 import { type Attempt, type ExplainedMistake, explainMistakes, judgeAttempt } from '../../play/mistakes.ts';
 import type { Puzzle, PuzzleRequest } from '../../play/puzzles.ts';
 import type { Site, SiteModel } from '../../play/site.ts';
-import { type Connection, Thread } from '../../play/thread.ts';
+import { Thread, type WorkerConnection } from '../../play/thread.ts';
 import type { Blueprint } from '../../players/built-in.ts';
 import { connect } from '../connection.ts';
 
@@ -15,7 +15,7 @@ export interface Hints {
   readonly favourite?: number;
 }
 
-export interface Review {
+export interface ReviewSoFar {
   readonly mistakes: readonly ExplainedMistake[];
   readonly done: boolean;
 }
@@ -35,7 +35,7 @@ export class Workers {
 
   constructor(site: Site) {
     const models = site.models.map(withAbsoluteFolders);
-    const start = (): Promise<Connection> => connect(new Worker(new URL('./worker.ts', import.meta.url)), models);
+    const start = (): Promise<WorkerConnection> => connect(new Worker(new URL('./worker.ts', import.meta.url)), models);
     this.#opponent = new Thread(start);
     this.#coach = new Thread(start);
   }
@@ -60,7 +60,7 @@ export class Workers {
     yield { explanations, favourite: await this.#coach.ask({ kind: 'favourite', position }, signal) };
   }
 
-  async *review(record: GameRecord, signal: AbortSignal): AsyncGenerator<Review> {
+  async *review(record: GameRecord, signal: AbortSignal): AsyncGenerator<ReviewSoFar> {
     const mistakes: ExplainedMistake[] = [];
     for await (const mistake of explainMistakes(this.#coach.coach(signal), record)) {
       mistakes.push(mistake);

@@ -3,14 +3,14 @@ import { FAULTLESS } from '../../../play/coach.ts';
 import { sidesIn } from '../../../play/game.ts';
 import { describeExplainedMistake, type ExplainedMistake, refutationOf } from '../../../play/mistakes.ts';
 import { button, byId, element, refill, setText } from '../dom.ts';
-import type { Card, Page } from '../page.ts';
-import { LineScene } from '../scenes/line.ts';
+import { LineMode } from '../modes/line.ts';
+import type { CardRenderer, Page } from '../page.ts';
 import { ToolRow } from '../tools.ts';
-import type { Review } from '../workers.ts';
+import type { ReviewSoFar } from '../workers.ts';
 import { chipContents } from './moves.ts';
 
 /** The coach's words, and under hints a button for each choice, since a finger cannot point without playing. */
-export function adviceCard(page: Page): Card {
+export function adviceCard(page: Page): CardRenderer {
   const tools = new ToolRow(byId('advice-tools'), () => page.draw());
   return ({ advice, hints, asked }) => {
     byId('coach').hidden = !advice;
@@ -27,14 +27,14 @@ export function adviceCard(page: Page): Card {
   };
 }
 
-function verdictOf({ mistakes, done }: Review): string {
+function verdictOf({ mistakes, done }: ReviewSoFar): string {
   if (!done) return 'The solver is still working back through the game…';
   if (mistakes.length === 0) return FAULTLESS;
   const count = mistakes.length === 1 ? 'One action' : `${mistakes.length} actions`;
   return `${count} changed the result.`;
 }
 
-export function reviewCard(page: Page): Card {
+export function reviewCard(page: Page): CardRenderer {
   let shown: readonly ExplainedMistake[] = [];
   // An item that reads the same outlives its review, so its buttons find their mistake by its place.
   function retry(place: number): void {
@@ -42,7 +42,7 @@ export function reviewCard(page: Page): Card {
     page.show(page.playing);
   }
   function stepThrough(place: number): void {
-    page.show(new LineScene(page, refutationOf(shown[place]), page.playing.game.names));
+    page.show(new LineMode(page, refutationOf(shown[place]), page.playing.game.names));
   }
   function itemOf(mistake: ExplainedMistake, place: number): HTMLElement {
     const { game } = page.playing;

@@ -4,12 +4,12 @@ import { currentPosition, summarize } from '../../../play/game.ts';
 import { button, byId, element, onClick, refill, setText } from '../dom.ts';
 import type { Linked } from '../link.ts';
 import { isSame, type Kept } from '../memory.ts';
-import type { Card, Page } from '../page.ts';
+import type { CardRenderer, Page } from '../page.ts';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** The ways back to earlier games and set-ups, and on from the position shown. */
-export function gamesCard(page: Page): Card {
+export function gamesCard(page: Page): CardRenderer {
   let listed: readonly Kept[] = [];
   const summaries = new WeakMap<Linked, string>();
   function summaryOf(linked: Linked): string {
@@ -36,14 +36,14 @@ export function gamesCard(page: Page): Card {
   onClick('setup', () => (page.settingUp ? page.show(page.settingUp) : page.setUp(currentPosition(page.playing.game))));
   onClick('take-over', () => page.beginFrom(currentPosition(page.playing.game)));
   return ({ position }) => {
-    const shown = page.scene === page.settingUp ? { draft: position } : page.playing.game;
+    const shown = page.mode === page.settingUp ? { draft: position } : page.playing.game;
     listed = page.memory.kept.filter(({ linked }) => !isSame(linked, shown));
     byId('kept-card').hidden = listed.length === 0;
     refill(byId('kept'), listed.map(itemOf));
-    setText(byId('setup'), page.settingUp && page.scene !== page.settingUp ? 'Resume set-up' : 'Set up');
+    setText(byId('setup'), page.settingUp && page.mode !== page.settingUp ? 'Resume set-up' : 'Set up');
     const opponent = page.site.opponents.find(({ id }) => id === page.memory.settings.opponent);
     const isNew = opponent !== undefined && opponent.id !== page.playing.game.computer?.opponent;
-    byId('take-over').hidden = !isNew || page.scene !== page.playing || isOver(position);
+    byId('take-over').hidden = !isNew || page.mode !== page.playing || isOver(position);
     setText(byId('take-over'), `Play ${opponent?.name} from here`);
   };
 }

@@ -3,23 +3,23 @@ import { isGive, sideToAct } from '../../../env/position.ts';
 import { positionsOf } from '../../../env/record.ts';
 import { describeAction, turnOf } from '../../../play/coach.ts';
 import { button, byId, drawPiece, element, onClick, refill, setText } from '../dom.ts';
-import type { Card, Page } from '../page.ts';
+import type { CardRenderer, Page } from '../page.ts';
 
 export function chipContents(action: number): (Node | string)[] {
   return isGive(action) ? [drawPiece(action), actionName(action)] : [actionName(action)];
 }
 
 /** A row for each turn, with a button for each action. */
-export function movesCard(page: Page): Card {
+export function movesCard(page: Page): CardRenderer {
   function goTo(shown: number): void {
     page.playing.goTo(shown);
-    page.scene = page.playing;
+    page.mode = page.playing;
     page.draw();
     byId('board-frame').scrollIntoView({ block: 'nearest' });
   }
   onClick('ask-review', () => {
     page.playing.askForReview();
-    page.scene = page.playing;
+    page.mode = page.playing;
     page.draw();
     byId('review').scrollIntoView({ block: 'nearest' });
   });

@@ -7,11 +7,11 @@ import { RULES_OF_THUMB, TOPICS, type Topic } from '../../../play/rules-of-thumb
 import { GOALS } from '../../../solver/goal.ts';
 import type { Bookmarks, Exercise } from '../bookmarks.ts';
 import { button, byId, element, offer, onClick, setText } from '../dom.ts';
+import { LessonMode } from '../modes/lesson.ts';
+import { PuzzleMode } from '../modes/puzzle.ts';
 import { notify } from '../notice.ts';
-import type { Card, Page } from '../page.ts';
-import { LessonScene } from '../scenes/lesson.ts';
-import { PuzzleScene } from '../scenes/puzzle.ts';
-import type { Scene } from '../view.ts';
+import type { CardRenderer, Page } from '../page.ts';
+import type { Mode } from '../view.ts';
 import { ruleOptions } from './settings.ts';
 
 const MISTAKES = 'mistakes';
@@ -42,30 +42,30 @@ function deal(page: Page, mayReturn: boolean, last?: Puzzle): Exercise | PuzzleR
 }
 
 /** Every other puzzle is one that went wrong before, while there are any. */
-function puzzlesFrom(page: Page, first: Exercise | PuzzleRequest): PuzzleScene {
-  return new PuzzleScene(page, first, (last) => deal(page, last.depth !== undefined, last.puzzle));
+function puzzlesFrom(page: Page, first: Exercise | PuzzleRequest): PuzzleMode {
+  return new PuzzleMode(page, first, (last) => deal(page, last.depth !== undefined, last.puzzle));
 }
 
-export function puzzles(page: Page): Scene {
+export function puzzles(page: Page): Mode {
   const { puzzle: inHand } = page.memory.bookmarks;
   return puzzlesFrom(page, inHand && isOffered(page, inHand.puzzle) ? inHand : deal(page, true));
 }
 
-function examples(page: Page, topic: Topic, first?: Exercise): PuzzleScene {
+function examples(page: Page, topic: Topic, first?: Exercise): PuzzleMode {
   const example = (): PuzzleRequest => ({ rules: page.memory.settings.rules, seed: Math.random(), topic });
-  return new PuzzleScene(page, first ?? example(), example);
+  return new PuzzleMode(page, first ?? example(), example);
 }
 
-export function learn(page: Page): Scene {
+export function learn(page: Page): Mode {
   const { guide, lesson } = page.memory.bookmarks;
   if (guide?.topic && isOffered(page, guide.puzzle)) return examples(page, guide.topic, guide);
-  return new LessonScene(page, lesson.step, lesson.chosen);
+  return new LessonMode(page, lesson.step, lesson.chosen);
 }
 
-export function puzzlesCard(page: Page): Card {
+export function puzzlesCard(page: Page): CardRenderer {
   function restart(change: Partial<Bookmarks> = {}): void {
     page.memory.mark(change);
-    page.scene = puzzlesFrom(page, deal(page, false));
+    page.mode = puzzlesFrom(page, deal(page, false));
     page.draw();
   }
   const own = new Option('', MISTAKES);
@@ -92,8 +92,8 @@ export function puzzlesCard(page: Page): Card {
   };
 }
 
-export function guideCard(page: Page): Card {
-  onClick('lesson', () => page.show(new LessonScene(page)));
+export function guideCard(page: Page): CardRenderer {
+  onClick('lesson', () => page.show(new LessonMode(page)));
   const figures = TOPICS.map((topic) => {
     const { title, advice } = RULES_OF_THUMB[topic];
     const play = button('', () => page.show(examples(page, topic)), 'Play a position');

@@ -3,8 +3,8 @@ import { LEVELS, PERSON, playsUnder } from '../../../play/levels.ts';
 import { tallyOf } from '../../../play/progress.ts';
 import type { Settings, Site } from '../../../play/site.ts';
 import { byId, element, offer, onClick, setText } from '../dom.ts';
-import { settingsOf } from '../memory.ts';
-import type { Card, Page } from '../page.ts';
+import { settingsOfGame } from '../memory.ts';
+import type { CardRenderer, Page } from '../page.ts';
 
 const RULE_LABELS: Readonly<Record<Rules, string>> = { standard: 'Standard', advanced: 'Advanced: 2×2 too' };
 
@@ -13,7 +13,7 @@ export function ruleOptions({ models }: Site): HTMLOptionElement[] {
 }
 
 /** The settings for the next game, with the levels as a ladder and the person's results on it. */
-export function settingsCard(page: Page): Card {
+export function settingsCard(page: Page): CardRenderer {
   const rungs = [...page.site.opponents, { id: PERSON, name: 'Another person', manner: '' }].map(
     ({ id, name, manner }) => {
       const radio = Object.assign(element('input', ''), { type: 'radio', name: 'opponent', value: id });
@@ -48,7 +48,7 @@ export function settingsCard(page: Page): Card {
     );
     [seat.value, rules.value] = [String(settings.computer), settings.rules];
     seat.disabled = settings.opponent === PERSON;
-    const played = Object.entries(settingsOf(page.playing.game));
+    const played = Object.entries(settingsOfGame(page.playing.game));
     byId('start').classList.toggle(
       'primary',
       played.some(([key, value]) => settings[key as keyof Settings] !== value),

@@ -1,10 +1,10 @@
 import type { Table } from '../../base/format.ts';
 import type { Position } from '../../env/position.ts';
-import { drawBoard, type Marks } from '../../figures/board.ts';
+import { type BoardMarks, drawBoard } from '../../figures/board.ts';
 import { figure } from '../../figures/figure.ts';
-import { figures, handout, pen, table } from './handout.ts';
+import { figures, nodeDom, resultPage, table } from './html.ts';
 
-export interface ShownMistake extends Marks {
+export interface ShownMistake extends BoardMarks {
   readonly position: Position;
   readonly turn: number;
   readonly words: string;
@@ -17,10 +17,10 @@ export interface ShownGame {
 }
 
 export function reviewPage(about: string, summary: Table, games: readonly ShownGame[]): string {
-  const { html } = pen;
+  const { html } = nodeDom;
   const board = (game: number, mistake: ShownMistake): HTMLElement =>
-    figure(pen, drawBoard(pen, mistake.position, mistake), `game ${game} turn ${mistake.turn}`, mistake.words);
-  return handout('review', 'Review', [
+    figure(nodeDom, drawBoard(nodeDom, mistake.position, mistake), `game ${game} turn ${mistake.turn}`, mistake.words);
+  return resultPage('review', 'Review', [
     table(summary),
     html(
       'p',

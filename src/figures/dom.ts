@@ -4,7 +4,7 @@ export type Child = Node | string;
 type Make<Made> = (tag: string, attributes?: Attributes, ...children: readonly Child[]) => Made;
 
 /** Makes the elements of one document: a browser's, or one that Node builds. */
-export interface Pen {
+export interface Dom {
   readonly document: Document;
   readonly svg: Make<SVGElement>;
   readonly html: Make<HTMLElement>;
@@ -12,7 +12,7 @@ export interface Pen {
 
 export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 
-export function penFor(document: Document): Pen {
+export function domOf(document: Document): Dom {
   function maker<Made extends Element>(create: (tag: string) => Made): Make<Made> {
     return (tag, attributes = {}, ...children) => {
       const made = create(tag);

@@ -12,24 +12,24 @@ import {
 import { type Seats, sidesIn, YOU } from '../../../play/game.ts';
 import { describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
 import type { Aids } from '../memory.ts';
-import type { Advice, Tool, View } from '../view.ts';
-import { LineScene } from './line.ts';
-import type { Stage } from './stage.ts';
+import type { Advice, PageView, Tool } from '../view.ts';
+import type { ModeHost } from './host.ts';
+import { LineMode } from './line.ts';
 
-export function keyOf(position: Position): string {
+export function positionKey(position: Position): string {
   return `${position.rules} ${formatPosition(position)}`;
 }
 
-export function aidTool(page: Stage, aid: keyof Aids, label: string): Tool {
+export function aidTool(page: ModeHost, aid: keyof Aids, label: string): Tool {
   return { label, pressed: page.memory.aids[aid], use: () => page.memory.toggle(aid) };
 }
 
-export function stepThrough(page: Stage, explanation: Explanation, seats: Seats, label = 'Step through'): Tool[] {
+export function stepThrough(page: ModeHost, explanation: Explanation, seats: Seats, label = 'Step through'): Tool[] {
   if (explanation.value === 'D') return [];
-  return [{ label, use: () => page.show(new LineScene(page, explanation, seats.names)) }];
+  return [{ label, use: () => page.show(new LineMode(page, explanation, seats.names)) }];
 }
 
-export function withAdvice(view: View, { sentences, tools = [] }: Advice): View {
+export function withAdvice(view: PageView, { sentences, tools = [] }: Advice): PageView {
   const earlier = { sentences: [], tools: [], ...view.advice };
   return { ...view, advice: { sentences: [...earlier.sentences, ...sentences], tools: [...earlier.tools, ...tools] } };
 }
@@ -40,7 +40,7 @@ function triedOn(position: Position, asked?: number): Position | undefined {
   return looksAhead ? play(position, asked) : undefined;
 }
 
-export function withThreats(page: Stage, view: View): View {
+export function withThreats(page: ModeHost, view: PageView): PageView {
   const { position, asked } = view;
   if (!page.memory.aids.threats || isOver(position)) return view;
   const shown = triedOn(position, asked) ?? position;
@@ -48,9 +48,9 @@ export function withThreats(page: Stage, view: View): View {
   return withAdvice({ ...view, threats: threatsIn(shown), safe: safePieces(shown) }, { sentences: [sentence] });
 }
 
-export function withHints(page: Stage, view: View, seats: Seats): View {
+export function withHints(page: ModeHost, view: PageView, seats: Seats): PageView {
   const { position } = view;
-  const job = page.jobs.want(`hints ${keyOf(position)}`, (signal) => page.workers.hints(position, signal));
+  const job = page.jobs.want(`hints ${positionKey(position)}`, (signal) => page.workers.hints(position, signal));
   const hints = job.latest;
   const known = [...(hints?.explanations.values() ?? [])].filter((each) => each !== undefined);
   const best = known.length === hints?.explanations.size ? bestOf(known, hints.favourite) : undefined;

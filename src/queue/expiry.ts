@@ -12,7 +12,7 @@ const QUEUE_KEYS = [...JOB_LISTS, 'stalled', 'marker', 'events', 'id', 'meta'];
 
 const keyOf = (name: string): string => `${PREFIX}:${QUEUE_NAME}:${name}`;
 
-export class Lease {
+export class KeyExpiry {
   readonly #timer = setInterval(() => this.#renewAll(), RENEWAL_MS).unref();
 
   constructor(private readonly connection: Connection) {}

@@ -2,11 +2,11 @@ import type { Table } from '../../base/format.ts';
 import { PHASE_PIECES, type Phase } from '../../env/suite.ts';
 import { KIND_NAMES, type MistakeKind } from '../../eval/accuracy/mistake-kinds.ts';
 import type { Measure, Scorecard } from '../../eval/accuracy/scorecard.ts';
-import { drawCosts, drawIntervals, type Entrant } from '../../figures/comparisons.ts';
+import { drawCosts, drawIntervals, type Estimate } from '../../figures/comparisons.ts';
 import { figure } from '../../figures/figure.ts';
-import { figures, handout, pen, table } from './handout.ts';
+import { figures, nodeDom, resultPage, table } from './html.ts';
 
-export interface Examined extends Scorecard {
+export interface NamedScorecard extends Scorecard {
   readonly name: string;
   readonly isBaseline?: boolean;
 }
@@ -22,19 +22,19 @@ const PLOTS = {
   score: { title: 'Scores', heading: (opponent: string): string => `Against ${opponent}` },
 };
 
-function entrantOf({ name, isBaseline }: Examined, { kind, value, interval: [low, high] }: Measure): Entrant {
+function estimateOf({ name, isBaseline }: NamedScorecard, { kind, value, interval: [low, high] }: Measure): Estimate {
   const scale = kind === 'score' ? 1 : 100;
   return { name, isBaseline, value: scale * value, interval: [scale * low, scale * high] };
 }
 
-function intervalFigures(kind: Measure['kind'], all: readonly Examined[]): HTMLElement[] {
+function intervalFigures(kind: Measure['kind'], all: readonly NamedScorecard[]): HTMLElement[] {
   const { title, heading } = PLOTS[kind];
-  const ofKind = ({ measures }: Examined): Measure[] => measures.filter((measure) => measure.kind === kind);
+  const ofKind = ({ measures }: NamedScorecard): Measure[] => measures.filter((measure) => measure.kind === kind);
   const players = all.filter((player) => ofKind(player).length > 0);
   if (players.length === 0) return [];
   const groups = ofKind(players[0]).map(({ subject }, at) => ({
     name: heading(subject),
-    entrants: players.map((player) => entrantOf(player, ofKind(player)[at])),
+    estimates: players.map((player) => estimateOf(player, ofKind(player)[at])),
   }));
   const scale =
     kind === 'score'
@@ -44,24 +44,24 @@ function intervalFigures(kind: Measure['kind'], all: readonly Examined[]): HTMLE
           format: (value: number) => value.toFixed(2),
         }
       : { xTitle: 'percent mistakes', format: (value: number) => value.toFixed(1) };
-  return [figure(pen, drawIntervals(pen, { title: `${title}, with 95% intervals`, groups, ...scale }), title)];
+  return [figure(nodeDom, drawIntervals(nodeDom, { title: `${title}, with 95% intervals`, groups, ...scale }), title)];
 }
 
 export function evaluationPage(
   about: string,
-  players: readonly Examined[],
+  players: readonly NamedScorecard[],
   tables: ReadonlyMap<string, Table>,
 ): string {
-  const { html } = pen;
-  const entrants = players.map((player) => ({
-    ...entrantOf(
+  const { html } = nodeDom;
+  const estimates = players.map((player) => ({
+    ...estimateOf(
       player,
       player.measures.find(({ kind, subject }) => kind === 'mistakes' && subject === 'all') as Measure,
     ),
     milliseconds: player.millisecondsPerMove,
   }));
   const title = 'Mistakes against time a move';
-  return handout('evaluate', 'Evaluation', [
+  return resultPage('evaluate', 'Evaluation', [
     html(
       'p',
       {},
@@ -70,7 +70,7 @@ export function evaluationPage(
     figures(
       ...intervalFigures('mistakes', players),
       ...intervalFigures('kinds', players),
-      figure(pen, drawCosts(pen, { title, yTitle: 'percent mistakes, all positions', entrants }), title),
+      figure(nodeDom, drawCosts(nodeDom, { title, yTitle: 'percent mistakes, all positions', estimates }), title),
       ...intervalFigures('score', players),
     ),
     ...[...tables].flatMap(([heading, rows]) => [html('h2', {}, heading), table(rows)]),

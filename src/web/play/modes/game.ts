@@ -1,5 +1,5 @@
 import { formatRecord, resultOf } from '../../../env/record.ts';
-import type { Mistake } from '../../../play/coach.ts';
+import type { GameMistake } from '../../../play/coach.ts';
 import {
   currentPosition,
   cutShort,
@@ -18,15 +18,15 @@ import { withMistakes, withResult } from '../../../play/progress.ts';
 import { formatLink } from '../link.ts';
 import { isUntouched } from '../memory.ts';
 import { type Doing, gameStatus, gameTable } from '../status.ts';
-import type { Scene, Tool, View } from '../view.ts';
-import type { Review } from '../workers.ts';
+import type { Mode, PageView, Tool } from '../view.ts';
+import type { ReviewSoFar } from '../workers.ts';
 import { aidTool, withHints, withThreats } from './aids.ts';
+import type { ModeHost } from './host.ts';
 import { markedRetry, markRetry, type Retry, withVerdict } from './retry.ts';
-import type { Stage } from './stage.ts';
 
 /** One game, from its beginning or its opening to when another takes its place. */
-export class GameScene implements Scene {
-  readonly #page: Stage;
+export class GameMode implements Mode {
+  readonly #page: ModeHost;
   #game: Game;
   #retry?: Retry;
   /** The record of an unfinished game whose review was asked for. */
@@ -35,7 +35,7 @@ export class GameScene implements Scene {
   #waits: boolean;
 
   /** A game that `waits` was opened to be studied, as a record is: the computer moves in it only when asked to. */
-  constructor(page: Stage, game: Game, waits: boolean = game.practice === true) {
+  constructor(page: ModeHost, game: Game, waits: boolean = game.practice === true) {
     this.#page = page;
     this.#game = game;
     this.#waits = waits;
@@ -60,18 +60,24 @@ export class GameScene implements Scene {
     this.#reviewed = formatRecord(this.#game);
   }
 
-  retry({ index }: Mistake): void {
+  retry({ index }: GameMistake): void {
     const atMistake = { ...this.#game, shown: index };
     const game = (isComputersTurn(atMistake) && redone(atMistake)) || atMistake;
     this.#retry = { original: this.#game, index: game.shown, begun: false };
     this.#set(game);
   }
 
-  view(): View {
+  view(): PageView {
     const game = this.#game;
     const moves = isComputersTurn(game) && !this.#isPaused();
     const status = gameStatus(game, moves ? this.#wantMove() : undefined);
-    let view: View = { section: 'play', ...gameTable(game), status, tools: this.#tools(), review: this.#wantReview() };
+    let view: PageView = {
+      section: 'play',
+      ...gameTable(game),
+      status,
+      tools: this.#tools(),
+      review: this.#wantReview(),
+    };
     if (this.#isFirstVisit() && !status.previous)
       view = { ...view, status: { ...status, previous: 'New to Quarto? The lesson takes a minute.' } };
     if (this.#retry) view = withVerdict(this.#page, view, game, this.#retry);
@@ -121,7 +127,7 @@ export class GameScene implements Scene {
     return job.failure ? 'cannot move' : 'is thinking…';
   }
 
-  #wantReview(): Review | undefined {
+  #wantReview(): ReviewSoFar | undefined {
     const [game, record] = [this.#game, formatRecord(this.#game)];
     if (this.#reviewed !== record && resultOf(game) === undefined) return undefined;
     const job = this.#page.jobs.want(

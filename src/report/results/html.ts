@@ -1,11 +1,11 @@
 // A page of results that Node draws, so that its figures are in the file, and show without a script.
 import { parseHTML } from 'linkedom';
 import type { Table } from '../../base/format.ts';
+import { type Child, type Dom, domOf } from '../../figures/dom.ts';
 import { FIGURE_STYLE, SAVING_SCRIPT } from '../../figures/figure.ts';
-import { type Child, type Pen, penFor } from '../../figures/pen.ts';
 
-export const pen: Pen = penFor(parseHTML('<!doctype html><html></html>').document);
-const { html } = pen;
+export const nodeDom: Dom = domOf(parseHTML('<!doctype html><html></html>').document);
+const { html } = nodeDom;
 
 const STYLE = `${FIGURE_STYLE}
 h1, h2, p, figcaption, tbody th { overflow-wrap: anywhere; }
@@ -28,7 +28,7 @@ export function figures(...all: readonly Child[]): HTMLElement {
 }
 
 /** `command` is how a later run knows the file as its own. */
-export function handout(command: string, title: string, body: readonly Child[]): string {
+export function resultPage(command: string, title: string, body: readonly Child[]): string {
   return `<!doctype html>
 <html lang="en">
 <head>

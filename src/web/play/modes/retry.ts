@@ -3,9 +3,9 @@ import { isGive } from '../../../env/position.ts';
 import { currentPosition, type Game, showsTheEnd, sidesIn } from '../../../play/game.ts';
 import { describeAttempt, isRight } from '../../../play/mistakes.ts';
 import { formatLink, parseLink } from '../link.ts';
-import type { Tool, View } from '../view.ts';
-import { keyOf, stepThrough, withAdvice } from './aids.ts';
-import type { Stage } from './stage.ts';
+import type { PageView, Tool } from '../view.ts';
+import { positionKey, stepThrough, withAdvice } from './aids.ts';
+import type { ModeHost } from './host.ts';
 
 /** A second try at a mistake. */
 export interface Retry {
@@ -16,12 +16,12 @@ export interface Retry {
   readonly begun: boolean;
 }
 
-export function markRetry({ memory }: Stage, game: Game, retry: Retry): void {
+export function markRetry({ memory }: ModeHost, game: Game, retry: Retry): void {
   memory.mark({ retry: { ...retry, link: formatLink(game), original: formatLink(retry.original) } });
 }
 
 /** The second try that this game was, when the page last showed it. */
-export function markedRetry({ memory, site }: Stage, game: Game): Retry | undefined {
+export function markedRetry({ memory, site }: ModeHost, game: Game): Retry | undefined {
   const { retry } = memory.bookmarks;
   if (retry?.link !== formatLink(game)) return undefined;
   const original = unlessRefused(() => parseLink(retry.original, site));
@@ -29,13 +29,13 @@ export function markedRetry({ memory, site }: Stage, game: Game): Retry | undefi
 }
 
 /** Judges the turn that was tried again: its first wrong action, or else its last. */
-export function withVerdict(page: Stage, view: View, game: Game, { original, index, begun }: Retry): View {
+export function withVerdict(page: ModeHost, view: PageView, game: Game, { original, index, begun }: Retry): PageView {
   const openingOf = ({ actions }: Game): string => actions.slice(0, index).join();
   if (!begun || openingOf(game) !== openingOf(original)) return view;
   const turnEnd = index + (isGive(game.actions[index]) ? 1 : 2);
   const attempts = game.actions.slice(index, Math.min(game.shown, turnEnd)).map((action, offset) => {
     const position = currentPosition({ ...game, shown: index + offset });
-    const key = `judge ${keyOf(position)} ${action}`;
+    const key = `judge ${positionKey(position)} ${action}`;
     return page.jobs.want(key, (signal) => page.workers.judge(position, action, signal)).latest;
   });
   const attempt = attempts.find((each) => each && !isRight(each)) ?? attempts.at(-1);

@@ -4,8 +4,8 @@ import type { Rules } from '../../../env/rules.ts';
 import { requirePlayable } from '../../../play/game.ts';
 import { formatLink } from '../link.ts';
 import { guarded } from '../notice.ts';
-import type { Scene, View } from '../view.ts';
-import type { Stage } from './stage.ts';
+import type { Mode, PageView } from '../view.ts';
+import type { ModeHost } from './host.ts';
 
 /**
  * Setting up goes through the hand. A piece that is chosen, from the tray or the board, is picked up. An empty cell
@@ -22,13 +22,13 @@ function edited(draft: Position, action: number): Position {
 const EVERY_ACTION: readonly number[] = Array.from({ length: ACTIONS }, (_, action) => action);
 
 /** A position that is being set up. It is kept with the games from its first piece on. */
-export class SetUpScene implements Scene {
-  readonly #page: Stage;
+export class SetUpMode implements Mode {
+  readonly #page: ModeHost;
   #draft: Position;
-  /** Whether the list's entry for the draft is this scene's to replace. */
+  /** Whether the list's entry for the draft is this mode's to replace. */
   #isOwn = false;
 
-  constructor(page: Stage, draft: Position) {
+  constructor(page: ModeHost, draft: Position) {
     this.#page = page;
     this.#draft = draft;
   }
@@ -46,7 +46,7 @@ export class SetUpScene implements Scene {
     return requirePlayable(this.#draft);
   }
 
-  view(): View {
+  view(): PageView {
     const [page, draft] = [this.#page, this.#draft];
     const detail = 'Choose a piece, then its cell. A piece left in hand is the next to be placed.';
     return {

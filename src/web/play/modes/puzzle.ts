@@ -7,9 +7,9 @@ import { GOAL_NAMES, type PuzzleRequest } from '../../../play/puzzles.ts';
 import { RULES_OF_THUMB } from '../../../play/rules-of-thumb.ts';
 import type { Exercise } from '../bookmarks.ts';
 import { gameStatus, gameTable } from '../status.ts';
-import type { Scene, Status, Tool, View } from '../view.ts';
-import { aidTool, keyOf, stepThrough, withAdvice, withHints, withThreats } from './aids.ts';
-import type { Stage } from './stage.ts';
+import type { Mode, PageView, Status, Tool } from '../view.ts';
+import { aidTool, positionKey, stepThrough, withAdvice, withHints, withThreats } from './aids.ts';
+import type { ModeHost } from './host.ts';
 
 const DEFENCE = { id: 'champion', name: 'Champion', blueprint: { kind: 'champion' } } as const;
 const MOST_RATED_KEPT = 20;
@@ -39,14 +39,14 @@ function describeProgress(exercise: Exercise): string {
 }
 
 /** One puzzle, played out against best defence. Every action of the person's is judged before play goes on. */
-export class PuzzleScene implements Scene {
-  readonly #page: Stage;
+export class PuzzleMode implements Mode {
+  readonly #page: ModeHost;
   readonly #next: (last: Exercise) => Exercise | PuzzleRequest;
   /** The request, until its puzzle is made. */
   #state: Exercise | PuzzleRequest;
   #wrong?: Attempt;
 
-  constructor(page: Stage, first: Exercise | PuzzleRequest, next: (last: Exercise) => Exercise | PuzzleRequest) {
+  constructor(page: ModeHost, first: Exercise | PuzzleRequest, next: (last: Exercise) => Exercise | PuzzleRequest) {
     this.#page = page;
     this.#next = next;
     this.#state = first;
@@ -58,7 +58,7 @@ export class PuzzleScene implements Scene {
     if ('puzzle' in state) this.#set({ ...state, actions: [...state.actions, action], inDoubt: true });
   }
 
-  view(): View {
+  view(): PageView {
     const [page, exercise, wrong] = [this.#page, this.#state, this.#wrong];
     const section = this.#isOfGuide() ? 'learn' : 'puzzles';
     if (!('puzzle' in exercise)) return { section, ...this.#wantPuzzle(exercise), tools: [] };
@@ -66,7 +66,7 @@ export class PuzzleScene implements Scene {
     const table = gameTable(game);
     const usable = exercise.inDoubt ? [] : table.usable;
     const status = this.#status(exercise, !wrong && this.#wantWork(exercise));
-    let view: View = { section, ...table, usable, status, tools: this.#tools(exercise), isHalted: !!wrong };
+    let view: PageView = { section, ...table, usable, status, tools: this.#tools(exercise), isHalted: !!wrong };
     if (wrong) {
       const why = describeExplanation(wrong.explanation, sidesIn(game, wrong.explanation.position));
       const habit = exercise.topic && !isPastHabit(exercise) ? [RULES_OF_THUMB[exercise.topic].advice] : [];
@@ -85,7 +85,7 @@ export class PuzzleScene implements Scene {
     this.#page.memory.mark({ [this.#isOfGuide() ? 'guide' : 'puzzle']: 'puzzle' in state ? state : undefined });
   }
 
-  #wantPuzzle(request: PuzzleRequest): Pick<View, 'position' | 'usable' | 'status'> {
+  #wantPuzzle(request: PuzzleRequest): Pick<PageView, 'position' | 'usable' | 'status'> {
     const kind = 'topic' in request ? { topic: request.topic } : { depth: request.depth };
     const { failure } = this.#page.jobs.want(
       `puzzle ${JSON.stringify(request)}`,
@@ -102,13 +102,14 @@ export class PuzzleScene implements Scene {
     if (exercise.inDoubt) {
       const [position, action] = [currentPosition({ ...game, shown: game.shown - 1 }), actions[game.shown - 1]];
       const judge = (signal: AbortSignal): Promise<Attempt> => workers.judge(position, action, signal);
-      return !!jobs.want(`try ${keyOf(position)} ${action}`, judge, (each) => this.#judged(exercise, each)).failure;
+      return !!jobs.want(`try ${positionKey(position)} ${action}`, judge, (each) => this.#judged(exercise, each))
+        .failure;
     }
     if (!isComputersTurn(game)) return false;
     const position = currentPosition(game);
     const move = (signal: AbortSignal): Promise<number> => workers.move(DEFENCE.blueprint, position, signal);
     const goOn = (action: number): void => this.#goOn(exercise, [...actions, action]);
-    return !!jobs.want(`defend ${keyOf(position)}`, move, goOn).failure;
+    return !!jobs.want(`defend ${positionKey(position)}`, move, goOn).failure;
   }
 
   #judged(exercise: Exercise, attempt: Attempt): void {
@@ -162,7 +163,7 @@ export class PuzzleScene implements Scene {
     const next: Tool = {
       label: 'Next puzzle',
       primary: isOver,
-      use: () => page.show(new PuzzleScene(page, this.#next(exercise), this.#next)),
+      use: () => page.show(new PuzzleMode(page, this.#next(exercise), this.#next)),
     };
     if (isOver) return [next];
     if (!this.#wrong) {

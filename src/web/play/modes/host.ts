@@ -3,19 +3,19 @@ import type { Game } from '../../../play/game.ts';
 import type { Settings, Site } from '../../../play/site.ts';
 import type { Jobs } from '../jobs.ts';
 import type { Memory } from '../memory.ts';
-import type { Scene, Section } from '../view.ts';
+import type { Mode, Section } from '../view.ts';
 import type { Workers } from '../workers.ts';
 
-/** What a scene may ask of the page that shows it. */
-export interface Stage {
+/** What a mode may ask of the page that shows it. */
+export interface ModeHost {
   readonly site: Site;
   readonly memory: Memory;
   readonly workers: Workers;
   readonly jobs: Jobs;
-  readonly playing: Scene & { goTo(shown: number): void };
-  readonly scene: Scene;
+  readonly playing: Mode & { goTo(shown: number): void };
+  readonly mode: Mode;
   readonly asked?: number;
-  show(scene: Scene): void;
+  show(mode: Mode): void;
   open(section: Section): void;
   begin(game: Game): void;
   beginNext(change?: Partial<Settings>): void;

@@ -2,16 +2,16 @@ import { isGive, legalActions, play } from '../../../env/position.ts';
 import { describeSlip, LESSON } from '../../../play/lesson.ts';
 import { LEVELS } from '../../../play/levels.ts';
 import { threatsIn } from '../../../play/threats.ts';
-import type { Scene, Tool, View } from '../view.ts';
-import type { Stage } from './stage.ts';
+import type { Mode, PageView, Tool } from '../view.ts';
+import type { ModeHost } from './host.ts';
 
 /** One step of the lesson. */
-export class LessonScene implements Scene {
-  readonly #page: Stage;
+export class LessonMode implements Mode {
+  readonly #page: ModeHost;
   readonly #index: number;
   #chosen?: number;
 
-  constructor(page: Stage, index = 0, chosen?: number) {
+  constructor(page: ModeHost, index = 0, chosen?: number) {
     this.#page = page;
     this.#index = index;
     this.#chosen = chosen;
@@ -26,7 +26,7 @@ export class LessonScene implements Scene {
     }
   }
 
-  view(): View {
+  view(): PageView {
     const [step, chosen] = [LESSON[this.#index], this.#chosen];
     const { position, task, teaching, moral, showsLines } = step;
     const common = { section: 'learn', tools: this.#tools() } as const;
@@ -56,7 +56,7 @@ export class LessonScene implements Scene {
 
   #tools(): Tool[] {
     const [page, index, primary] = [this.#page, this.#index, this.#isDone()];
-    const goTo = (to: number) => (): void => page.show(new LessonScene(page, to));
+    const goTo = (to: number) => (): void => page.show(new LessonMode(page, to));
     const onward: Tool =
       index < LESSON.length - 1
         ? { label: 'Next', primary, use: goTo(index + 1) }

@@ -3,26 +3,26 @@ import { describeExplanation, type Explanation } from '../../../play/explanation
 import { type Game, type Seats, sidesIn } from '../../../play/game.ts';
 import { describeSafePieces, describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
 import { gameStatus, gameTable } from '../status.ts';
-import type { Scene, View } from '../view.ts';
-import type { Stage } from './stage.ts';
+import type { Mode, PageView } from '../view.ts';
+import type { ModeHost } from './host.ts';
 
-/** Steps through an action and the best play after it. The scene that it came from waits underneath. */
-export class LineScene implements Scene {
-  readonly #page: Stage;
-  readonly #beneath: Scene;
+/** Steps through an action and the best play after it. The mode that it came from waits underneath. */
+export class LineMode implements Mode {
+  readonly #page: ModeHost;
+  readonly #beneath: Mode;
   readonly #explanation: Explanation;
   #game: Game;
 
-  constructor(page: Stage, explanation: Explanation, names: Seats['names']) {
+  constructor(page: ModeHost, explanation: Explanation, names: Seats['names']) {
     this.#page = page;
-    this.#beneath = page.scene instanceof LineScene ? page.scene.#beneath : page.scene;
+    this.#beneath = page.mode instanceof LineMode ? page.mode.#beneath : page.mode;
     this.#explanation = explanation;
     this.#game = { start: explanation.position, actions: [explanation.action, ...explanation.line], shown: 1, names };
   }
 
   choose(): void {}
 
-  view(): View {
+  view(): PageView {
     const { section, review } = this.#beneath.view();
     const [game, table, status] = [this.#game, gameTable(this.#game), gameStatus(this.#game)];
     const { shown, actions, start } = game;
