@@ -20,14 +20,9 @@ export interface Parameter {
   readonly frozen?: boolean;
 }
 
-/** Numbers that are mostly 0: the place of each 1, and of a 2 twice. */
-export interface SparseCounts {
-  readonly ones: Int32Array;
-}
-
 export type Operation =
-  /** Its input, which has no weights, and a faster way to the same numbers from the packed states. */
-  | { readonly type: 'shortcut'; compute(states: Int32Array): Float32Array | SparseCounts }
+  /** A shortcut equals its input, which has no weights. Training computes it faster, from the packed states. */
+  | { readonly type: 'shortcut'; compute(states: Int32Array): Float32Array }
   | { readonly type: 'state' | 'add' | 'sub' | 'mul' | 'div' | 'min' | 'equal' | 'relu' | 'exp' | 'log' }
   | { readonly type: 'matMul' | 'conv3x3' | 'softmax' | 'reshape' }
   | { readonly type: 'sum' | 'max' | 'concat' | 'gather'; readonly axis: number }

@@ -21,7 +21,7 @@ import { runCli, scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 import { mixedPositions } from '../support/samples.ts';
 
-const [turns, pair] = ['turns', 'pair'].map((type) =>
+const [turns, resnet] = ['turns', 'resnet'].map((type) =>
   saveModel(untrainedModel('standard', type), join(scratch(), type)),
 );
 const critical = loadSuite('standard', { positions: 12 }).map(({ position }) => position);
@@ -32,7 +32,7 @@ const even = () => ({ policy: new Array(32).fill(1), win: 0, draw: 1, loss: 0 })
 test.each([
   ...['random', 'beginner', 'minimax:2', 'champion', 'mcts:40'].map((spec) => [spec, spec]),
   ...[0, 1, 60].flatMap((count) =>
-    Object.entries({ turns, pair }).map(([type, path]) => [`${type} at ${count}`, `net:${count}:${path}`]),
+    Object.entries({ turns, resnet }).map(([type, path]) => [`${type} at ${count}`, `net:${count}:${path}`]),
   ),
   ['a search of your own', searchPlayer(even, 30)],
 ])('%s: the choice is its move, proofs are true, and lines can be played', async (_name, spec) => {
@@ -52,17 +52,20 @@ test.each([
   }
 });
 
-test.each(Object.entries({ turns, pair }))('%s: priors are the policy, and visits the search', async (_type, path) => {
-  const early = parsePosition('.b5./2.../..e./.f8. 7');
-  const { actions, chances } = await analyze(`net:50:${path}`, early);
-  const { policy, ...own } = await predict(loadModel(path), early);
-  expect([actions.map(({ prior }) => prior), chances]).toEqual([actions.map(({ action }) => policy[action]), own]);
-  // The first simulation evaluates the root.
-  expect(actions.reduce((sum, { visits }) => sum + visits, 0)).toBe(49);
-});
+test.each(Object.entries({ turns, resnet }))(
+  '%s: priors are the policy, and visits the search',
+  async (_type, path) => {
+    const early = parsePosition('.b5./2.../..e./.f8. 7');
+    const { actions, chances } = await analyze(`net:50:${path}`, early);
+    const { policy, ...own } = await predict(loadModel(path), early);
+    expect([actions.map(({ prior }) => prior), chances]).toEqual([actions.map(({ action }) => policy[action]), own]);
+    // The first simulation evaluates the root.
+    expect(actions.reduce((sum, { visits }) => sum + visits, 0)).toBe(49);
+  },
+);
 
 test('a long search proves its choice, and has the chances to match', async () => {
-  for (const path of [turns, pair]) {
+  for (const path of [turns, resnet]) {
     for (const position of [critical[2], critical[5]]) {
       const { choice, exact, actions, mistake } = await analyze(`net:20000:${path}`, position);
       const chances = { win: Number(exact === 'W'), draw: Number(exact === 'D'), loss: 0 };
@@ -120,10 +123,10 @@ test.each([
 });
 
 test('a search over `predict` plays as the model does, also when it is asked many things at once', async () => {
-  const model = loadModel(pair);
+  const model = loadModel(resnet);
   const [mine, builtIn] = [
     searchPlayer((position) => predict(model, position), 20),
-    await loadPlayer(`net:20:${pair}`),
+    await loadPlayer(`net:20:${resnet}`),
   ];
   const moves = (player) => Promise.all(critical.map((position) => player.act(position, createRandom(1))));
   expect(await moves(mine)).toEqual(await moves(builtIn));

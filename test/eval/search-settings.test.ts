@@ -7,7 +7,9 @@ import { runCli, scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
 
-const [PAIR, RELATIONAL] = ['pair', 'relational'].map((type) => saveModel(untrainedModel('standard', type), scratch()));
+const [RESNET, RELATIONAL] = ['resnet', 'relational'].map((type) =>
+  saveModel(untrainedModel('standard', type), scratch()),
+);
 const POSITIONS = Array.from({ length: 12 }, (_, seed) => safePosition('standard', 12 + (seed % 3), seed));
 const even = () => ({ policy: new Array(32).fill(1), win: 0, draw: 1, loss: 0 });
 
@@ -19,9 +21,9 @@ async function movesOf(player) {
 }
 
 test.each([
-  ['exploration=9', `:${PAIR}`],
-  ['backup=mean', `:${PAIR}`],
-  ['pruneUnsafe=false,proofs=false', `:${PAIR}`],
+  ['exploration=9', `:${RESNET}`],
+  ['backup=mean', `:${RESNET}`],
+  ['pruneUnsafe=false,proofs=false', `:${RESNET}`],
   ['evaluations=2', ''],
   ['method=puct', ''],
   ['method=puct,exploration=3', `:${RELATIONAL}`],
@@ -30,21 +32,21 @@ test.each([
 });
 
 test('a setting at its usual value changes nothing, however it is spelled', async () => {
-  expect(await movesOf(`net:30, Exploration = 1.5 ,backup=BEST:${PAIR}`)).toEqual(await movesOf(`net:30:${PAIR}`));
+  expect(await movesOf(`net:30, Exploration = 1.5 ,backup=BEST:${RESNET}`)).toEqual(await movesOf(`net:30:${RESNET}`));
   expect(parseEntry('mine=net:30,method=puct', 200)).toEqual({ name: 'mine', spec: 'net:30,method=puct' });
   expect(parseEntry('net:30,method=puct', 200).name).toBe('net:30,method=puct');
 });
 
 test.each([
-  [`net:9,explorasion=4:${PAIR}`, /unknown setting "explorasion". Did you mean "exploration"/],
+  [`net:9,explorasion=4:${RESNET}`, /unknown setting "explorasion". Did you mean "exploration"/],
   ['net:9,exploration=4', /search by questions does not read "exploration"/],
   ['zero:9,backup=mean', /does not read "backup"/],
-  [`net:9,method=questions:${PAIR}`, /needs each action's chances/],
-  [`net:0,exploration=4:${PAIR}`, /no effect with 0 simulations/],
-  [`net:9,exploration=-1:${PAIR}`, /"exploration" must be a number from 0 to 100, not "-1"/],
-  [`net:9,exploration=:${PAIR}`, /"exploration" must be a number/],
-  [`net:9,proofs:${PAIR}`, /written as "exploration=4"/],
-  [`net:9,proofs=true,proofs=false:${PAIR}`, /set twice/],
+  [`net:9,method=questions:${RESNET}`, /needs each action's chances/],
+  [`net:0,exploration=4:${RESNET}`, /no effect with 0 simulations/],
+  [`net:9,exploration=-1:${RESNET}`, /"exploration" must be a number from 0 to 100, not "-1"/],
+  [`net:9,exploration=:${RESNET}`, /"exploration" must be a number/],
+  [`net:9,proofs:${RESNET}`, /written as "exploration=4"/],
+  [`net:9,proofs=true,proofs=false:${RESNET}`, /set twice/],
 ])('a setting that cannot work is refused (%#)', (spec, cause) => {
   expect(() => resolvePlayer(spec)).toThrow(cause);
 });
@@ -54,7 +56,7 @@ test('the command exits with 2 for it', async () => {
 });
 
 test("a control has its model's search and rules, and nothing of its weights", async () => {
-  const control = await movesOf(`control:40:${PAIR}`);
+  const control = await movesOf(`control:40:${RESNET}`);
   expect(control).toEqual(await movesOf(searchPlayer(even, 40)));
   expect(control).not.toEqual(await movesOf('mcts:40'));
   expect(await movesOf('control:40')).toEqual(await movesOf('mcts:40'));

@@ -15,10 +15,10 @@ const reportOf = (...names) =>
   );
 
 beforeAll(async () => {
-  for (const type of ['turns', 'pair']) await train({ ...SMALL, network: { type } }, { out, name: type, workers: 1 });
+  for (const type of ['turns', 'resnet']) await train({ ...SMALL, network: { type } }, { out, name: type, workers: 1 });
 });
 
-test.each(['turns', 'pair'])('the new curves of %s are plotted, and its mistakes from before training', (name) => {
+test.each(['turns', 'resnet'])('the new curves of %s are plotted, and its mistakes from before training', (name) => {
   const data = reportOf(name);
   const { policy, learning } = panelsOf(data, [{ name, runs: data.runs }], 'iteration');
   expect(policy[0].curves[0].points.map(({ x }) => x)).toEqual([0, 1, 2]);
@@ -36,13 +36,13 @@ test("a level line is the control of the run's own method", () => {
     reportOf(...names)
       .baselines.slice(2)
       .map(({ name }) => name);
-  expect([controls('turns'), controls('pair')]).toEqual([['mcts:200'], ['mcts:200,method=puct']]);
+  expect([controls('turns'), controls('resnet')]).toEqual([['mcts:200'], ['mcts:200,method=puct']]);
 });
 
 test('runs of two methods differ in that, and not in its defaults', () => {
-  const [, ...rows] = configTable(reportOf('turns', 'pair').runs, 'differences');
+  const [, ...rows] = configTable(reportOf('turns', 'resnet').runs, 'differences');
   expect(rows).toEqual([
     ['(method)', 'turns', 'puct'],
-    ['network.type', 'turns', 'pair'],
+    ['network.type', 'turns', 'resnet'],
   ]);
 });

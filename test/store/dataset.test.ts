@@ -94,7 +94,7 @@ async function chanceOfTruth(model) {
   return sum / 150;
 }
 
-describe.each(['turns', 'pair'])('a %s run', (type) => {
+describe.each(['turns', 'resnet'])('a %s run', (type) => {
   async function run(name, changes) {
     const config = tinyConfig({ network: { type }, selfPlay: { games: 2 }, ...changes });
     return (await train(config, { name, out: cwd, workers: 1 })).checkpoints;

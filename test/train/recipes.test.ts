@@ -87,7 +87,7 @@ test('a run warns of demonstrations whose lines may be one game or several', asy
   const events = [];
   const config = tinyConfig({
     iterations: 1,
-    network: { type: 'pair' },
+    network: { type: 'resnet' },
     demonstrations: { file: records('1 a1 3 b1\n2 a1 4 b1\n') },
   });
   await train(config, { out: scratch(), workers: 1, onEvent: (event) => events.push(event) });
@@ -113,7 +113,7 @@ test('demonstrations are refused if their network learns from none of their rows
   const read = (file, type) => demonstrationsOf(loadConfig({ network: { type }, demonstrations: { file } }).config);
   for (const file of [placing, records('1 a1 3 b1')]) {
     await expect(read(file, 'turns')).rejects.toThrow(`${file} has no row that the turns network learns from`);
-    expect(await read(file, 'pair')).not.toHaveLength(0);
+    expect(await read(file, 'resnet')).not.toHaveLength(0);
   }
   expect(await read(records(WON_GAME), 'turns')).toEqual(won);
 });

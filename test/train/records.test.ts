@@ -7,7 +7,7 @@ import { train } from '../../src/train/train.ts';
 import { scratch } from '../support/cli.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
-test.each(['turns', 'pair'])('self-play games of %s are saved as whole records, and change nothing', async (type) => {
+test.each(['turns', 'resnet'])('self-play games of %s are saved as whole records, and change nothing', async (type) => {
   const out = scratch();
   const run = (name, iterations, saveRecords) =>
     train(tinyConfig({ rules: 'advanced', iterations, network: { type }, selfPlay: { saveRecords } }), {

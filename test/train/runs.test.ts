@@ -63,7 +63,7 @@ test('best and latest are separate, pruning keeps both, and tensors and buffer l
   // A rate this high wrecks the network, so an early checkpoint stays the best.
   const changes = {
     iterations: 12,
-    network: { type: 'pair' },
+    network: { type: 'resnet' },
     training: { learningRate: 1, finalLearningRate: 1 },
     checkpoints: { keepWeights: 1 },
   };
@@ -153,7 +153,7 @@ test('--from starts a new run from the weights, which must fit the config', asyn
 // The loss of `turns` is bounded for as long as its scores are numbers.
 test.each([
   ['turns', Number.POSITIVE_INFINITY],
-  ['pair', 1e30],
+  ['resnet', 1e30],
 ])('a loss that is not a number stops a run of %s before a checkpoint is written', async (type, factor) => {
   const out = scratch();
   const model = untrainedModel('standard', type, { depth: 1 });

@@ -23,11 +23,11 @@ import { untrainedModel } from '../support/models.ts';
 import { tinyConfig } from '../support/training.ts';
 
 const GAME = fullGame('standard');
-const model = untrainedModel();
+const model = untrainedModel('standard', 'resnet', { depth: 1 });
 const solver = new Solver({ memoryMb: 16 });
 const roundOf = (changes, iteration = 1) =>
   new SelfPlayJobs(
-    loadConfig(tinyConfig({ network: { type: 'pair' }, ...changes })).config,
+    loadConfig(tinyConfig({ network: { type: 'resnet', depth: 1 }, ...changes })).config,
     iteration,
     snapshotOf(model),
   );

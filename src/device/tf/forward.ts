@@ -2,7 +2,7 @@
 
 import { encodeStates, STATE_SHAPE } from '../../env/encoding.ts';
 import { STATE_WORDS } from '../../env/packed.ts';
-import { inputsFirst, sizeOf, type Term } from '../../model/graph.ts';
+import { inputsFirst, type Term } from '../../model/graph.ts';
 import { perBackend } from './backend.ts';
 import { add, gather, matrixProduct } from './fast-operations.ts';
 import * as tf from './tfjs.ts';
@@ -35,23 +35,14 @@ export function convolve(x: tf.Tensor, filter: tf.Tensor): tf.Tensor {
   return tf.conv2d(x as tf.Tensor4D, filter as tf.Tensor4D, 1, 'same');
 }
 
-/** Only the places of the ones travel to the device. */
-function scatterOnes(ones: Int32Array, size: number): tf.Tensor {
-  return tf.scatterND(tf.tensor(ones, [ones.length, 1], 'int32'), tf.fill([ones.length], 1), [size]);
-}
-
 function compute(term: Term, inputs: View[], { states, parameters }: GraphInputs): View {
   const { operation, shape } = term;
   const [a, b] = inputs;
   switch (operation.type) {
     case 'state':
       return new View(stateTensor(states));
-    case 'shortcut': {
-      if (a) return a;
-      const found = operation.compute(states);
-      const size = sizeOf(shape.with(0, states.length / STATE_WORDS));
-      return new View('ones' in found ? scatterOnes(found.ones, size) : tf.tensor(found), shape);
-    }
+    case 'shortcut':
+      return a ?? new View(tf.tensor(operation.compute(states)), shape);
     case 'constant':
       return new View(constantOf(term, operation.values));
     case 'parameter':

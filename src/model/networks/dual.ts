@@ -3,7 +3,6 @@
 import type { Heads, Network, NetworkContext } from './definition.ts';
 import { choose, placingFlag } from './layers.ts';
 import { findFeatures } from './pair/features.ts';
-import { pairKernel } from './pair/kernel.ts';
 import { buildPair } from './pair/network.ts';
 
 export const dual: Network = {
@@ -11,7 +10,6 @@ export const dual: Network = {
   reads: 'hand-made features',
   symmetric: true,
   usesSlots: true,
-  kernel: pairKernel({ dual: true }),
   build(context: NetworkContext): Heads {
     const features = findFeatures(context.state, context.condition, context.slots);
     const [giver, placer] = ['giver', 'placer'].map((name) =>

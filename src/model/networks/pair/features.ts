@@ -1,12 +1,11 @@
-// The fixed first stage of the pair networks, in tensor operations: the reference for assembly/features.ts.
+// The fixed first stage of the pair networks, in tensor operations.
 // It describes the position, and the position after each unplaced piece is put on each empty cell.
 // It never places a second piece. A trait is one of the eight attribute values.
 
 import { LINES, type WinCondition, winnableTraits } from '../../../env/rules.ts';
-import { concat, constant, type SparseCounts, Term } from '../../graph.ts';
+import { concat, constant, type Term } from '../../graph.ts';
 import { PIECES_WITH, slotsOf, TRAITS } from '../boards.ts';
 import { choose, placingFlag } from '../layers.ts';
-import { type FeaturePart, kernelFeatures } from './kernel.ts';
 
 export interface Features {
   /** [batch, slots, slots, 253] for each (empty cell, unplaced piece). */
@@ -27,11 +26,6 @@ const MOVES = 36;
 const PAIR_CHANGES = 16;
 const KINDS = 17;
 const COUNTS = 9;
-
-function withShortcut(condition: WinCondition, part: FeaturePart, term: Term): Term {
-  const compute = (states: Int32Array): SparseCounts => kernelFeatures(condition, states, part, term.shape);
-  return new Term({ type: 'shortcut', compute }, [term], term.shape);
-}
 
 function oneHot(index: Term, size: number): Term {
   return index.equal(constant([size], (value) => value));
@@ -120,8 +114,8 @@ export function findFeatures(state: Term, condition: WinCondition, slots: number
     next.traits,
   ]);
   return {
-    pairs: withShortcut(condition, 'pairs', pairs.reshape(slots, slots, pairs.width)),
-    position: withShortcut(condition, 'position', concat(2, [oneHot(stage, STAGES), now.safe, noMove, now.traits])),
+    pairs: pairs.reshape(slots, slots, pairs.width),
+    position: concat(2, [oneHot(stage, STAGES), now.safe, noMove, now.traits]),
     cellSlots,
     pieceSlots,
     used,

@@ -1,9 +1,8 @@
-// One vector for each (empty cell, unplaced piece), with all weights shared. assembly/network.ts is its fast twin.
+// One vector for each (empty cell, unplaced piece), with all weights shared.
 
 import type { Term } from '../../graph.ts';
 import type { Heads, Network, NetworkContext } from '../definition.ts';
 import { type Features, findFeatures } from './features.ts';
-import { pairKernel } from './kernel.ts';
 import { embed, poolForCells, poolForPieces, poolForPosition, slotHeads } from './slots.ts';
 
 export function buildPair(context: NetworkContext, features: Features): Heads {
@@ -38,6 +37,5 @@ export const pair: Network = {
   reads: 'hand-made features',
   symmetric: true,
   usesSlots: true,
-  kernel: pairKernel({ dual: false }),
   build: (context) => buildPair(context, findFeatures(context.state, context.condition, context.slots)),
 };
