@@ -2,7 +2,7 @@
 import { basename, extname, join } from 'node:path';
 import { loadConfig } from '../src/config/load.ts';
 import { CHUNK } from '../src/model/networks/turns/learning/shared.ts';
-import { clock, SPELLS, type Spell } from '../src/node/busy.ts';
+import { clock, TASK_TIMINGS, type TaskTiming } from '../src/node/busy.ts';
 import { withPool } from '../src/node/pool.ts';
 import { updateRunReport } from '../src/report/write-report.ts';
 import type { TrainEvent } from '../src/train/events.ts';
@@ -14,21 +14,21 @@ const [FEW, MANY] = [2, 12];
 const COLUMNS = 100;
 const MARKS: Readonly<Record<string, string>> = { 'self-play': 's', 'kernel-steps': 'l' };
 
-type Named = Spell & { readonly module: string };
+type Named = TaskTiming & { readonly module: string };
 
 interface Stage {
   readonly name: string;
   readonly start: number;
   end: number;
-  readonly spells: Named[];
+  readonly timings: Named[];
 }
 
 /** On few workers, with self-play cut as for many, and with each checkpoint written before the next games begin. */
 async function record(): Promise<Stage[]> {
   const stages: Stage[] = [];
-  const begin = (name: string): unknown => stages.push({ name, start: clock(), end: 0, spells: [] });
-  const keep = (spell: unknown): unknown => stages.at(-1)?.spells.push(spell as Named);
-  SPELLS.subscribe(keep);
+  const begin = (name: string): unknown => stages.push({ name, start: clock(), end: 0, timings: [] });
+  const keep = (timing: unknown): unknown => stages.at(-1)?.timings.push(timing as Named);
+  TASK_TIMINGS.subscribe(keep);
   begin('start');
   await inScratch((out) => {
     function onEvent(event: TrainEvent): void {
@@ -39,7 +39,7 @@ async function record(): Promise<Stage[]> {
       trainThrough(localDispatcher(pool, MANY), 'default', { out, workers: FEW, onEvent }),
     );
   });
-  SPELLS.unsubscribe(keep);
+  TASK_TIMINGS.unsubscribe(keep);
   for (const [index, stage] of stages.entries()) stage.end = stages[index + 1]?.start ?? clock();
   return stages;
 }
@@ -47,11 +47,17 @@ async function record(): Promise<Stage[]> {
 function draw(stages: readonly Stage[]): void {
   const [start, end] = [stages[0].start, stages[stages.length - 1].end];
   const rows = Array.from({ length: FEW }, () => Array<string>(COLUMNS).fill('.'));
-  for (const { spells } of stages) {
-    const threads = [...new Set(spells.map(({ thread }) => thread))].sort((a, b) => a - b);
-    for (const spell of spells) {
-      const [from, to] = [spell.start, spell.end].map((time) => Math.round((COLUMNS * (time - start)) / (end - start)));
-      rows[threads.indexOf(spell.thread)].fill(MARKS[basename(spell.module, extname(spell.module))] ?? 'j', from, to);
+  for (const { timings } of stages) {
+    const threads = [...new Set(timings.map(({ thread }) => thread))].sort((a, b) => a - b);
+    for (const timing of timings) {
+      const [from, to] = [timing.start, timing.end].map((time) =>
+        Math.round((COLUMNS * (time - start)) / (end - start)),
+      );
+      rows[threads.indexOf(timing.thread)].fill(
+        MARKS[basename(timing.module, extname(timing.module))] ?? 'j',
+        from,
+        to,
+      );
     }
   }
   console.log(
@@ -75,10 +81,10 @@ function replay(stages: readonly Stage[], workers: number): Map<string, number> 
   const chunks = Math.ceil(loadConfig('default').config.training.batchSize / CHUNK);
   const totals = new Map<string, number>();
   let checkpoint = 0;
-  for (const [index, { name, start, end, spells }] of stages.entries()) {
-    const inOrder = spells.toSorted((a, b) => a.start - b.start);
-    const lengths = inOrder.map((spell) => spell.end - spell.start);
-    const [before, after] = [inOrder[0].start - start, end - Math.max(...spells.map((spell) => spell.end))];
+  for (const [index, { name, start, end, timings }] of stages.entries()) {
+    const inOrder = timings.toSorted((a, b) => a.start - b.start);
+    const lengths = inOrder.map((timing) => timing.end - timing.start);
+    const [before, after] = [inOrder[0].start - start, end - Math.max(...timings.map((timing) => timing.end))];
     let time = makespan(lengths, workers, name === 'self-play' ? checkpoint : 0);
     // A step's chunks are fixed, since they fix the bits.
     if (name === 'learning') time = (lengths.reduce((a, b) => a + b) * Math.ceil(chunks / workers)) / chunks;

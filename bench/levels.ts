@@ -26,8 +26,8 @@ async function playGame(rules: Rules, player: Player, seat: Seat, other: Player,
 export async function benchLevels(): Promise<void> {
   for (const rules of RULE_SETS) {
     console.log(`Levels, ${rules} rules: score against the level before, with its 95% interval`);
-    const equipment = { evaluator: () => fusedEvaluator(shippedModel(rules)), solver: () => sharedSolver(rules) };
-    const players = await Promise.all(LEVELS.map(({ blueprint }) => builtInPlayer(blueprint, equipment)));
+    const resources = { evaluator: () => fusedEvaluator(shippedModel(rules)), solver: () => sharedSolver(rules) };
+    const players = await Promise.all(LEVELS.map(({ spec }) => builtInPlayer(spec, resources)));
     for (let level = 1; level < LEVELS.length; level++) {
       const { id, name } = LEVELS[level];
       const scores: number[] = [];

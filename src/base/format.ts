@@ -12,10 +12,10 @@ export function formatDuration(seconds: number): string {
 }
 
 /** Rows of cells, the header first. */
-export type Table = readonly (readonly string[])[];
+export type TextTable = readonly (readonly string[])[];
 
 /** The first column is set to the left and the others to the right. */
-export function formatTable(rows: Table): string {
+export function formatTable(rows: TextTable): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number): string =>
     column === 0 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);

@@ -13,7 +13,7 @@ import { type Pool, withPool } from '../node/pool.ts';
 import { FILE_KINDS } from '../store/kinds.ts';
 import { RecordWriter } from '../store/records.ts';
 import { counting, note, printable, warn, withProgress } from './output.ts';
-import type { Progress } from './progress.ts';
+import type { ProgressBar } from './progress.ts';
 
 export interface ContestFlags extends ArenaOptions {
   readonly records?: string;
@@ -49,7 +49,7 @@ class Contest {
     private readonly schedule: Schedule,
     private readonly flags: ContestFlags,
     private readonly scorer: Scorer,
-    private readonly progress: Progress,
+    private readonly progress: ProgressBar,
     private readonly writer?: RecordWriter,
   ) {
     this.#named = flags.names ?? false;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { OnProgress } from '../eval/distribute.ts';
 import type { Interval } from '../eval/statistics.ts';
-import { type Progress, startProgress } from './progress.ts';
+import { type ProgressBar, startProgress } from './progress.ts';
 
 export function warn(message: string): void {
   process.stderr.write(`quarto-zero: warning: ${message}\n`);
@@ -43,7 +43,7 @@ export function formatMilliseconds(milliseconds: number): string {
   return milliseconds >= 100 ? milliseconds.toFixed(0) : milliseconds.toPrecision(2 + Number(milliseconds >= 10));
 }
 
-export async function withProgress<T>(work: (progress: Progress) => Promise<T>): Promise<T> {
+export async function withProgress<T>(work: (progress: ProgressBar) => Promise<T>): Promise<T> {
   const progress = startProgress();
   try {
     return await work(progress);
@@ -52,6 +52,6 @@ export async function withProgress<T>(work: (progress: Progress) => Promise<T>):
   }
 }
 
-export function counting(progress: Progress, things: string): OnProgress {
+export function counting(progress: ProgressBar, things: string): OnProgress {
   return (done, total) => progress.update(done / total, `${done} of ${total} ${things}`);
 }

@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 
-export interface Progress {
+export interface ProgressBar {
   /** `fraction` of the work is done; `status` says more. */
   update(fraction: number, status: string): void;
   /** Prints a line that stays. */
@@ -12,7 +12,7 @@ const QUIET_START_MS = 1000;
 const PLAIN_INTERVAL_MS = 10_000;
 
 /** Progress on standard error: a bar on a terminal, and a plain line now and then in a pipe. Quick work shows none. */
-export function startProgress(): Progress {
+export function startProgress(): ProgressBar {
   const bar = process.stderr.isTTY
     ? new SingleBar({
         format: '{bar} {percentage}% {status}',

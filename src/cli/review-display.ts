@@ -1,4 +1,4 @@
-import type { Table } from '../base/format.ts';
+import type { TextTable } from '../base/format.ts';
 import { actionName, formatPosition } from '../env/notation.ts';
 import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
 import { KIND_NAMES, KINDS } from '../eval/accuracy/mistake-kinds.ts';
@@ -42,7 +42,7 @@ export function asJson(game: number, { record, mistakes }: Review): string {
   });
 }
 
-export function summaryTable(summaries: ReadonlyMap<string, PlayerSummary>): Table {
+export function summaryTable(summaries: ReadonlyMap<string, PlayerSummary>): TextTable {
   const columns = { games: 'Games', wins: 'Won', draws: 'Drawn', losses: 'Lost', forfeits: 'Forfeits' };
   const keys = [...(Object.keys(columns) as (keyof typeof columns)[]), 'mistakes' as const, ...KINDS];
   const header = ['Player', ...Object.values(columns), 'Mistakes', ...Object.values(KIND_NAMES)];

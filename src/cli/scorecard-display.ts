@@ -1,11 +1,11 @@
-import type { Table } from '../base/format.ts';
-import { compareCards, type Measure } from '../eval/accuracy/scorecard.ts';
+import type { TextTable } from '../base/format.ts';
+import { compareCards, type Measurement } from '../eval/accuracy/scorecard.ts';
 import type { NamedScorecard } from '../report/results/evaluation.ts';
 import { formatInterval, formatMilliseconds } from './output.ts';
 
-function tableOf(kind: Measure['kind'], players: readonly NamedScorecard[]): Table {
+function tableOf(kind: Measurement['kind'], players: readonly NamedScorecard[]): TextTable {
   const format = (share: number): string => (kind === 'score' ? share.toFixed(2) : (100 * share).toFixed(1));
-  const cell = ({ value, interval }: Measure): string => `${format(value)} (${formatInterval(interval, format)})`;
+  const cell = ({ value, interval }: Measurement): string => `${format(value)} (${formatInterval(interval, format)})`;
   const rows = players
     .map(({ name, measures }) => ({ name, measures: measures.filter((measure) => measure.kind === kind) }))
     .filter(({ measures }) => measures.length > 0);
@@ -18,10 +18,10 @@ export function scorecardTables(
   players: readonly NamedScorecard[],
   games: number,
   positions: number,
-): Map<string, Table> {
+): Map<string, TextTable> {
   const [first, ...others] = players.filter(({ isBaseline }) => !isBaseline);
   const differences = others.map((player) => ({ ...player, measures: compareCards(player, first) }));
-  const tables: [string, Table][] = [
+  const tables: [string, TextTable][] = [
     [`Score in ${games} games against each opponent (95% interval)`, tableOf('score', players)],
     [`Score minus that of ${first.name} (paired 95% interval)`, tableOf('score', differences)],
     [`Percent mistakes on ${positions} solved positions (95% interval)`, tableOf('mistakes', players)],
@@ -32,6 +32,6 @@ export function scorecardTables(
 
 export const TIMES = 'Time per move on those positions';
 
-export function timeRows(players: readonly NamedScorecard[]): Table {
+export function timeRows(players: readonly NamedScorecard[]): TextTable {
   return players.map(({ name, millisecondsPerMove }) => [name, `${formatMilliseconds(millisecondsPerMove)} ms`]);
 }

@@ -1,7 +1,7 @@
 import { defaultWorkers, type Pool, withPool } from '../node/pool.ts';
 import { integerOption, rulesOption, workersOption } from './options.ts';
 
-import { type Progress, startProgress } from './progress.ts';
+import { type ProgressBar, startProgress } from './progress.ts';
 
 const DEFAULT_MEMORY_MB = 512;
 
@@ -14,7 +14,7 @@ export interface SolverPool {
   readonly pool: Pool;
   /** The size of each worker's table. */
   readonly memoryMb: number;
-  readonly progress: Progress;
+  readonly progress: ProgressBar;
 }
 
 /** Workers whose tables share the memory that the flags allow. */

@@ -1,12 +1,12 @@
-import { formatTable, type Table } from '../base/format.ts';
-import type { Standing } from '../eval/matches/standings.ts';
+import { formatTable, type TextTable } from '../base/format.ts';
+import type { TournamentStanding } from '../eval/matches/standings.ts';
 import type { Entry } from '../eval/players/entries.ts';
 import type { CsvRow } from '../node/csv.ts';
 import { formatElo, formatInterval, formatScore, printable } from './output.ts';
 
-export type Placing = Standing & Entry;
+export type Placing = TournamentStanding & Entry;
 
-function ratingCells({ elo, eloInterval }: Standing): string[] {
+function ratingCells({ elo, eloInterval }: TournamentStanding): string[] {
   return [formatElo(elo), formatInterval(eloInterval, formatElo)];
 }
 
@@ -14,7 +14,7 @@ function label(placings: readonly Placing[], place: number): string {
   return `${String(place + 1).padStart(String(placings.length).length)} ${printable(placings[place].name)}`;
 }
 
-export function standingsTable(placings: readonly Placing[]): Table {
+export function standingsTable(placings: readonly Placing[]): TextTable {
   const rows = placings.map((placing, place) => {
     const { score, games, wins, draws, losses, forfeits } = placing;
     const counts = [games, wins, draws, losses, forfeits].map(String);

@@ -6,7 +6,7 @@ import type { Prediction } from '../mcts/prediction.ts';
 import { type Model, snapshotOf } from '../model/model.ts';
 import { kernelOf } from '../model/network.ts';
 import type { Snapshot } from '../model/settings.ts';
-import { predict as predictWith } from '../players/search.ts';
+import { predictWith } from '../players/search.ts';
 
 /** On this thread: the network's kernel if it has one; otherwise TF.js, which is loaded only then. */
 export async function evaluatorOf(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {

@@ -5,19 +5,19 @@ import { performance } from 'node:perf_hooks';
 import { threadId } from 'node:worker_threads';
 
 /** A task's time on its thread, in milliseconds. */
-export interface Spell {
+export interface TaskTiming {
   readonly thread: number;
   readonly start: number;
   readonly end: number;
   readonly busy: number;
 }
 
-/** Every pool tells of each task here, with its `Spell` and its `module`. `npm run bench -- cores` draws them. */
-export const SPELLS = channel('quarto-zero:spell');
+/** Every pool publishes each task's `TaskTiming` and `module` here. `npm run bench -- cores` draws them. */
+export const TASK_TIMINGS = channel('quarto-zero:timing');
 
 let blocked = 0;
 
-/** For a wait that holds the thread, and so looks like work. */
+/** Runs a wait that blocks the thread, and keeps its time from being counted as work. */
 export function waiting<T>(wait: () => T): T {
   const start = performance.now();
   const result = wait();
@@ -25,13 +25,13 @@ export function waiting<T>(wait: () => T): T {
   return result;
 }
 
-/** The same on every thread. */
+/** Milliseconds on a clock that all threads share. */
 export function clock(): number {
   return performance.timeOrigin + performance.now();
 }
 
-/** What it returns ends the spell. */
-export function startSpell(): () => Spell {
+/** Starts to time a task, and returns the function that stops. */
+export function startTiming(): () => TaskTiming {
   const worked = (): number => performance.eventLoopUtilization().active - blocked;
   const [start, before] = [clock(), worked()];
   return () => ({ thread: threadId, start, end: clock(), busy: worked() - before });

@@ -6,7 +6,7 @@ import { InputError } from '../base/errors.ts';
 import { sha256 } from './hash.ts';
 
 /** Not its path: where letter case is ignored, even a real path has many spellings. */
-export function identityOf(folder: string): string {
+export function inodeOf(folder: string): string {
   const { dev, ino } = statSync(folder, { bigint: true });
   return `${dev}/${ino}`;
 }
@@ -51,7 +51,7 @@ export async function tryLock(key: string): Promise<(() => void) | undefined> {
 
 /** Keeps a second trainer out of a folder, and gives the release. */
 export async function lockFolder(folder: string): Promise<() => void> {
-  const unlock = await tryLock(identityOf(folder));
+  const unlock = await tryLock(inodeOf(folder));
   if (!unlock) throw new InputError(`another trainer is already running in ${folder}; stop it, or use another --name`);
   return unlock;
 }

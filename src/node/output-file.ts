@@ -18,7 +18,7 @@ import { basename, dirname, isAbsolute } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../base/errors.ts';
 import { reasonOf } from './files.ts';
-import { identityOf, tryLock } from './lock.ts';
+import { inodeOf, tryLock } from './lock.ts';
 
 const START_BYTES = 2 ** 20;
 const STANDARD_STREAM = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/[12])$/;
@@ -50,7 +50,7 @@ function contentsKey(file: BigIntStats): string {
 
 function nameKey(path: string): string {
   // The other systems mostly ignore letter case.
-  return `${identityOf(dirname(path))}/${process.platform === 'linux' ? basename(path) : basename(path).toLowerCase()}`;
+  return `${inodeOf(dirname(path))}/${process.platform === 'linux' ? basename(path) : basename(path).toLowerCase()}`;
 }
 
 async function lock(key: string): Promise<() => void> {

@@ -30,13 +30,13 @@ function awaitItems(counters: Counters, count: number): boolean {
   return true;
 }
 
-export interface Phase {
+export interface WorkPhase {
   readonly items: number;
   work(item: number, round: number): void;
 }
 
 /** Works until no item of `rounds` passes through the phases is left to start. */
-export function shareWork(counters: Counters, rounds: number, phases: readonly Phase[]): void {
+export function shareWork(counters: Counters, rounds: number, phases: readonly WorkPhase[]): void {
   const perRound = phases.reduce((sum, { items }) => sum + items, 0);
   try {
     for (let next = Atomics.add(counters, NEXT, 1); next < rounds * perRound; next = Atomics.add(counters, NEXT, 1)) {

@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.ts';
-import { type Spell, startSpell } from './busy.ts';
+import { startTiming, type TaskTiming } from './busy.ts';
 import { findTask, type TaskAddress } from './task.ts';
 
 export interface TaskRequest {
@@ -8,13 +8,13 @@ export interface TaskRequest {
 }
 
 /** An error loses its class between threads, so bad input travels as a reply. */
-export type TaskReply = { readonly output: unknown; readonly spell: Spell } | { readonly badInput: string };
+export type TaskReply = { readonly output: unknown; readonly timing: TaskTiming } | { readonly badInput: string };
 
 export default async function runTask({ address, input }: TaskRequest): Promise<TaskReply> {
-  const endSpell = startSpell();
+  const endTiming = startTiming();
   const task = await findTask(address);
   try {
-    return { output: await task.runHere(input as never), spell: endSpell() };
+    return { output: await task.runHere(input as never), timing: endTiming() };
   } catch (error) {
     if (error instanceof InputError) return { badInput: error.message };
     throw error;

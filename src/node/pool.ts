@@ -2,7 +2,7 @@ import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { InputError, requireInteger } from '../base/errors.ts';
 import { MAX_WORKERS } from '../base/limits.ts';
-import { SPELLS } from './busy.ts';
+import { TASK_TIMINGS } from './busy.ts';
 import { usableCores } from './cores.ts';
 import type { TaskReply, TaskRequest } from './pool-worker.ts';
 import type { Task } from './task.ts';
@@ -44,8 +44,8 @@ export class Pool {
   async run<Input, Output>(task: Task<Input, Output>, input: Input, transferList: MessagePort[] = []): Promise<Output> {
     const reply = await this.#threads.run({ address: task.address, input }, { transferList });
     if ('badInput' in reply) throw new InputError(reply.badInput);
-    this.busySeconds += reply.spell.busy / 1000;
-    SPELLS.publish({ ...reply.spell, module: task.address.module });
+    this.busySeconds += reply.timing.busy / 1000;
+    TASK_TIMINGS.publish({ ...reply.timing, module: task.address.module });
     return reply.output as Output;
   }
 

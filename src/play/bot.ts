@@ -4,7 +4,7 @@ import { formatPosition, parsePosition, requireUnfinished } from '../env/notatio
 import { legalActions, type Position, requirePosition } from '../env/position.ts';
 import { formatRecord, parseRecord, requireRecord } from '../env/record.ts';
 import { parseRules, type Rules, requireSameRules } from '../env/rules.ts';
-import type { Blueprint } from '../players/built-in.ts';
+import type { BuiltInSpec } from '../players/built-in.ts';
 import type { Bot, BotOptions, Hint, ReviewedMistake } from './bot-types.ts';
 import { bestFirst, describeExplanation, type Explanation, type Sides } from './explanation.ts';
 import { sidesIn } from './game.ts';
@@ -14,7 +14,7 @@ import type { Thread } from './thread.ts';
 
 /** Each starts on its first request. */
 export interface BotThreads {
-  forMoves(blueprint: Blueprint): Thread;
+  forMoves(spec: BuiltInSpec): Thread;
   /** Apart from the others, so that a slow hint never holds up a move. */
   readonly forCoaching: Thread;
   close(): void;
@@ -22,16 +22,16 @@ export interface BotThreads {
 
 const LEVEL_IDS = LEVELS.map(({ id }) => id);
 
-function blueprintOf({ level = NETWORK_LEVEL.id, simulations = NETWORK_SIMULATIONS }: BotOptions): Blueprint {
+function specOfLevel({ level = NETWORK_LEVEL.id, simulations = NETWORK_SIMULATIONS }: BotOptions): BuiltInSpec {
   requireInteger('simulations', simulations, 0, MAX_SIMULATIONS);
   const found = LEVELS.find(({ id }) => id === String(level).toLowerCase());
   if (!found) throw new InputError(`unknown level ${quote(String(level))}; the levels are ${LEVEL_IDS.join(', ')}`);
-  return found === NETWORK_LEVEL ? { kind: 'net', simulations } : found.blueprint;
+  return found === NETWORK_LEVEL ? { kind: 'net', simulations } : found.spec;
 }
 
 /** The bot's own level decides whether its model is loaded at once, or only when it is first needed. */
 export function needsNetwork(options: BotOptions): boolean {
-  return blueprintOf(options).kind === 'net';
+  return specOfLevel(options).kind === 'net';
 }
 
 export function rulesAskedFor({ rules }: BotOptions): Rules | undefined {
@@ -44,7 +44,7 @@ function hintOf(explanation: Explanation, sides?: Sides): Hint {
 }
 
 export function createBot(rules: Rules, options: BotOptions, threads: BotThreads): Bot {
-  blueprintOf(options);
+  specOfLevel(options);
   /** The copy is checked, and is plain data even where a framework has wrapped the position in a proxy. */
   function checked(position: Position): Position {
     requireSameRules(rules, requirePosition(position).rules);
@@ -54,11 +54,11 @@ export function createBot(rules: Rules, options: BotOptions, threads: BotThreads
     rules,
     levels: LEVEL_IDS,
     async move(position, { signal, seed = Math.random(), level = options.level } = {}) {
-      const blueprint = blueprintOf({ ...options, level });
-      return threads.forMoves(blueprint).ask({ kind: 'move', position: checked(position), blueprint, seed }, signal);
+      const spec = specOfLevel({ ...options, level });
+      return threads.forMoves(spec).ask({ kind: 'move', position: checked(position), spec, seed }, signal);
     },
     async predict(position, { signal } = {}) {
-      return threads.forMoves(NETWORK_LEVEL.blueprint).ask({ kind: 'predict', position: checked(position) }, signal);
+      return threads.forMoves(NETWORK_LEVEL.spec).ask({ kind: 'predict', position: checked(position) }, signal);
     },
     async hints(given, { signal } = {}) {
       const [position, coach] = [checked(given), threads.forCoaching.coach(signal)];

@@ -1,11 +1,11 @@
 import type { Rules } from '../env/rules.ts';
-import type { Blueprint } from '../players/built-in.ts';
+import type { BuiltInSpec } from '../players/built-in.ts';
 
 export interface Opponent {
   /** Its name in links and on the command line. */
   readonly id: string;
   readonly name: string;
-  readonly blueprint: Blueprint;
+  readonly spec: BuiltInSpec;
   /** How it plays, in a few words. */
   readonly manner?: string;
   /** If it plays no others. */
@@ -19,7 +19,7 @@ export const NETWORK_SIMULATIONS = 200;
 export const NETWORK_LEVEL: Opponent = {
   id: 'network',
   name: 'Network',
-  blueprint: { kind: 'net', simulations: NETWORK_SIMULATIONS },
+  spec: { kind: 'net', simulations: NETWORK_SIMULATIONS },
   manner: 'taught itself',
 };
 
@@ -27,7 +27,7 @@ export const NETWORK_LEVEL: Opponent = {
 export const ZERO_OPPONENT: Opponent = {
   id: 'zero',
   name: 'Zero',
-  blueprint: { kind: 'zero', simulations: NETWORK_SIMULATIONS },
+  spec: { kind: 'zero', simulations: NETWORK_SIMULATIONS },
   manner: 'learned from the bare board',
   rules: 'standard',
 };
@@ -38,9 +38,9 @@ export function playsUnder(opponent: Pick<Opponent, 'rules'>, rules: Rules): boo
 
 /** Opponents for people, each stronger than the one before. */
 export const LEVELS: readonly Opponent[] = [
-  { id: 'beginner', name: 'Beginner', blueprint: { kind: 'beginner' }, manner: 'often slips' },
-  { id: 'careful', name: 'Careful', blueprint: { kind: 'safe' }, manner: 'sees threats' },
-  { id: 'tactician', name: 'Tactician', blueprint: { kind: 'minimax', depth: 3 }, manner: 'looks ahead' },
+  { id: 'beginner', name: 'Beginner', spec: { kind: 'beginner' }, manner: 'often slips' },
+  { id: 'careful', name: 'Careful', spec: { kind: 'safe' }, manner: 'sees threats' },
+  { id: 'tactician', name: 'Tactician', spec: { kind: 'minimax', depth: 3 }, manner: 'looks ahead' },
   NETWORK_LEVEL,
-  { id: 'champion', name: 'Champion', blueprint: { kind: 'champion' }, manner: 'never errs' },
+  { id: 'champion', name: 'Champion', spec: { kind: 'champion' }, manner: 'never errs' },
 ];

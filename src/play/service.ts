@@ -2,15 +2,15 @@ import { createRandom } from '../base/random.ts';
 import type { Position } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
 import type { Prediction } from '../mcts/prediction.ts';
-import { type Blueprint, builtInPlayer, type Equipment } from '../players/built-in.ts';
-import { predict } from '../players/search.ts';
+import { type BuiltInSpec, builtInPlayer, type PlayerResources } from '../players/built-in.ts';
+import { predictWith } from '../players/search.ts';
 import { favouriteOf } from './coach.ts';
 import { type Explanation, explain } from './explanation.ts';
 import { makePuzzle, type Puzzle, type PuzzleRequest } from './puzzles.ts';
 
 /** Work that is too slow for a main thread, as plain data. */
 export type WorkRequest =
-  | { readonly kind: 'move'; readonly position: Position; readonly blueprint: Blueprint; readonly seed: number }
+  | { readonly kind: 'move'; readonly position: Position; readonly spec: BuiltInSpec; readonly seed: number }
   | { readonly kind: 'value' | 'favourite' | 'predict'; readonly position: Position }
   | { readonly kind: 'explain'; readonly position: Position; readonly action: number }
   | { readonly kind: 'puzzle'; readonly request: PuzzleRequest };
@@ -26,19 +26,19 @@ export interface WorkResults {
 
 export type WorkResult = WorkResults[keyof WorkResults];
 
-export async function answer(request: WorkRequest, equipment: Equipment): Promise<WorkResult> {
+export async function answer(request: WorkRequest, resources: PlayerResources): Promise<WorkResult> {
   switch (request.kind) {
     case 'move':
-      return (await builtInPlayer(request.blueprint, equipment)).act(request.position, createRandom(request.seed));
+      return (await builtInPlayer(request.spec, resources)).act(request.position, createRandom(request.seed));
     case 'value':
-      return (await equipment.solver()).value(request.position);
+      return (await resources.solver()).value(request.position);
     case 'favourite':
-      return favouriteOf(await predict(await equipment.evaluator(), request.position));
+      return favouriteOf(await predictWith(await resources.evaluator(), request.position));
     case 'predict':
-      return predict(await equipment.evaluator(), request.position);
+      return predictWith(await resources.evaluator(), request.position);
     case 'explain':
-      return explain(await equipment.solver(), request.position, request.action);
+      return explain(await resources.solver(), request.position, request.action);
     case 'puzzle':
-      return makePuzzle(await equipment.solver(), request.request);
+      return makePuzzle(await resources.solver(), request.request);
   }
 }

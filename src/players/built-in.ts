@@ -4,21 +4,21 @@ import type { Solver } from '../solver/solver.ts';
 import { championPlayer, perfectPlayer } from './exact.ts';
 import { minimaxPlayer } from './minimax.ts';
 import type { Player } from './player.ts';
-import { type PlayerSettings, searchPlayer } from './search.ts';
+import { evaluatorPlayer, type PlayerSettings } from './search.ts';
 import { randomPlayer, safePlayer } from './simple.ts';
 
 /** A built-in player, as plain data. */
-export type Blueprint =
+export type BuiltInSpec =
   | { readonly kind: 'random' | 'beginner' | 'safe' | 'perfect' | 'champion' }
   | { readonly kind: 'minimax'; readonly depth: number }
   | { readonly kind: 'mcts' | 'net' | 'zero'; readonly simulations: number; readonly settings?: PlayerSettings };
 
 /** Such as "minimax:4". */
-export function specOf(blueprint: Blueprint): string {
-  if ('depth' in blueprint) return `${blueprint.kind}:${blueprint.depth}`;
-  if (!('simulations' in blueprint)) return blueprint.kind;
-  const settings = Object.entries(blueprint.settings ?? {}).map(([key, value]) => `,${key}=${value}`);
-  return `${blueprint.kind}:${blueprint.simulations}${settings.join('')}`;
+export function formatSpec(spec: BuiltInSpec): string {
+  if ('depth' in spec) return `${spec.kind}:${spec.depth}`;
+  if (!('simulations' in spec)) return spec.kind;
+  const settings = Object.entries(spec.settings ?? {}).map(([key, value]) => `,${key}=${value}`);
+  return `${spec.kind}:${spec.simulations}${settings.join('')}`;
 }
 
 /** `mcts:N` has nothing learned in place of a network of the method that it names, or else of the default one. */
@@ -27,7 +27,7 @@ export function controlFor({ method = 'auto' }: PlayerSettings = {}): Evaluator 
 }
 
 /** The costly parts, which are loaded only for players that need them. */
-export interface Equipment {
+export interface PlayerResources {
   /** Of the model in use, or of the shipped `relational` one. */
   evaluator(kind?: 'net' | 'zero'): Evaluator | Promise<Evaluator>;
   solver(): Solver | Promise<Solver>;
@@ -43,8 +43,8 @@ const beginnerPlayer: Player = {
   },
 };
 
-export async function builtInPlayer(blueprint: Blueprint, equipment: Equipment): Promise<Player> {
-  switch (blueprint.kind) {
+export async function builtInPlayer(spec: BuiltInSpec, resources: PlayerResources): Promise<Player> {
+  switch (spec.kind) {
     case 'random':
       return randomPlayer;
     case 'beginner':
@@ -52,15 +52,15 @@ export async function builtInPlayer(blueprint: Blueprint, equipment: Equipment):
     case 'safe':
       return safePlayer;
     case 'minimax':
-      return minimaxPlayer(blueprint.depth);
+      return minimaxPlayer(spec.depth);
     case 'mcts':
-      return searchPlayer(controlFor(blueprint.settings), blueprint.simulations, blueprint.settings);
+      return evaluatorPlayer(controlFor(spec.settings), spec.simulations, spec.settings);
     case 'net':
     case 'zero':
-      return searchPlayer(await equipment.evaluator(blueprint.kind), blueprint.simulations, blueprint.settings);
+      return evaluatorPlayer(await resources.evaluator(spec.kind), spec.simulations, spec.settings);
     case 'perfect':
-      return perfectPlayer(await equipment.solver());
+      return perfectPlayer(await resources.solver());
     case 'champion':
-      return championPlayer(await equipment.solver());
+      return championPlayer(await resources.solver());
   }
 }

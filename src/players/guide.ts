@@ -7,7 +7,7 @@ import { ACTIONS, legalActions, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
 import { EVALUATION_SIZE, type Evaluator, ROW_SIZES, UNSOUND_LOGIT } from '../mcts/evaluator.ts';
 import { ROUNDING } from '../model/sample-rows.ts';
-import { searchPlayer } from './search.ts';
+import { evaluatorPlayer } from './search.ts';
 import type { Chances, ExplainingPlayer } from './search-report.ts';
 
 /** As a `Prediction`, but the policy need only be in proportion, and is not read where an action is illegal. */
@@ -63,7 +63,7 @@ export function guideEvaluator(guide: Guide, name: string, rules: Rules, method:
 }
 
 /** Its answers are promises, even where it need not ask the guide. */
-export function guidedPlayer(...search: Parameters<typeof searchPlayer>): ExplainingPlayer {
-  const player = searchPlayer(...search);
+export function guidedPlayer(...search: Parameters<typeof evaluatorPlayer>): ExplainingPlayer {
+  const player = evaluatorPlayer(...search);
   return { ...player, act: async (position, random) => player.act(position, random) };
 }

@@ -98,12 +98,12 @@ function* explain(method: MethodName, position: Position, how: Search, random: R
   return { choice, prediction: predictionOf(opinion, position), findings };
 }
 
-export async function predict(evaluator: Evaluator, position: Position): Promise<Prediction> {
+export async function predictWith(evaluator: Evaluator, position: Position): Promise<Prediction> {
   return predictionOf(await runOne(opinionOf(evaluator.method, position), evaluator), position);
 }
 
 /** `evaluatorFor` lets a player that belongs to no rule set learn it from each position. */
-export function searchPlayer(
+export function evaluatorPlayer(
   evaluatorFor: Evaluator | ((rules: Rules) => Evaluator),
   simulations: number,
   settings?: PlayerSettings,

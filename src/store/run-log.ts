@@ -74,7 +74,7 @@ const startSchema = z.object({
 });
 
 /** Where a run began. */
-export type Start = z.infer<typeof startSchema>;
+export type RunStart = z.infer<typeof startSchema>;
 
 const runSchema = z.object({
   name: z.string(),
@@ -136,7 +136,7 @@ export interface Provenance {
   readonly config: object;
   /** The `--from` that started the run. */
   readonly from?: string;
-  readonly start?: Start;
+  readonly start?: RunStart;
 }
 
 /** `undefined` unless the checkpoint is still there and intact. */

@@ -42,7 +42,7 @@ export function siteFiles(
     const stamp = sha256(Object.values(contents).map(sha256).join()).slice(0, 12);
     return { rules: model.info.rules, folder, stamp, about: describeModel(model.info) };
   }
-  const zero = choices.opponents?.some(({ blueprint }) => blueprint.kind === 'zero') ? zeroModel() : undefined;
+  const zero = choices.opponents?.some(({ spec }) => spec.kind === 'zero') ? zeroModel() : undefined;
   const offered = models.map((model, index) => {
     const { rules } = model.info;
     const book = readFileSync(packagePath('data', `book-${rules}.bin`));

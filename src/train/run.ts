@@ -25,7 +25,7 @@ import {
   arenaSettingsOf,
   type Metrics,
   provenanceOf,
-  type Start,
+  type RunStart,
   writeRunLog,
 } from '../store/run-log.ts';
 import { startRows } from '../store/start-rows.ts';
@@ -77,7 +77,7 @@ type StoredRow = Metrics & { readonly yardstick?: ArenaSettings };
 
 export class Run {
   history: readonly Metrics[] = [];
-  start: Start | undefined;
+  start: RunStart | undefined;
   /** By iteration. */
   readonly #arenaSettings: Record<number, ArenaSettings> = {};
 
@@ -134,7 +134,7 @@ export class Run {
     return this.history.length >= iterations || (minutes > 0 && (this.history.at(-1)?.seconds ?? 0) >= 60 * minutes);
   }
 
-  recordStart(start: Start): void {
+  recordStart(start: RunStart): void {
     this.start = { ...this.start, ...start };
     this.#writeLogs();
   }

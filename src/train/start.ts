@@ -11,7 +11,7 @@ import { OWN_TYPE, storedType } from '../model/networks/own.ts';
 import { freshState, type OptimizerState } from '../model/optimizer.ts';
 import { checkpointOf } from '../store/checkpoint.ts';
 import { loadModel, shippedModel } from '../store/models.ts';
-import { KEEPABLE, type Keepable, type RunLog, type Start } from '../store/run-log.ts';
+import { KEEPABLE, type Keepable, type RunLog, type RunStart } from '../store/run-log.ts';
 import { conditionAt } from './schedule.ts';
 
 const SHIPPED = 'shipped';
@@ -27,7 +27,7 @@ export interface Inheritance {
   readonly model: Model;
   readonly state: OptimizerState;
   readonly replay?: Int32Array;
-  readonly record: Pick<Start, 'model' | 'kept'>;
+  readonly record: Pick<RunStart, 'model' | 'kept'>;
 }
 
 /** As a run records it. */
@@ -39,7 +39,7 @@ export function startingModel(from: string, rules: Rules, warn: (message: string
   return located('--from', () => (placeOfStart(from) === SHIPPED ? shippedModel(rules) : loadModel(from, warn)));
 }
 
-export function identityOf({ info, weights }: Model): NonNullable<Start['model']> {
+export function identityOf({ info, weights }: Model): NonNullable<RunStart['model']> {
   return { ...info.run, rules: info.rules, weightsChecksum: checksumOf(bytesOf(weights)) };
 }
 

@@ -47,9 +47,9 @@ test("a model's rules apply unless others are asked for, which is refused", () =
 });
 
 test("a level's name and a model's path are players, also for loadPlayer", async () => {
-  for (const { id, blueprint } of LEVELS) expect(resolvePlayer(id.toUpperCase())).toMatchObject({ blueprint });
+  for (const { id, spec } of LEVELS) expect(resolvePlayer(id.toUpperCase())).toMatchObject({ spec });
   const path = saveModel(untrainedModel('advanced'), scratch());
-  expect(resolvePlayer(path)).toMatchObject({ rules: 'advanced', blueprint: { kind: 'net', simulations: 200 } });
+  expect(resolvePlayer(path)).toMatchObject({ rules: 'advanced', spec: { kind: 'net', simulations: 200 } });
   const player = await loadPlayer('beginner');
   expect(await player.act(parsePosition('135./..../..../.... 7'), Math.random)).toBe(19);
 });

@@ -12,7 +12,7 @@ import { puctSearch } from '../../src/mcts/puct.ts';
 import { bestOption } from '../../src/mcts/results.ts';
 import { Tactics } from '../../src/mcts/tactics.ts';
 import { Tree } from '../../src/mcts/tree.ts';
-import { searchPlayer } from '../../src/players/search.ts';
+import { evaluatorPlayer } from '../../src/players/search.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { anyPositions, safePosition, safePositions } from '../support/positions.ts';
 
@@ -74,7 +74,7 @@ test.each([true, false])('every bound holds for the exact value (transpositions:
 test('a search that is long enough makes no mistake late in the game', () => {
   fc.assert(
     fc.property(safePositions(20, 26), (position) => {
-      const action = searchPlayer(FLAT_EVALUATOR, 50_000).act(position, createRandom(1));
+      const action = evaluatorPlayer(FLAT_EVALUATOR, 50_000).act(position, createRandom(1));
       expect(isMistake({ position, marks: solver.actionValues(position) }, action)).toBe(false);
     }),
   );
@@ -87,7 +87,7 @@ test('a lost position is resisted for longer than a random safe action would', (
     if (solver.value(position) !== 'L') continue;
     const lasts = (action) => solver.solve(play(position, action), { line: true }).distance;
     const lengths = sensibleActions(position).map(lasts);
-    totals.search += lasts(searchPlayer(FLAT_EVALUATOR, 20_000).act(position, createRandom(seed)));
+    totals.search += lasts(evaluatorPlayer(FLAT_EVALUATOR, 20_000).act(position, createRandom(seed)));
     totals.random += lengths.reduce((a, b) => a + b) / lengths.length;
     totals.longest += Math.max(...lengths);
   }
@@ -102,7 +102,7 @@ test('N simulations evaluate at most N positions', () => {
         evaluations++;
         return FLAT_EVALUATOR.evaluate(state);
       });
-      expect(legalActions(position)).toContain(searchPlayer(counting, simulations).act(position, createRandom(1)));
+      expect(legalActions(position)).toContain(evaluatorPlayer(counting, simulations).act(position, createRandom(1)));
       expect(evaluations).toBeLessThanOrEqual(simulations);
     }),
   );

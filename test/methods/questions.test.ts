@@ -14,7 +14,7 @@ import { Tree } from '../../src/mcts/tree.ts';
 import { METHODS } from '../../src/methods/index.ts';
 import { CHANCES_BY_CODE, chancesCode } from '../../src/methods/questions/chances-code.ts';
 import { ACTION_VALUE_TARGET, POLICY_TARGET, VALUE_TARGET } from '../../src/model/sample.ts';
-import { searchPlayer } from '../../src/players/search.ts';
+import { evaluatorPlayer } from '../../src/players/search.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { playGames } from '../../src/train/self-play.ts';
 import { anyPositions, safePosition, safePositions } from '../support/positions.ts';
@@ -57,7 +57,7 @@ describe.each([
   test('a search that is long enough makes no mistake late in the game', () => {
     fc.assert(
       fc.property(safePositions(21, 28), (position) => {
-        const action = searchPlayer(evaluator, 50_000).act(position, createRandom(1));
+        const action = evaluatorPlayer(evaluator, 50_000).act(position, createRandom(1));
         expect(isMistake({ position, marks: solver.actionValues(position) }, action)).toBe(false);
       }),
       { numRuns: 40 },
@@ -68,7 +68,7 @@ describe.each([
     fc.assert(
       fc.property(anyPositions, (position) => {
         expect(sensibleActions(position)).toContain(
-          searchPlayer(evaluator, simulations).act(position, createRandom(1)),
+          evaluatorPlayer(evaluator, simulations).act(position, createRandom(1)),
         );
       }),
     );
@@ -83,7 +83,7 @@ test('N simulations evaluate at most N positions', () => {
         evaluations++;
         return FLAT.evaluate(state);
       });
-      expect(legalActions(position)).toContain(searchPlayer(counting, simulations).act(position, createRandom(1)));
+      expect(legalActions(position)).toContain(evaluatorPlayer(counting, simulations).act(position, createRandom(1)));
       expect(evaluations).toBeLessThanOrEqual(simulations);
     }),
   );

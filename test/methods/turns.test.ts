@@ -11,7 +11,7 @@ import { FLAT_TURNS, singleEvaluator, TURN_SCORES_SIZE, turnScoreAt } from '../.
 import { bestOption } from '../../src/mcts/results.ts';
 import { Tree } from '../../src/mcts/tree.ts';
 import { METHODS } from '../../src/methods/index.ts';
-import { searchPlayer } from '../../src/players/search.ts';
+import { evaluatorPlayer } from '../../src/players/search.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { anyPositions, safePosition, safePositions } from '../support/positions.ts';
 
@@ -51,7 +51,7 @@ describe.each([
   test('a search that is long enough makes no mistake late in the game', () => {
     fc.assert(
       fc.property(safePositions(20, 28), (position) => {
-        const action = searchPlayer(evaluator, 50_000).act(position, createRandom(1));
+        const action = evaluatorPlayer(evaluator, 50_000).act(position, createRandom(1));
         expect(isMistake({ position, marks: solver.actionValues(position) }, action)).toBe(false);
       }),
     );
@@ -75,7 +75,7 @@ test('N simulations evaluate at most N positions, and only the root is ever one 
         hands.push(unpack(position.rules, state).hand);
         return FLAT_TURNS.evaluate(state);
       });
-      expect(legalActions(position)).toContain(searchPlayer(counting, simulations).act(position, createRandom(1)));
+      expect(legalActions(position)).toContain(evaluatorPlayer(counting, simulations).act(position, createRandom(1)));
       expect(hands.length).toBeLessThanOrEqual(simulations);
       expect(hands.slice(1).filter((hand) => hand >= 0)).toEqual([]);
     }),
@@ -104,7 +104,7 @@ test('a lost position is resisted for longer than a random safe action would', (
     if (solver.value(position) !== 'L') continue;
     const lasts = (action) => solver.solve(play(position, action), { line: true }).distance;
     const lengths = sensibleActions(position).map(lasts);
-    totals.search += lasts(searchPlayer(FLAT_TURNS, 20_000).act(position, createRandom(seed)));
+    totals.search += lasts(evaluatorPlayer(FLAT_TURNS, 20_000).act(position, createRandom(seed)));
     totals.random += lengths.reduce((a, b) => a + b) / lengths.length;
     totals.longest += Math.max(...lengths);
   }
@@ -145,7 +145,7 @@ test('in a proven draw, a player leaves the opponent more ways to lose than the 
     const position = safePosition('standard', 18, seed);
     if (solver.value(position) !== 'D') continue;
     const plain = bestOption(searched(position, KNOWING, 100).options()).choice;
-    const trap = searchPlayer(KNOWING, 100).act(position, createRandom(seed));
+    const trap = evaluatorPlayer(KNOWING, 100).act(position, createRandom(seed));
     expect(solver.actionValues(position)[trap]).toBe('D');
     totals.plain += losingShare(play(position, plain));
     totals.trap += losingShare(play(position, trap));

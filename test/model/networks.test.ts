@@ -22,7 +22,7 @@ import { encodeOnnx } from '../../src/model/formats/onnx.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { splitWeights } from '../../src/model/network.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
-import { predict } from '../../src/players/search.ts';
+import { predictWith } from '../../src/players/search.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
@@ -71,7 +71,7 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
     const solver = new Solver({ memoryMb: 1 });
     const values = new Set();
     for (const position of [...positions, ...decided]) {
-      const { policy, win, draw, loss } = await predict(evaluator, position);
+      const { policy, win, draw, loss } = await predictWith(evaluator, position);
       expect(sensibleActions(position)).toContain(policy.indexOf(Math.max(...policy)));
       if (!isDecided(position)) continue;
       values.add(solver.value(position));
@@ -147,7 +147,7 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
           ...odds.map((each) => each / odds.reduce((a, b) => a + b)),
           ...value.data.subarray(3 * at, 3 * at + 3),
         ];
-        const { policy: expected, win, draw, loss } = await predict(evaluator, position);
+        const { policy: expected, win, draw, loss } = await predictWith(evaluator, position);
         expect(largestDifference(chances, [...expected, win, draw, loss])).toBeLessThan(1e-4);
         expect(logits.map((logit) => Number(logit !== -1e9))).toEqual([...legalMask(position)]);
       }

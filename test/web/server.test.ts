@@ -44,7 +44,7 @@ test('a given model offers its own rules only, and the page opens on that player
   const { site } = await serve(`net:50:${folder}`, '--second');
   expect(site.models.map(({ rules }) => rules)).toEqual(['advanced']);
   expect(site.request.settings).toEqual({ opponent: 'net:50', computer: 0, rules: 'advanced' });
-  expect(site.opponents.at(-1).blueprint).toEqual({ kind: 'net', simulations: 50 });
+  expect(site.opponents.at(-1).spec).toEqual({ kind: 'net', simulations: 50 });
 });
 
 test.each([

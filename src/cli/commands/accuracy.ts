@@ -4,20 +4,21 @@ import { formatSuiteLine, PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import { loadSuite, measureAccuracy, type Tally } from '../../eval/accuracy/accuracy.ts';
 import { type Diagnosis, diagnose, MAX_DEPTH, type Miss } from '../../eval/accuracy/diagnosis.ts';
 import { KIND_NAMES, KINDS } from '../../eval/accuracy/mistake-kinds.ts';
-import type { AccuracyOptions } from '../../eval/library.ts';
 import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { withPool } from '../../node/pool.ts';
 import { describeAction, VALUE_NAMES } from '../../play/coach.ts';
-import type { Command } from '../options.ts';
+import { defineCommand, type Flags } from '../options.ts';
 import { counting, formatInterval, formatMilliseconds, note, print, warn, withProgress } from '../output.ts';
 import { jsonOption, PLAYER, PLAYER_OPTIONS, SUITE_OPTIONS } from '../player-options.ts';
 
-interface AccuracyArguments extends AccuracyOptions {
-  readonly player: string;
-  readonly missed?: boolean;
-  readonly explain?: boolean;
-  readonly json?: boolean;
-}
+const OPTIONS = {
+  player: PLAYER,
+  ...SUITE_OPTIONS,
+  missed: { type: 'boolean', describe: 'List the missed positions, each with the action taken' },
+  explain: { type: 'boolean', describe: 'List the mistakes in words' },
+  json: jsonOption,
+  ...PLAYER_OPTIONS,
+} as const;
 
 function formatRate(rate: number): string {
   return `${(100 * rate).toFixed(1)}%`;
@@ -50,7 +51,7 @@ function describeMiss({ position, action, before, after, right, depth }: Miss): 
   return `In "${formatPosition(position)}" ${did}. That shows ${ahead}. Right was ${better}.`;
 }
 
-async function runAccuracy({ player, missed, explain, json, ...options }: AccuracyArguments): Promise<void> {
+async function run({ player, missed, explain, json, ...options }: Flags<typeof OPTIONS>): Promise<void> {
   const source = resolvePlayer(player, { ...options, warn });
   const { rules } = source;
   const suite = loadSuite(rules, { ...options, warn });
@@ -88,17 +89,4 @@ async function runAccuracy({ player, missed, explain, json, ...options }: Accura
   note(summary);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'accuracy <player>',
-    "Count a player's mistakes on solved positions",
-    (command) =>
-      command.positional('player', PLAYER).options({
-        ...SUITE_OPTIONS,
-        missed: { type: 'boolean', describe: 'List the missed positions, each with the action taken' },
-        explain: { type: 'boolean', describe: 'List the mistakes in words' },
-        json: jsonOption,
-        ...PLAYER_OPTIONS,
-      }),
-    (flags) => runAccuracy(flags),
-  );
+export default defineCommand('accuracy <player>', "Count a player's mistakes on solved positions", OPTIONS, run);

@@ -1,19 +1,21 @@
 import { formatPosition } from '../../env/notation.ts';
-import { type AnalysisOptions, analyzeWith } from '../../eval/accuracy/analysis.ts';
-import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/players/player-spec.ts';
+import { analyzeWith } from '../../eval/accuracy/analysis.ts';
+import { createPlayer, resolvePlayer } from '../../eval/players/player-spec.ts';
 import { formatAnalysis } from '../analysis-display.ts';
-import { type Command, workersOption } from '../options.ts';
+import { defineCommand, type Flags, workersOption } from '../options.ts';
 import { print, printable, warn } from '../output.ts';
 import { inheritedRules, jsonOption, PLAYER, PLAYER_OPTIONS, POSITION } from '../player-options.ts';
 import { readPositions } from '../position-input.ts';
 
-interface AnalyzeArguments extends AnalysisOptions, PlayerOptions {
-  readonly player: string;
-  readonly position: string;
-  readonly json?: boolean;
-}
+const OPTIONS = {
+  player: PLAYER,
+  position: { ...POSITION, demandOption: true },
+  json: jsonOption,
+  ...PLAYER_OPTIONS,
+  workers: { ...workersOption, describe: 'Has no effect on a single position' },
+} as const;
 
-async function runAnalyze(options: AnalyzeArguments): Promise<void> {
+async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn });
   const { name, rules } = source;
   const { value: position } = await readPositions({ position: options.position, rules }).next();
@@ -27,18 +29,9 @@ async function runAnalyze(options: AnalyzeArguments): Promise<void> {
   }
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'analyze <player> <position>',
-    "Show what a player's search makes of each action, beside its exact value",
-    (command) =>
-      command
-        .positional('player', PLAYER)
-        .positional('position', { ...POSITION, demandOption: true })
-        .options({
-          json: jsonOption,
-          ...PLAYER_OPTIONS,
-          workers: { ...workersOption, describe: 'Has no effect on a single position' },
-        }),
-    (flags) => runAnalyze(flags),
-  );
+export default defineCommand(
+  'analyze <player> <position>',
+  "Show what a player's search makes of each action, beside its exact value",
+  OPTIONS,
+  run,
+);

@@ -5,8 +5,8 @@ import { playerIn } from '../../eval/matches/game.ts';
 import type { FinishedGame } from '../../eval/matches/schedule.ts';
 import { SequentialTest, type TestState } from '../../eval/matches/sequential-test.ts';
 import { parseEntry } from '../../eval/players/entries.ts';
-import { type ContestFlags, playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
-import { type Command, integerOption, positiveOption } from '../options.ts';
+import { playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
+import { defineCommand, type Flags, integerOption, positiveOption } from '../options.ts';
 import { formatElo, formatInterval, formatScore, print, printable } from '../output.ts';
 import { jsonOption, openingOption, PLAYER, PLAYER_OPTIONS, RECORDS_OPTIONS } from '../player-options.ts';
 
@@ -14,14 +14,30 @@ const DEFAULT_MARGIN = 20;
 const MAX_MARGIN = 400;
 const DEFAULT_TEST_GAMES = 10_000;
 
-interface ArenaArguments extends ContestFlags {
-  readonly a: string;
-  readonly b: string;
-  readonly forfeits?: boolean;
-  readonly sprt?: boolean;
-  readonly margin?: number;
-  readonly json?: boolean;
-}
+const OPTIONS = {
+  a: PLAYER,
+  b: { ...PLAYER, describe: 'The opponent. Either may be NAME=PLAYER' },
+  games: integerOption(
+    'games',
+    1,
+    MAX_GAMES,
+    `How many games (default: ${DEFAULT_GAMES}; with --sprt, at most ${DEFAULT_TEST_GAMES})`,
+  ),
+  opening: openingOption,
+  ...RECORDS_OPTIONS,
+  names: { type: 'boolean', describe: "Put the players' names and the result in each record" },
+  forfeits: {
+    type: 'boolean',
+    describe: "Let a program's fault lose it the game rather than stop the match; implies --names",
+  },
+  sprt: { type: 'boolean', describe: 'Stop once a sequential test has settled which player is stronger' },
+  margin: {
+    ...positiveOption('margin', MAX_MARGIN, `The Elo gap that --sprt must detect (default: ${DEFAULT_MARGIN})`),
+    implies: 'sprt',
+  },
+  json: jsonOption,
+  ...PLAYER_OPTIONS,
+} as const;
 
 type Players<T> = Readonly<Record<'a' | 'b', T>>;
 
@@ -52,7 +68,12 @@ function describeMatch(names: Players<string>, games: readonly FinishedGame[], t
   return lines.map(printable).join('\n');
 }
 
-async function runArena({ forfeits = false, margin = DEFAULT_MARGIN, sprt, ...flags }: ArenaArguments): Promise<void> {
+async function run({
+  forfeits = false,
+  margin = DEFAULT_MARGIN,
+  sprt,
+  ...flags
+}: Flags<typeof OPTIONS>): Promise<void> {
   const [first, second] = [flags.a, flags.b].map((text) => parseEntry(text, DEFAULT_SIMULATIONS));
   const names = { a: first.name, b: second.name };
   // Records must tell the two apart even when a player meets itself.
@@ -76,35 +97,4 @@ async function runArena({ forfeits = false, margin = DEFAULT_MARGIN, sprt, ...fl
   warnOfRepeats(match.distinctGames, match.games);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'arena <a> <b>',
-    'Play a match between two players',
-    (command) =>
-      command
-        .positional('a', PLAYER)
-        .positional('b', { ...PLAYER, describe: 'The opponent. Either may be NAME=PLAYER' })
-        .options({
-          games: integerOption(
-            'games',
-            1,
-            MAX_GAMES,
-            `How many games (default: ${DEFAULT_GAMES}; with --sprt, at most ${DEFAULT_TEST_GAMES})`,
-          ),
-          opening: openingOption,
-          ...RECORDS_OPTIONS,
-          names: { type: 'boolean', describe: "Put the players' names and the result in each record" },
-          forfeits: {
-            type: 'boolean',
-            describe: "Let a program's fault lose it the game rather than stop the match; implies --names",
-          },
-          sprt: { type: 'boolean', describe: 'Stop once a sequential test has settled which player is stronger' },
-          margin: {
-            ...positiveOption('margin', MAX_MARGIN, `The Elo gap that --sprt must detect (default: ${DEFAULT_MARGIN})`),
-            implies: 'sprt',
-          },
-          json: jsonOption,
-          ...PLAYER_OPTIONS,
-        }),
-    (flags) => runArena(flags),
-  );
+export default defineCommand('arena <a> <b>', 'Play a match between two players', OPTIONS, run);

@@ -4,11 +4,18 @@ import { OutputFile } from '../../node/output-file.ts';
 import { encodeBook } from '../../solver/book.ts';
 import { makeBook } from '../../solver/make-book.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
-import { alwaysResumesOption, type Command, textOption } from '../options.ts';
-import { type JournalFlags, openJournal, resumableSearch } from '../resumable-search.ts';
+import { alwaysResumesOption, defineCommand, type Flags, textOption } from '../options.ts';
+import { openJournal, resumableSearch } from '../resumable-search.ts';
 import { solverOptions, withSolverPool } from '../solver-pool.ts';
 
-async function runBook(flags: JournalFlags & { readonly out: string }): Promise<void> {
+const OPTIONS = {
+  out: { ...textOption('The file to write'), demandOption: true },
+  journal: textOption('Where progress is kept (default: OUT.journal)'),
+  ...solverOptions,
+  resume: alwaysResumesOption,
+} as const;
+
+async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
   const { rules = 'standard', out, journal: path = `${out}.journal` } = flags;
   const target = (await OutputFile.claim(out, FILE_KINDS.book)).target();
   const journal = await openJournal(path, `book ${rules}`);
@@ -19,16 +26,4 @@ async function runBook(flags: JournalFlags & { readonly out: string }): Promise<
   process.stderr.write(`Wrote ${book.scores.size} positions to ${out}\n`);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'book',
-    'Make the opening book from scratch; run it again to resume',
-    (command) =>
-      command.options({
-        out: { ...textOption('The file to write'), demandOption: true },
-        journal: textOption('Where progress is kept (default: OUT.journal)'),
-        ...solverOptions,
-        resume: alwaysResumesOption,
-      }),
-    (flags) => runBook(flags),
-  );
+export default defineCommand('book', 'Make the opening book from scratch; run it again to resume', OPTIONS, run);

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
 import { counted } from '../../base/format.ts';
 import type { Config } from '../../config/schema.ts';
-import { fullGame, type Rules } from '../../env/rules.ts';
+import { fullGame } from '../../env/rules.ts';
 import { solvedSamples } from '../../eval/accuracy/solved-samples.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
 import { resolvePlayer } from '../../eval/players/player-spec.ts';
@@ -17,7 +17,15 @@ import { isThere } from '../../store/models.ts';
 import { readReplay } from '../../store/replay-file.ts';
 import { samplesOfPlayer, selfPlaySettings } from '../../train/player-games.ts';
 import { conditionAt } from '../../train/schedule.ts';
-import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';
+import {
+  defineCommand,
+  type Flags,
+  integerOption,
+  rulesOption,
+  seedOption,
+  textOption,
+  workersOption,
+} from '../options.ts';
 import { counting, note, print, warn, withProgress } from '../output.ts';
 
 /** With 3 or 4 pieces placed, the solver takes many times as long as with 5. */
@@ -27,18 +35,29 @@ const DEFAULT_GAMES = 1000;
 /** Their samples wait in memory. */
 const MOST_GAMES = 100_000;
 
-interface DatasetFlags {
-  readonly run?: string;
-  readonly solved?: number;
-  readonly selfPlay?: string;
-  readonly games?: number;
-  readonly out: string;
-  readonly minPieces?: number;
-  readonly maxPieces?: number;
-  readonly rules?: Rules;
-  readonly seed?: number;
-  readonly workers?: number;
-}
+const OPTIONS = {
+  run: { type: 'string', describe: "A run's name or checkpoint folder, or one checkpoint" },
+  out: { ...textOption('The .npz file to write'), demandOption: true },
+  solved: integerOption('solved', 1, MAX_ROWS, "This many random positions with the solver's labels"),
+  'self-play': textOption("The samples of this player's games against itself, such as net:50:mine.onnx"),
+  games: {
+    ...integerOption('games', 1, MOST_GAMES, `Of self-play (default: ${DEFAULT_GAMES})`),
+    implies: 'self-play',
+  },
+  'min-pieces': {
+    ...integerOption('min-pieces', 0, MOST_PIECES, `The fewest pieces placed (default: ${DEFAULT_PIECES.least})`),
+    implies: 'solved',
+  },
+  'max-pieces': {
+    ...integerOption('max-pieces', 0, MOST_PIECES, `The most pieces placed (default: ${DEFAULT_PIECES.most})`),
+    implies: 'solved',
+  },
+  rules: rulesOption,
+  seed: seedOption,
+  workers: workersOption,
+} as const;
+
+type DatasetFlags = Flags<typeof OPTIONS>;
 
 async function claim(out: string): Promise<string> {
   return (await OutputFile.claim(out, FILE_KINDS.dataset)).target();
@@ -116,37 +135,9 @@ function runDataset(flags: DatasetFlags): Promise<void> {
   );
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'dataset [run]',
-    "Write a run's replay buffer, a player's self-play or solved positions as a NumPy .npz file",
-    (command) =>
-      command
-        .positional('run', { type: 'string', describe: "A run's name or checkpoint folder, or one checkpoint" })
-        .options({
-          out: { ...textOption('The .npz file to write'), demandOption: true },
-          solved: integerOption('solved', 1, MAX_ROWS, "This many random positions with the solver's labels"),
-          'self-play': textOption("The samples of this player's games against itself, such as net:50:mine.onnx"),
-          games: {
-            ...integerOption('games', 1, MOST_GAMES, `Of self-play (default: ${DEFAULT_GAMES})`),
-            implies: 'self-play',
-          },
-          'min-pieces': {
-            ...integerOption(
-              'min-pieces',
-              0,
-              MOST_PIECES,
-              `The fewest pieces placed (default: ${DEFAULT_PIECES.least})`,
-            ),
-            implies: 'solved',
-          },
-          'max-pieces': {
-            ...integerOption('max-pieces', 0, MOST_PIECES, `The most pieces placed (default: ${DEFAULT_PIECES.most})`),
-            implies: 'solved',
-          },
-          rules: rulesOption,
-          seed: seedOption,
-          workers: workersOption,
-        }),
-    (flags) => runDataset(flags),
-  );
+export default defineCommand(
+  'dataset [run]',
+  "Write a run's replay buffer, a player's self-play or solved positions as a NumPy .npz file",
+  OPTIONS,
+  runDataset,
+);

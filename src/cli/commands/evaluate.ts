@@ -3,7 +3,6 @@ import { MAX_GAMES } from '../../base/limits.ts';
 import { loadSuite } from '../../eval/accuracy/accuracy.ts';
 import { cardAsCsv, cardAsJson, examine } from '../../eval/accuracy/scorecard.ts';
 import { BASELINES, DEFAULT_GAMES, DEFAULT_SIMULATIONS, LADDER } from '../../eval/defaults.ts';
-import type { AccuracyOptions, ArenaOptions } from '../../eval/library.ts';
 import { entriesOf, everyNth } from '../../eval/players/entries.ts';
 import { resolvePlayer, resolvePlayers } from '../../eval/players/player-spec.ts';
 import { formatCsv } from '../../node/csv.ts';
@@ -11,7 +10,7 @@ import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
 import type { NamedScorecard } from '../../report/results/evaluation.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
-import { type Command, integerOption, textOption } from '../options.ts';
+import { defineCommand, type Flags, integerOption, textOption } from '../options.ts';
 import { print, printable, warn, withProgress } from '../output.ts';
 import {
   htmlOption,
@@ -24,17 +23,30 @@ import {
 } from '../player-options.ts';
 import { scorecardTables, TIMES, timeRows } from '../scorecard-display.ts';
 
-interface EvaluateArguments extends ArenaOptions, AccuracyOptions {
-  readonly players: readonly string[];
-  readonly against?: readonly string[];
-  readonly csv?: string;
-  readonly html?: string;
-  readonly json?: boolean;
-  readonly simulations?: number;
-  readonly every?: number;
-}
+const OPTIONS = {
+  players: {
+    ...PLAYER,
+    array: true,
+    describe: "Players, models' paths, or runs' checkpoint folders; the first is compared with the others",
+  },
+  against: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    describe: `An opponent; repeat it for more (default: ${LADDER.join(', ')})`,
+  },
+  csv: textOption('Also write the results to this file'),
+  html: htmlOption,
+  json: jsonOption,
+  games: integerOption('games', 0, MAX_GAMES, `Games against each opponent (default: ${DEFAULT_GAMES})`),
+  opening: openingOption,
+  ...SUITE_OPTIONS,
+  simulations: simulationsOption,
+  every: integerOption('every', 1, 1e9, 'Of a run, take only every Nth checkpoint and the last'),
+  ...PLAYER_OPTIONS,
+} as const;
 
-async function runEvaluate(options: EvaluateArguments): Promise<void> {
+async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const { games = DEFAULT_GAMES, simulations = DEFAULT_SIMULATIONS, every = 1, opening, seed } = options;
   const entries = options.players.flatMap((text) => entriesOf(text, simulations, everyNth(every)));
   // A path is shown with its search.
@@ -91,33 +103,9 @@ async function runEvaluate(options: EvaluateArguments): Promise<void> {
   await html.write(evaluationPage(printable(about), examined, tables));
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'evaluate <players..>',
-    'Measure scores, accuracy and time per move of players or whole runs',
-    (command) =>
-      command
-        .positional('players', {
-          ...PLAYER,
-          array: true,
-          describe: "Players, models' paths, or runs' checkpoint folders; the first is compared with the others",
-        })
-        .options({
-          against: {
-            type: 'string',
-            array: true,
-            requiresArg: true,
-            describe: `An opponent; repeat it for more (default: ${LADDER.join(', ')})`,
-          },
-          csv: textOption('Also write the results to this file'),
-          html: htmlOption,
-          json: jsonOption,
-          games: integerOption('games', 0, MAX_GAMES, `Games against each opponent (default: ${DEFAULT_GAMES})`),
-          opening: openingOption,
-          ...SUITE_OPTIONS,
-          simulations: simulationsOption,
-          every: integerOption('every', 1, 1e9, 'Of a run, take only every Nth checkpoint and the last'),
-          ...PLAYER_OPTIONS,
-        }),
-    (flags) => runEvaluate(flags),
-  );
+export default defineCommand(
+  'evaluate <players..>',
+  'Measure scores, accuracy and time per move of players or whole runs',
+  OPTIONS,
+  run,
+);

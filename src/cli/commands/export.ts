@@ -1,20 +1,22 @@
 import { InputError } from '../../base/errors.ts';
-import type { Rules } from '../../env/rules.ts';
 import { millisecondsInBot, millisecondsInOnnx, millisecondsInTfjs } from '../../eval/export-time.ts';
 import type { Model } from '../../model/model.ts';
 import { describeModel } from '../../play/site.ts';
 import { type ExportFormat, exportModel } from '../../store/export.ts';
 import { loadModel, shippedModel } from '../../store/models.ts';
-import { type Command, option, rulesOption, textOption } from '../options.ts';
+import { defineCommand, type Flags, option, rulesOption, textOption } from '../options.ts';
 import { formatMilliseconds } from '../output.ts';
 
-interface ExportFlags {
-  readonly path?: string;
-  readonly out: string;
-  readonly format?: ExportFormat;
-  readonly rules?: Rules;
-  readonly force?: boolean;
-}
+const OPTIONS = {
+  path: {
+    type: 'string',
+    describe: 'A run, a checkpoint or an export (default: the shipped model)',
+  },
+  out: { ...textOption('The folder to write to'), demandOption: true },
+  format: option('tfjs (the default), web, bot or onnx', (text) => text.toLowerCase() as ExportFormat),
+  rules: rulesOption,
+  force: { type: 'boolean', describe: 'Overwrite files of the same names' },
+} as const;
 
 const USES = {
   web: 'It suits play: serve the folder. Its model.json is for the page and `loadBot`; for TF.js, use --format tfjs.',
@@ -30,7 +32,7 @@ async function adviceOn(format: ExportFormat, model: Model, folder: string): Pro
   return `${measured}For play, use --format bot or web: they bring the search, and take ${own} a position.`;
 }
 
-async function runExport({ path, out, format = 'tfjs', rules, force }: ExportFlags): Promise<void> {
+async function run({ path, out, format = 'tfjs', rules, force }: Flags<typeof OPTIONS>): Promise<void> {
   const model = path === undefined ? shippedModel(rules ?? 'standard') : loadModel(path, console.error);
   if (rules && rules !== model.info.rules) {
     throw new InputError(
@@ -43,21 +45,9 @@ async function runExport({ path, out, format = 'tfjs', rules, force }: ExportFla
   console.error(await adviceOn(format, model, out));
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'export [path]',
-    'Write a model for TF.js, as a static site, as a bot to install, or as ONNX',
-    (command) =>
-      command
-        .positional('path', {
-          type: 'string',
-          describe: 'A run, a checkpoint or an export (default: the shipped model)',
-        })
-        .options({
-          out: { ...textOption('The folder to write to'), demandOption: true },
-          format: option('tfjs (the default), web, bot or onnx', (text) => text.toLowerCase() as ExportFormat),
-          rules: rulesOption,
-          force: { type: 'boolean', describe: 'Overwrite files of the same names' },
-        }),
-    (flags) => runExport(flags),
-  );
+export default defineCommand(
+  'export [path]',
+  'Write a model for TF.js, as a static site, as a bot to install, or as ONNX',
+  OPTIONS,
+  run,
+);

@@ -1,7 +1,7 @@
 import type { Command } from '../options.ts';
 
 /** In the order of the help. */
-const COMMANDS: Readonly<Record<string, () => Promise<{ register: Command }>>> = {
+const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command }>>> = {
   train: () => import('./train.ts'),
   arena: () => import('./arena.ts'),
   tournament: () => import('./tournament.ts'),
@@ -26,5 +26,5 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register: Command }>>> =
 /** The named command alone, which keeps its start quick; all of them if that is no command's name. */
 export async function loadCommands(name: string): Promise<Command[]> {
   const wanted = Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]] : Object.values(COMMANDS);
-  return Promise.all(wanted.map(async (load) => (await load()).register));
+  return Promise.all(wanted.map(async (load) => (await load()).default));
 }

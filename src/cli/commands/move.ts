@@ -1,20 +1,21 @@
 import { formatPosition } from '../../env/notation.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
 import { asking, nthMoveRequest } from '../../eval/players/move-request.ts';
-import { createPlayer, type PlayerOptions, resolvePlayer } from '../../eval/players/player-spec.ts';
-import { type Command, textOption, workersOption } from '../options.ts';
+import { createPlayer, resolvePlayer } from '../../eval/players/player-spec.ts';
+import { defineCommand, type Flags, textOption, workersOption } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { inheritedRules, PLAYER, PLAYER_OPTIONS, POSITION } from '../player-options.ts';
 import { readPositions } from '../position-input.ts';
 
-interface MoveArguments extends PlayerOptions {
-  readonly player: string;
-  readonly position?: string;
-  readonly file?: string;
-  readonly seed?: number;
-}
+const OPTIONS = {
+  player: PLAYER,
+  position: POSITION,
+  file: textOption('A file with one position a line'),
+  ...PLAYER_OPTIONS,
+  workers: { ...workersOption, describe: 'Has no effect: positions are answered one by one' },
+} as const;
 
-async function runMove(options: MoveArguments): Promise<void> {
+async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn });
   const player = await createPlayer(source);
   const ask = asking(player);
@@ -29,18 +30,9 @@ async function runMove(options: MoveArguments): Promise<void> {
   }
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'move <player> [position]',
-    "Print a player's action in one position, or in each line of a file or of standard input",
-    (command) =>
-      command
-        .positional('player', PLAYER)
-        .positional('position', POSITION)
-        .options({
-          file: textOption('A file with one position a line'),
-          ...PLAYER_OPTIONS,
-          workers: { ...workersOption, describe: 'Has no effect: positions are answered one by one' },
-        }),
-    (flags) => runMove(flags),
-  );
+export default defineCommand(
+  'move <player> [position]',
+  "Print a player's action in one position, or in each line of a file or of standard input",
+  OPTIONS,
+  run,
+);

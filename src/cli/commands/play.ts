@@ -10,21 +10,39 @@ import type { Model } from '../../model/model.ts';
 import { serveFiles, USUAL_PORT } from '../../node/server.ts';
 import { LEVELS, NETWORK_LEVEL, type Opponent, PERSON, ZERO_OPPONENT } from '../../play/levels.ts';
 import type { Site } from '../../play/site.ts';
-import { type Blueprint, builtInPlayer, type Equipment, specOf } from '../../players/built-in.ts';
+import { type BuiltInSpec, builtInPlayer, formatSpec, type PlayerResources } from '../../players/built-in.ts';
 import { shippedModel } from '../../store/models.ts';
 import { siteFiles } from '../../store/site.ts';
-import { type Command, integerOption, moveTimeOption, rulesOption, seedOption, workersOption } from '../options.ts';
+import {
+  defineCommand,
+  type Flags,
+  integerOption,
+  moveTimeOption,
+  rulesOption,
+  seedOption,
+  workersOption,
+} from '../options.ts';
 import { TerminalGame } from '../terminal/game.ts';
 
-interface PlayFlags {
-  readonly player?: string;
-  readonly web?: boolean;
-  readonly port?: number;
-  readonly rules?: Rules;
-  readonly second?: boolean;
-  readonly seed?: number;
-  readonly moveTime?: number;
-}
+const OPTIONS = {
+  player: {
+    type: 'string',
+    describe:
+      'beginner, careful, tactician, network, champion, person, any player, or the path of a model (default: network; on the page, beginner at first)',
+  },
+  web: { type: 'boolean', describe: 'Serve the play page on this machine' },
+  port: {
+    ...integerOption('port', 0, 65_535, `The page's port (default: ${USUAL_PORT}, or else a free one)`),
+    implies: 'web',
+  },
+  rules: rulesOption,
+  second: { type: 'boolean', describe: 'Let the opponent give the first piece' },
+  seed: seedOption,
+  'move-time': moveTimeOption,
+  workers: { ...workersOption, describe: 'Has no effect on a single game' },
+} as const;
+
+type PlayFlags = Flags<typeof OPTIONS>;
 
 interface Setting {
   readonly rules: Rules;
@@ -36,13 +54,11 @@ interface Setting {
   readonly computer?: Seat;
 }
 
-/** The level that plays by this blueprint, or else an opponent of its own. */
-function opponentOf(blueprint: Blueprint): Opponent {
-  const id = specOf(blueprint);
-  const rules = blueprint.kind === 'zero' ? ZERO_OPPONENT.rules : undefined;
-  return (
-    [...LEVELS, ZERO_OPPONENT].find((level) => specOf(level.blueprint) === id) ?? { id, name: id, blueprint, rules }
-  );
+/** The level that plays by this spec, or else an opponent of its own. */
+function opponentOf(spec: BuiltInSpec): Opponent {
+  const id = formatSpec(spec);
+  const rules = spec.kind === 'zero' ? ZERO_OPPONENT.rules : undefined;
+  return [...LEVELS, ZERO_OPPONENT].find((level) => formatSpec(level.spec) === id) ?? { id, name: id, spec, rules };
 }
 
 function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: PlayFlags): Setting {
@@ -52,7 +68,7 @@ function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: 
   if (player.toLowerCase() === PERSON) return { rules: rules ?? 'standard' };
   const source = resolvePlayer(player, { rules, moveTime, warn: console.error });
   if (source.kind !== 'built-in') return { rules: source.rules, program: source, computer };
-  return { rules: source.rules, opponent: opponentOf(source.blueprint), model: source.model, computer };
+  return { rules: source.rules, opponent: opponentOf(source.spec), model: source.model, computer };
 }
 
 /** A command that chooses nothing leaves the page to the settings that the browser remembers. */
@@ -65,7 +81,7 @@ function requestOf({ rules, opponent, computer }: Setting, flags: PlayFlags): Si
 async function playInBrowser(setting: Setting, flags: PlayFlags): Promise<void> {
   const { rules, opponent, program } = setting;
   // The page has that model beside the other shipped ones.
-  const model = opponent?.blueprint.kind === 'zero' ? undefined : setting.model;
+  const model = opponent?.spec.kind === 'zero' ? undefined : setting.model;
   const usual = model ? LEVELS : [...LEVELS, ZERO_OPPONENT];
   if (program) {
     const what = program.kind === 'cmd' ? 'a cmd: player' : 'an ONNX model';
@@ -81,50 +97,24 @@ async function playInBrowser(setting: Setting, flags: PlayFlags): Promise<void> 
 }
 
 async function playInTerminal({ rules, opponent, program, model, computer }: Setting, seed?: number): Promise<void> {
-  const equipment: Equipment = {
+  const resources: PlayerResources = {
     evaluator: () => createEvaluator(model ?? shippedModel(rules)),
     solver: () => sharedSolver(rules),
   };
-  const player = opponent
-    ? await builtInPlayer(opponent.blueprint, equipment)
-    : program && (await createPlayer(program));
+  const player = opponent ? await builtInPlayer(opponent.spec, resources) : program && (await createPlayer(program));
   const random = seed === undefined ? Math.random : createRandom(seed, 'play');
   const named =
     opponent ?? (program && { id: program.kind, name: program.kind === 'cmd' ? 'The program' : 'The model' });
   try {
-    await new TerminalGame({ rules, opponent: named, seat: computer, player, random }, equipment).run();
+    await new TerminalGame({ rules, opponent: named, seat: computer, player, random }, resources).run();
   } finally {
     await player?.close?.();
   }
 }
 
-function runPlay(flags: PlayFlags): Promise<void> {
+function run(flags: PlayFlags): Promise<void> {
   const setting = resolveSetting(flags);
   return flags.web ? playInBrowser(setting, flags) : playInTerminal(setting, flags.seed);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'play [player]',
-    'Play a game with a coach, in the terminal or the browser',
-    (command) =>
-      command
-        .positional('player', {
-          type: 'string',
-          describe:
-            'beginner, careful, tactician, network, champion, person, any player, or the path of a model (default: network; on the page, beginner at first)',
-        })
-        .options({
-          web: { type: 'boolean', describe: 'Serve the play page on this machine' },
-          port: {
-            ...integerOption('port', 0, 65_535, `The page's port (default: ${USUAL_PORT}, or else a free one)`),
-            implies: 'web',
-          },
-          rules: rulesOption,
-          second: { type: 'boolean', describe: 'Let the opponent give the first piece' },
-          seed: seedOption,
-          'move-time': moveTimeOption,
-          workers: { ...workersOption, describe: 'Has no effect on a single game' },
-        }),
-    (flags) => runPlay(flags),
-  );
+export default defineCommand('play [player]', 'Play a game with a coach, in the terminal or the browser', OPTIONS, run);

@@ -2,11 +2,17 @@ import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition, type Position } from '../../env/position.ts';
 import { AVOIDS_LOSS } from '../../eval/solver-tasks.ts';
 import { avoidsLoss } from '../../solver/proof.ts';
-import { alwaysResumesOption, type Command, textOption } from '../options.ts';
-import { type JournalFlags, openJournal, resumableSearch } from '../resumable-search.ts';
+import { alwaysResumesOption, defineCommand, type Flags, textOption } from '../options.ts';
+import { openJournal, resumableSearch } from '../resumable-search.ts';
 import { solverOptions, withSolverPool } from '../solver-pool.ts';
 
-async function runProve(flags: JournalFlags): Promise<void> {
+const OPTIONS = {
+  journal: textOption('Where progress is kept (default: proof-RULES.journal)'),
+  ...solverOptions,
+  resume: alwaysResumesOption,
+} as const;
+
+async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
   const { rules = 'standard', journal: path = `proof-${rules}.journal` } = flags;
   const start = emptyPosition(rules);
   const journal = await openJournal(path, `proof ${rules}`);
@@ -21,15 +27,9 @@ async function runProve(flags: JournalFlags): Promise<void> {
   process.stdout.write(`${formatPosition(start)}\t${first ? ifFirstHolds : 'L'}\n`);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'prove',
-    'Solve the empty board from scratch, without the opening book; run it again to resume',
-    (command) =>
-      command.options({
-        journal: textOption('Where progress is kept (default: proof-RULES.journal)'),
-        ...solverOptions,
-        resume: alwaysResumesOption,
-      }),
-    (flags) => runProve(flags),
-  );
+export default defineCommand(
+  'prove',
+  'Solve the empty board from scratch, without the opening book; run it again to resume',
+  OPTIONS,
+  run,
+);

@@ -1,13 +1,12 @@
 import { InputError, quote } from '../../base/errors.ts';
-import { counted, formatTable, type Table } from '../../base/format.ts';
+import { counted, formatTable, type TextTable } from '../../base/format.ts';
 import { MAX_OPENING } from '../../env/opening.ts';
-import type { Rules } from '../../env/rules.ts';
 import { countReview, type PlayerSummary, playersOf, reviewFile } from '../../eval/accuracy/review.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
 import type { ShownGame } from '../../report/results/review.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
-import { type Command, integerOption, option, rulesOption, workersOption } from '../options.ts';
+import { defineCommand, type Flags, integerOption, option, rulesOption, workersOption } from '../options.ts';
 import { note, print, printable, printPatiently, warn } from '../output.ts';
 import { htmlOption } from '../player-options.ts';
 import { asBoards, asJson, asText, summaryTable } from '../review-display.ts';
@@ -16,17 +15,17 @@ import { asBoards, asJson, asText, summaryTable } from '../review-display.ts';
 const MOST_BOARDS = 1000;
 const NAMES_SHOWN = 20;
 
-interface ReviewArguments {
-  readonly file: string;
-  readonly all?: boolean;
-  readonly summary?: boolean;
-  readonly player?: string;
-  readonly json?: boolean;
-  readonly html?: string;
-  readonly opening?: number;
-  readonly rules?: Rules;
-  readonly workers?: number;
-}
+const OPTIONS = {
+  file: { type: 'string', demandOption: true, describe: 'Game records, one a line' },
+  all: { type: 'boolean', describe: "Show every mistake, not only a game's first losing action" },
+  summary: { type: 'boolean', describe: "Print only each player's summary" },
+  player: option('Keep to this player: a name, or first or second', (name) => name),
+  html: htmlOption,
+  json: { type: 'boolean', describe: 'Print one JSON object a line for each game' },
+  opening: integerOption('opening', 0, MAX_OPENING, "Pass over each game's first actions, which were random"),
+  rules: { ...rulesOption, describe: 'For records without a header' },
+  workers: workersOption,
+} as const;
 
 /** In any letter case. Unnamed players also answer to "first" and "second". */
 function isCalled(name: string, wanted: string = name): boolean {
@@ -36,7 +35,7 @@ function isCalled(name: string, wanted: string = name): boolean {
 async function writePage(
   html: OutputFile,
   about: string,
-  summary: Table,
+  summary: TextTable,
   games: readonly ShownGame[],
   mistakes: number,
 ): Promise<void> {
@@ -48,7 +47,7 @@ async function writePage(
   await html.write(reviewPage(printable(`${about} ${cutShort}`), summary, games));
 }
 
-async function runReview(flags: ReviewArguments): Promise<void> {
+async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
   const { file, all = false, player, json, opening = 0 } = flags;
   const html = flags.html === undefined ? undefined : await OutputFile.claim(flags.html, FILE_KINDS.reviewPage);
   const [summaries, boards] = [new Map<string, PlayerSummary>(), [] as ShownGame[]];
@@ -81,20 +80,9 @@ async function runReview(flags: ReviewArguments): Promise<void> {
   if (html) await writePage(html, `${counted(games, 'game')} in ${file}.`, table, boards, mistakesInAll);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'review <file>',
-    'Show the mistakes in saved games, and sum them up for each player',
-    (command) =>
-      command.positional('file', { type: 'string', demandOption: true, describe: 'Game records, one a line' }).options({
-        all: { type: 'boolean', describe: "Show every mistake, not only a game's first losing action" },
-        summary: { type: 'boolean', describe: "Print only each player's summary" },
-        player: option('Keep to this player: a name, or first or second', (name) => name),
-        html: htmlOption,
-        json: { type: 'boolean', describe: 'Print one JSON object a line for each game' },
-        opening: integerOption('opening', 0, MAX_OPENING, "Pass over each game's first actions, which were random"),
-        rules: { ...rulesOption, describe: 'For records without a header' },
-        workers: workersOption,
-      }),
-    (flags) => runReview(flags),
-  );
+export default defineCommand(
+  'review <file>',
+  'Show the mistakes in saved games, and sum them up for each player',
+  OPTIONS,
+  run,
+);

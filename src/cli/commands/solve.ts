@@ -1,20 +1,26 @@
 import { createReadStream, statSync } from 'node:fs';
 import { actionName, formatPosition } from '../../env/notation.ts';
 import type { Position } from '../../env/position.ts';
-import type { Rules } from '../../env/rules.ts';
 import { FIND_ACTION, SOLVE } from '../../eval/solver-tasks.ts';
-import { GOALS, type Goal, parseGoal } from '../../solver/goal.ts';
-import type { SolveOptions } from '../../solver/solver.ts';
-import { type Command, integerOption, option, textOption } from '../options.ts';
+import { GOALS, parseGoal } from '../../solver/goal.ts';
+import { defineCommand, type Flags, integerOption, option, textOption } from '../options.ts';
 import { readPositions } from '../position-input.ts';
-import { type SolverPool, type SolverPoolFlags, solverOptions, withSolverPool } from '../solver-pool.ts';
+import { type SolverPool, solverOptions, withSolverPool } from '../solver-pool.ts';
 
-interface SolveFlags extends SolveOptions, SolverPoolFlags {
-  readonly position?: string;
-  readonly file?: string;
-  readonly rules?: Rules;
-  readonly find?: Goal;
-}
+const OPTIONS = {
+  position: { type: 'string', describe: 'Without it or --file, standard input is read' },
+  file: textOption('Positions, one on each line'),
+  actions: { type: 'boolean', describe: "Give every action's value, as a suite line" },
+  line: { type: 'boolean', describe: 'Add the number of placements to the end, and a best line' },
+  depth: integerOption('depth', 1, 16, 'Look only this many placements ahead; "?" where that proves nothing'),
+  find: {
+    ...option(`${GOALS.join(' or ')}: stop at the first action that does at least that`, parseGoal),
+    conflicts: ['actions', 'line', 'depth'],
+  },
+  ...solverOptions,
+} as const;
+
+type SolveFlags = Flags<typeof OPTIONS>;
 
 /** Reading stays this far ahead of writing, which keeps the workers busy and the memory bounded. */
 const READ_AHEAD = 1024;
@@ -46,7 +52,7 @@ function print(line: string): Promise<unknown> {
   return new Promise((resolve) => process.stdout.write(`${line}\n`, resolve));
 }
 
-function runSolve(flags: SolveFlags): Promise<void> {
+function run(flags: SolveFlags): Promise<void> {
   return withSolverPool(flags, async (solvers) => {
     const { position: text, file, rules = 'standard' } = flags;
     const lines = await countLines(file);
@@ -74,23 +80,9 @@ function runSolve(flags: SolveFlags): Promise<void> {
   });
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'solve [position]',
-    'Give the exact value of positions: W, D or L for the side to act',
-    (command) =>
-      command
-        .positional('position', { type: 'string', describe: 'Without it or --file, standard input is read' })
-        .options({
-          file: textOption('Positions, one on each line'),
-          actions: { type: 'boolean', describe: "Give every action's value, as a suite line" },
-          line: { type: 'boolean', describe: 'Add the number of placements to the end, and a best line' },
-          depth: integerOption('depth', 1, 16, 'Look only this many placements ahead; "?" where that proves nothing'),
-          find: {
-            ...option(`${GOALS.join(' or ')}: stop at the first action that does at least that`, parseGoal),
-            conflicts: ['actions', 'line', 'depth'],
-          },
-          ...solverOptions,
-        }),
-    (flags) => runSolve(flags),
-  );
+export default defineCommand(
+  'solve [position]',
+  'Give the exact value of positions: W, D or L for the side to act',
+  OPTIONS,
+  run,
+);

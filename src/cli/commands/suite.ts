@@ -7,18 +7,37 @@ import { makeSuite, suiteOfGames } from '../../eval/accuracy/make-suite.ts';
 import { readLines } from '../../node/files.ts';
 import { withPool } from '../../node/pool.ts';
 import { gamesOf } from '../../store/records.ts';
-import { type Command, integerOption, rulesOption, seedOption, textOption, workersOption } from '../options.ts';
+import {
+  defineCommand,
+  type Flags,
+  integerOption,
+  rulesOption,
+  seedOption,
+  textOption,
+  workersOption,
+} from '../options.ts';
 import { warn } from '../output.ts';
 import { startProgress } from '../progress.ts';
 
-interface SuiteFlags {
-  readonly rules?: Rules;
-  readonly seed?: number;
-  readonly perPhase?: number;
-  readonly records?: string;
-  readonly maxPieces?: number;
-  readonly workers?: number;
-}
+const OPTIONS = {
+  'per-phase': integerOption('per-phase', 1, 100_000, 'Positions in each of the three phases (default: 100)'),
+  records: {
+    ...textOption('Take the positions from these games, from their fourth placement on, and not from random play'),
+    conflicts: ['per-phase', 'seed'],
+  },
+  'max-pieces': {
+    ...integerOption(
+      'max-pieces',
+      3,
+      14,
+      `Leave out positions with more pieces placed (default: ${PHASE_PIECES.late[1]})`,
+    ),
+    implies: 'records',
+  },
+  seed: seedOption,
+  rules: rulesOption,
+  workers: workersOption,
+} as const;
 
 /** A suite does not name its rules, so all its games must have the same. */
 function readGames(path: string, named: Rules | undefined): GameRecord[] {
@@ -37,7 +56,7 @@ function readGames(path: string, named: Rules | undefined): GameRecord[] {
   return games;
 }
 
-async function runSuite(flags: SuiteFlags): Promise<void> {
+async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
   const { rules = 'standard', seed = 0, perPhase = 100, records, maxPieces = PHASE_PIECES.late[1], workers } = flags;
   const games = records === undefined ? undefined : readGames(records, flags.rules);
   const progress = startProgress();
@@ -49,31 +68,4 @@ async function runSuite(flags: SuiteFlags): Promise<void> {
   process.stdout.write(suite.map((solved) => `${formatSuiteLine(solved)}\n`).join(''));
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'suite',
-    'Print a new suite of solved critical positions',
-    (command) =>
-      command.options({
-        'per-phase': integerOption('per-phase', 1, 100_000, 'Positions in each of the three phases (default: 100)'),
-        records: {
-          ...textOption(
-            'Take the positions from these games, from their fourth placement on, and not from random play',
-          ),
-          conflicts: ['per-phase', 'seed'],
-        },
-        'max-pieces': {
-          ...integerOption(
-            'max-pieces',
-            3,
-            14,
-            `Leave out positions with more pieces placed (default: ${PHASE_PIECES.late[1]})`,
-          ),
-          implies: 'records',
-        },
-        seed: seedOption,
-        rules: rulesOption,
-        workers: workersOption,
-      }),
-    (flags) => runSuite(flags),
-  );
+export default defineCommand('suite', 'Print a new suite of solved critical positions', OPTIONS, run);

@@ -53,7 +53,7 @@ async function runSweep({ file, workers, ...flags }: SweepFlags): Promise<void> 
   );
 }
 
-export const register: Command = (parser) =>
+const register: Command = (parser) =>
   parser.command(
     'sweep <file>',
     'Train variants of a config with several seeds, and rank them; the same command again resumes',
@@ -67,3 +67,5 @@ export const register: Command = (parser) =>
         }),
     (flags) => runSweep(flags),
   );
+
+export default register;

@@ -9,8 +9,8 @@ import { writeReport } from '../../report/write-report.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { formatRatings, saveRatings } from '../../store/ratings.ts';
 import { logsBeside } from '../../store/run-log.ts';
-import { type ContestFlags, playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
-import { type Command, integerOption, textOption } from '../options.ts';
+import { playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
+import { defineCommand, type Flags, integerOption, textOption } from '../options.ts';
 import { note, print, printable, warn } from '../output.ts';
 import {
   htmlOption,
@@ -36,17 +36,32 @@ const MAX_ALL_GAMES = 1_000_000;
 const DEFAULT_CHECKPOINTS = 10;
 const MEAN = 'the mean of all entries';
 
-interface TournamentArguments extends ContestFlags {
-  readonly entries: readonly string[];
-  readonly anchor?: string;
-  readonly every?: number;
-  readonly simulations?: number;
-  readonly csv?: string;
-  readonly html?: string;
-  readonly json?: boolean;
-}
+const OPTIONS = {
+  entries: {
+    ...PLAYER,
+    array: true,
+    describe: "Each a player, NAME=PLAYER, or a run's checkpoint folder",
+  },
+  games: integerOption('games', 1, MAX_GAMES, `Games for each pair (default: ${DEFAULT_GAMES})`),
+  opening: openingOption,
+  ...RECORDS_OPTIONS,
+  anchor: textOption(`The entry that is rated 0 (default: ${MEAN})`),
+  every: integerOption(
+    'every',
+    1,
+    1e9,
+    `Of a run, take every Nth checkpoint and the last, rather than ${DEFAULT_CHECKPOINTS} evenly spread`,
+  ),
+  simulations: simulationsOption,
+  csv: textOption('Also write the standings to this file'),
+  html: htmlOption,
+  json: jsonOption,
+  ...PLAYER_OPTIONS,
+} as const;
 
-function readEntries({ entries: texts, every, simulations = DEFAULT_SIMULATIONS }: TournamentArguments): Entry[] {
+type TournamentFlags = Flags<typeof OPTIONS>;
+
+function readEntries({ entries: texts, every, simulations = DEFAULT_SIMULATIONS }: TournamentFlags): Entry[] {
   const sample = every === undefined ? spread(DEFAULT_CHECKPOINTS) : everyNth(every);
   const entries = texts.flatMap((text) => entriesOf(text, simulations, sample));
   if (entries.length > MAX_ENTRIES) {
@@ -84,7 +99,7 @@ async function pageOf(about: string, placings: readonly Placing[], anchor: strin
   return tournamentPage({ about, anchor: printable(anchor), standings, rows, scores });
 }
 
-async function runTournament(flags: TournamentArguments): Promise<void> {
+async function runTournament(flags: TournamentFlags): Promise<void> {
   const { games = DEFAULT_GAMES, anchor = MEAN } = flags;
   const entries = readEntries(flags);
   const schedule = scheduleOf(entries, games, true, flags);
@@ -125,33 +140,9 @@ async function runTournament(flags: TournamentArguments): Promise<void> {
   for (const run of runsIn(placings)) addToReport(run, placings, anchor);
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'tournament <entries..>',
-    "Play a round-robin among players or a run's checkpoints, and rate them",
-    (command) =>
-      command
-        .positional('entries', {
-          ...PLAYER,
-          array: true,
-          describe: "Each a player, NAME=PLAYER, or a run's checkpoint folder",
-        })
-        .options({
-          games: integerOption('games', 1, MAX_GAMES, `Games for each pair (default: ${DEFAULT_GAMES})`),
-          opening: openingOption,
-          ...RECORDS_OPTIONS,
-          anchor: textOption(`The entry that is rated 0 (default: ${MEAN})`),
-          every: integerOption(
-            'every',
-            1,
-            1e9,
-            `Of a run, take every Nth checkpoint and the last, rather than ${DEFAULT_CHECKPOINTS} evenly spread`,
-          ),
-          simulations: simulationsOption,
-          csv: textOption('Also write the standings to this file'),
-          html: htmlOption,
-          json: jsonOption,
-          ...PLAYER_OPTIONS,
-        }),
-    (flags) => runTournament(flags),
-  );
+export default defineCommand(
+  'tournament <entries..>',
+  "Play a round-robin among players or a run's checkpoints, and rate them",
+  OPTIONS,
+  runTournament,
+);

@@ -86,7 +86,7 @@ const backendOption = option(`Where TF.js runs: ${BACKENDS.join(', ')}`, (text) 
   return backend;
 });
 
-export const register: Command = (parser) => {
+const register: Command = (parser) => {
   parser.command(
     'train [config]',
     'Train by self-play; the same command again resumes',
@@ -123,3 +123,5 @@ export const register: Command = (parser) => {
     (flags) => runTrain(flags),
   );
 };
+
+export default register;

@@ -3,12 +3,17 @@ import { withPool } from '../../node/pool.ts';
 import { parseAddress } from '../../queue/address.ts';
 import { Connection, SELF } from '../../queue/connection.ts';
 import { QueueWorker } from '../../queue/worker.ts';
-import { type Command, textOption, workersOption } from '../options.ts';
+import { defineCommand, type Flags, textOption, workersOption } from '../options.ts';
 import { startProgress } from '../progress.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-async function runWorker({ queue, workers }: { queue: string; workers?: number }): Promise<void> {
+const OPTIONS = {
+  queue: { ...textOption("The server's redis:// or rediss:// URL"), demandOption: true },
+  workers: workersOption,
+} as const;
+
+async function run({ queue, workers }: Flags<typeof OPTIONS>): Promise<void> {
   const { log } = startProgress();
   const connection = await Connection.open(parseAddress(queue), 'worker', log);
   const stopping = new AbortController();
@@ -32,14 +37,4 @@ async function runWorker({ queue, workers }: { queue: string; workers?: number }
   }
 }
 
-export const register: Command = (parser) =>
-  parser.command(
-    'worker',
-    'Play self-play games for any "train --queue" on the same server',
-    (command) =>
-      command.options({
-        queue: { ...textOption("The server's redis:// or rediss:// URL"), demandOption: true },
-        workers: workersOption,
-      }),
-    (flags) => runWorker(flags),
-  );
+export default defineCommand('worker', 'Play self-play games for any "train --queue" on the same server', OPTIONS, run);

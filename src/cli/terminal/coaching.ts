@@ -18,8 +18,8 @@ import {
   judgeAttempt,
   refutationOf,
 } from '../../play/mistakes.ts';
-import type { Equipment } from '../../players/built-in.ts';
-import { predict } from '../../players/search.ts';
+import type { PlayerResources } from '../../players/built-in.ts';
+import { predictWith } from '../../players/search.ts';
 
 function describeLine({ position, action, line }: Explanation): string {
   return `Best play from ${actionName(action)}: ${describePlacements(position, [action, ...line]).join(', ')}.`;
@@ -27,14 +27,14 @@ function describeLine({ position, action, line }: Explanation): string {
 
 /** The coach's answers, printed. */
 export class TerminalCoach {
-  readonly #equipment: Equipment;
+  readonly #resources: PlayerResources;
   readonly #coach: Coach = {
-    value: async (position) => (await this.#equipment.solver()).value(position),
-    explain: async (position, action) => explain(await this.#equipment.solver(), position, action),
+    value: async (position) => (await this.#resources.solver()).value(position),
+    explain: async (position, action) => explain(await this.#resources.solver(), position, action),
   };
 
-  constructor(equipment: Equipment) {
-    this.#equipment = equipment;
+  constructor(resources: PlayerResources) {
+    this.#resources = resources;
   }
 
   async hint(game: Game): Promise<void> {
@@ -45,7 +45,7 @@ export class TerminalCoach {
       explanations.push(explanation);
       console.log(`  ${describeExplanation(explanation, sidesIn(game, position))}`);
     }
-    const favourite = favouriteOf(await predict(await this.#equipment.evaluator(), position));
+    const favourite = favouriteOf(await predictWith(await this.#resources.evaluator(), position));
     const chosen = await this.#coach.explain(position, favourite);
     console.log(`Those values are exact. ${describeFavourite(chosen, bestOf(explanations))}`);
   }

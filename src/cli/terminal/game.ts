@@ -23,7 +23,7 @@ import {
 } from '../../play/game.ts';
 import { LEVELS, type Opponent } from '../../play/levels.ts';
 import { describeThreats } from '../../play/threats.ts';
-import type { Equipment } from '../../players/built-in.ts';
+import type { PlayerResources } from '../../players/built-in.ts';
 import type { Player } from '../../players/player.ts';
 import { drawTable, LEGEND } from './board.ts';
 import { TerminalCoach } from './coaching.ts';
@@ -67,9 +67,9 @@ export class TerminalGame {
   readonly #setting: Setting;
   readonly #coach: TerminalCoach;
 
-  constructor(setting: Setting, equipment: Equipment) {
+  constructor(setting: Setting, resources: PlayerResources) {
     this.#setting = setting;
-    this.#coach = new TerminalCoach(equipment);
+    this.#coach = new TerminalCoach(resources);
     this.#game = this.#newGame();
   }
 

@@ -12,7 +12,7 @@ export interface Estimate {
   readonly interval: Interval;
 }
 
-export interface Measure extends Estimate {
+export interface Measurement extends Estimate {
   readonly kind: 'score' | 'mistakes' | 'kinds';
   /** The opponent, the phase, or the kind of mistake. */
   readonly subject: string;
@@ -21,7 +21,7 @@ export interface Measure extends Estimate {
 }
 
 export interface Scorecard {
-  readonly measures: readonly Measure[];
+  readonly measures: readonly Measurement[];
   readonly millisecondsPerMove: number;
 }
 
@@ -41,7 +41,7 @@ export async function examine(
 ): Promise<Scorecard> {
   const stepProgress = (index: number, step: string) => (done: number, total: number) =>
     onProgress((index + done / total) / (opponents.length + 1), step);
-  const measures: Measure[] = [];
+  const measures: Measurement[] = [];
   for (const [index, opponent] of opponents.entries()) {
     const options = { ...match, rules: player.rules, onProgress: stepProgress(index, `against ${opponent.name}`) };
     const { score, interval, openingScores } = await playMatch(pool, player, opponent, options);
@@ -69,14 +69,14 @@ export async function examine(
 }
 
 /** Each of a card's measures minus the reference's, with a paired interval. */
-export function compareCards(card: Scorecard, reference: Scorecard): Measure[] {
+export function compareCards(card: Scorecard, reference: Scorecard): Measurement[] {
   return card.measures.map((measure, index) => {
     const { difference, interval } = pairedDifference(measure.samples, reference.measures[index].samples);
     return { ...measure, value: difference, interval };
   });
 }
 
-function csvCells(measures: readonly Measure[], suffix: string): CsvRow {
+function csvCells(measures: readonly Measurement[], suffix: string): CsvRow {
   return Object.fromEntries(
     measures.flatMap(({ kind, subject, value, interval }) => {
       if (kind === 'kinds') return [];
@@ -100,8 +100,8 @@ export function cardAsCsv(card: Scorecard, reference?: Scorecard): CsvRow {
   };
 }
 
-function jsonOf(measures: readonly Measure[]): object {
-  const ofKind = (wanted: Measure['kind']): object =>
+function jsonOf(measures: readonly Measurement[]): object {
+  const ofKind = (wanted: Measurement['kind']): object =>
     Object.fromEntries(
       measures.flatMap(({ kind, subject, value, interval }) =>
         kind === wanted ? [[subject, { value, interval }]] : [],

@@ -17,7 +17,7 @@ export function resultsOf(scores: readonly number[]): Results {
   return { games: scores.length, wins: count(1), draws: count(0.5), losses: count(0), score: mean(scores) };
 }
 
-export interface Standing extends Results, Rating {
+export interface TournamentStanding extends Results, Rating {
   readonly name: string;
   /** Of its losses. */
   readonly forfeits: number;
@@ -49,7 +49,7 @@ export class Scoreboard {
   }
 
   /** Best first. `anchor` is the place of the player who is rated 0; without it, the mean rating is 0. */
-  standings(anchor?: number): Standing[] {
+  standings(anchor?: number): TournamentStanding[] {
     const { players, pairs } = this.schedule;
     const meetings = pairs.map((pair, index) => ({ players: pair, scores: this.#scores[index] }));
     const ratings = fitRatings(players.length, meetings, anchor);

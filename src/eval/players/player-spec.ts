@@ -11,7 +11,7 @@ import type { Model } from '../../model/model.ts';
 import { definitionOf } from '../../model/network.ts';
 import { DEFAULT_NETWORK } from '../../model/networks/index.ts';
 import { LEVELS, type Opponent } from '../../play/levels.ts';
-import { type Blueprint, builtInPlayer, controlFor } from '../../players/built-in.ts';
+import { type BuiltInSpec, builtInPlayer, controlFor } from '../../players/built-in.ts';
 import { guidedPlayer } from '../../players/guide.ts';
 import type { Player } from '../../players/player.ts';
 import { loadModel, shippedModel, zeroModel } from '../../store/models.ts';
@@ -29,7 +29,7 @@ const BOARD = /^([0-9a-f.]{4}\/){3}[0-9a-f.]{4}( |$)/i;
 
 type Origin =
   /** Without a model, a `net` player has the shipped one. */
-  | { readonly kind: 'built-in'; readonly blueprint: Blueprint; readonly model?: Model; readonly trainedFor?: Rules }
+  | { readonly kind: 'built-in'; readonly spec: BuiltInSpec; readonly model?: Model; readonly trainedFor?: Rules }
   | ({ readonly kind: 'onnx'; readonly file: OnnxFile } & SearchChoice)
   | { readonly kind: 'cmd'; readonly command: string; readonly moveTime: number };
 
@@ -94,8 +94,8 @@ function parseCount(what: string, text: string | undefined, min: number, max: nu
   return requireInteger(what, Number(text), min, max);
 }
 
-function builtIn(blueprint: Blueprint, model?: Model): Origin {
-  return { kind: 'built-in', blueprint, model };
+function builtIn(spec: BuiltInSpec, model?: Model): Origin {
+  return { kind: 'built-in', spec, model };
 }
 
 function parseSearch(text: string | undefined, min: number, example: string): SearchChoice {
@@ -129,8 +129,8 @@ function modelAt(typed: string, search: SearchChoice, warn: PlayerOptions['warn'
 function controlOf(origin: Origin, { simulations, settings }: SearchChoice): Origin {
   const own = origin.kind === 'onnx' ? origin.file.method : methodOfModel((origin as { model?: Model }).model);
   const method = settings?.method === 'puct' ? 'puct' : own === 'turns' ? 'auto' : own;
-  const blueprint = { kind: 'mcts', simulations, settings: { ...settings, method } } as const;
-  return { kind: 'built-in', blueprint, trainedFor: rulesOf(origin) };
+  const spec = { kind: 'mcts', simulations, settings: { ...settings, method } } as const;
+  return { kind: 'built-in', spec, trainedFor: rulesOf(origin) };
 }
 
 /** Those of a model that is named by its path, if it names them. */
@@ -187,7 +187,7 @@ function unknownPlayer(text: string): InputError {
 
 function parsePlayer(text: string, options: PlayerOptions): Origin {
   const level = levelOf(text);
-  if (level) return builtIn(level.blueprint);
+  if (level) return builtIn(level.spec);
   const place = `player ${quote(text)}`;
   if (isPlayerSpec(text)) return located(place, () => parseOrigin(text, options));
   if (BOARD.test(text) && !existsSync(text)) throw new InputError(`${quote(text)} is a position; name a player first`);
@@ -232,7 +232,7 @@ export async function createPlayer(source: PlayerSource): Promise<Player> {
     const { evaluator, close } = await onnxEvaluator(source.file, source.rules);
     return { ...guidedPlayer(evaluator, source.simulations, source.settings), close };
   }
-  return builtInPlayer(source.blueprint, {
+  return builtInPlayer(source.spec, {
     evaluator: () => createEvaluator(source.model ?? shippedModel(source.rules)),
     solver: () => sharedSolver(source.rules),
   });
@@ -241,8 +241,8 @@ export async function createPlayer(source: PlayerSource): Promise<Player> {
 /** `undefined` for a player that no evaluator guides. */
 export function searchOf(source: PlayerSource): (SearchChoice & { readonly method: MethodName }) | undefined {
   if (source.kind === 'onnx') return { ...source, method: source.file.method };
-  if (source.kind === 'cmd' || !('simulations' in source.blueprint)) return undefined;
-  const { kind, ...search } = source.blueprint;
+  if (source.kind === 'cmd' || !('simulations' in source.spec)) return undefined;
+  const { kind, ...search } = source.spec;
   return { ...search, method: kind === 'mcts' ? controlFor(search.settings).method : methodOfModel(source.model) };
 }
 
@@ -251,7 +251,7 @@ export async function evaluatorOfPlayer(
   source: PlayerSource,
 ): Promise<{ evaluator: Evaluator; close?(): Promise<void> }> {
   if (source.kind === 'onnx') return onnxEvaluator(source.file, source.rules);
-  const { blueprint, model } = source as Extract<PlayerSource, { kind: 'built-in' }>;
-  if (blueprint.kind === 'mcts') return { evaluator: controlFor(blueprint.settings) };
+  const { spec, model } = source as Extract<PlayerSource, { kind: 'built-in' }>;
+  if (spec.kind === 'mcts') return { evaluator: controlFor(spec.settings) };
   return { evaluator: await createEvaluator(model ?? shippedModel(source.rules)) };
 }

@@ -1,4 +1,4 @@
-import type { Table } from '../../base/format.ts';
+import type { TextTable } from '../../base/format.ts';
 import { type LineStyle, legendKey } from '../../figures/curves.ts';
 import { domOf } from '../../figures/dom.ts';
 
@@ -24,7 +24,7 @@ function heading(name: string): Node {
 }
 
 /** With `merge`, a value that all columns share is shown once. */
-export function showTable(id: string, [header, ...rows]: Table, merge = false): void {
+export function showTable(id: string, [header, ...rows]: TextTable, merge = false): void {
   const row = ([name, ...values]: readonly string[]): Node => {
     const shared = merge && new Set(values).size === 1;
     const cells = (shared ? values.slice(0, 1) : values).map((value, column) => {

@@ -1,4 +1,4 @@
-import { counted, type Table } from '../../base/format.ts';
+import { counted, type TextTable } from '../../base/format.ts';
 import { sum } from '../../eval/statistics.ts';
 import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
@@ -57,7 +57,7 @@ const SUMMARY: Readonly<Record<string, (run: RunLog, last: MetricsRow) => string
   },
 };
 
-export function runSummaries(runs: readonly RunLog[]): Table {
+export function runSummaries(runs: readonly RunLog[]): TextTable {
   const rows = runs.map((run) => {
     const last = run.rows.at(-1);
     return [run.name, ...Object.values(SUMMARY).map((describe) => (last ? describe(run, last) : ABSENT))];
@@ -66,7 +66,7 @@ export function runSummaries(runs: readonly RunLog[]): Table {
 }
 
 /** Every key, or only those on which the runs differ. Defaults that follow from their methods count as one difference. */
-export function configTable(runs: readonly (RunLog & Partial<ReportedRun>)[], which: 'all' | 'differences'): Table {
+export function configTable(runs: readonly (RunLog & Partial<ReportedRun>)[], which: 'all' | 'differences'): TextTable {
   const configs = runs.map(
     (run) =>
       new Map([['(method)', run.method ?? ABSENT], ...settingsOf(run), ['(package version)', run.packageVersion]]),

@@ -1,7 +1,7 @@
-import type { Table } from '../../base/format.ts';
+import type { TextTable } from '../../base/format.ts';
 import { PHASE_PIECES, type Phase } from '../../env/suite.ts';
 import { KIND_NAMES, type MistakeKind } from '../../eval/accuracy/mistake-kinds.ts';
-import type { Measure, Scorecard } from '../../eval/accuracy/scorecard.ts';
+import type { Measurement, Scorecard } from '../../eval/accuracy/scorecard.ts';
 import { drawCosts, drawIntervals, type Estimate } from '../../figures/comparisons.ts';
 import { figure } from '../../figures/figure.ts';
 import { figures, nodeDom, resultPage, table } from './html.ts';
@@ -22,14 +22,17 @@ const PLOTS = {
   score: { title: 'Scores', heading: (opponent: string): string => `Against ${opponent}` },
 };
 
-function estimateOf({ name, isBaseline }: NamedScorecard, { kind, value, interval: [low, high] }: Measure): Estimate {
+function estimateOf(
+  { name, isBaseline }: NamedScorecard,
+  { kind, value, interval: [low, high] }: Measurement,
+): Estimate {
   const scale = kind === 'score' ? 1 : 100;
   return { name, isBaseline, value: scale * value, interval: [scale * low, scale * high] };
 }
 
-function intervalFigures(kind: Measure['kind'], all: readonly NamedScorecard[]): HTMLElement[] {
+function intervalFigures(kind: Measurement['kind'], all: readonly NamedScorecard[]): HTMLElement[] {
   const { title, heading } = PLOTS[kind];
-  const ofKind = ({ measures }: NamedScorecard): Measure[] => measures.filter((measure) => measure.kind === kind);
+  const ofKind = ({ measures }: NamedScorecard): Measurement[] => measures.filter((measure) => measure.kind === kind);
   const players = all.filter((player) => ofKind(player).length > 0);
   if (players.length === 0) return [];
   const groups = ofKind(players[0]).map(({ subject }, at) => ({
@@ -50,13 +53,13 @@ function intervalFigures(kind: Measure['kind'], all: readonly NamedScorecard[]):
 export function evaluationPage(
   about: string,
   players: readonly NamedScorecard[],
-  tables: ReadonlyMap<string, Table>,
+  tables: ReadonlyMap<string, TextTable>,
 ): string {
   const { html } = nodeDom;
   const estimates = players.map((player) => ({
     ...estimateOf(
       player,
-      player.measures.find(({ kind, subject }) => kind === 'mistakes' && subject === 'all') as Measure,
+      player.measures.find(({ kind, subject }) => kind === 'mistakes' && subject === 'all') as Measurement,
     ),
     milliseconds: player.millisecondsPerMove,
   }));

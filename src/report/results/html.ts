@@ -1,6 +1,6 @@
 // A page of results that Node draws, so that its figures are in the file, and show without a script.
 import { parseHTML } from 'linkedom';
-import type { Table } from '../../base/format.ts';
+import type { TextTable } from '../../base/format.ts';
 import { type Child, type Dom, domOf } from '../../figures/dom.ts';
 import { FIGURE_STYLE, SAVING_SCRIPT } from '../../figures/figure.ts';
 
@@ -16,7 +16,7 @@ tbody th { min-width: 6rem; }
 td, thead th + th { text-align: right; }
 `;
 
-export function table([header, ...rows]: Table): HTMLElement {
+export function table([header, ...rows]: TextTable): HTMLElement {
   const row = ([name, ...values]: readonly string[], tag: string): HTMLElement =>
     html('tr', {}, html('th', {}, name), ...values.map((value) => html(tag, {}, value)));
   const parts = [html('thead', {}, row(header, 'th')), html('tbody', {}, ...rows.map((each) => row(each, 'td')))];

@@ -1,4 +1,4 @@
-import type { Table } from '../../base/format.ts';
+import type { TextTable } from '../../base/format.ts';
 import type { Position } from '../../env/position.ts';
 import { type BoardMarks, drawBoard } from '../../figures/board.ts';
 import { figure } from '../../figures/figure.ts';
@@ -16,7 +16,7 @@ export interface ShownGame {
   readonly mistakes: readonly ShownMistake[];
 }
 
-export function reviewPage(about: string, summary: Table, games: readonly ShownGame[]): string {
+export function reviewPage(about: string, summary: TextTable, games: readonly ShownGame[]): string {
   const { html } = nodeDom;
   const board = (game: number, mistake: ShownMistake): HTMLElement =>
     figure(nodeDom, drawBoard(nodeDom, mistake.position, mistake), `game ${game} turn ${mistake.turn}`, mistake.words);

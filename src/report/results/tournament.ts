@@ -1,5 +1,5 @@
-import type { Table } from '../../base/format.ts';
-import type { Standing } from '../../eval/matches/standings.ts';
+import type { TextTable } from '../../base/format.ts';
+import type { TournamentStanding } from '../../eval/matches/standings.ts';
 import { drawCrossTable, drawIntervals } from '../../figures/comparisons.ts';
 import { figure } from '../../figures/figure.ts';
 import { figures, nodeDom, resultPage, table } from './html.ts';
@@ -7,8 +7,8 @@ import { figures, nodeDom, resultPage, table } from './html.ts';
 export interface TournamentResults {
   readonly about: string;
   readonly anchor: string;
-  readonly standings: readonly Pick<Standing, 'name' | 'elo' | 'eloInterval'>[];
-  readonly rows: Table;
+  readonly standings: readonly Pick<TournamentStanding, 'name' | 'elo' | 'eloInterval'>[];
+  readonly rows: TextTable;
   readonly scores: readonly (readonly (number | undefined)[])[];
 }
 

@@ -6,7 +6,7 @@ import type { Evaluator } from '../../mcts/evaluator.ts';
 import { decodeExport } from '../../model/formats/tfjs-file.ts';
 import type { Model } from '../../model/model.ts';
 import { builtInPlayer } from '../../players/built-in.ts';
-import { predict } from '../../players/search.ts';
+import { predictWith } from '../../players/search.ts';
 import { serve } from '../connection.ts';
 import type { DownloadedModel } from '../download.ts';
 
@@ -22,9 +22,9 @@ export function serveNetwork(evaluatorOf: (model: Model) => Evaluator | Promise<
     return {
       greeting: model && requireSameRules(model.info.rules, rules),
       async answer(request) {
-        if (request.kind === 'predict') return predict(evaluator(), request.position);
+        if (request.kind === 'predict') return predictWith(evaluator(), request.position);
         if (request.kind !== 'move') return lacking();
-        const player = await builtInPlayer(request.blueprint, { evaluator, solver: lacking });
+        const player = await builtInPlayer(request.spec, { evaluator, solver: lacking });
         return player.act(request.position, createRandom(request.seed));
       },
     };

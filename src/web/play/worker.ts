@@ -6,7 +6,7 @@ import { snapshotOf } from '../../model/model.ts';
 import { kernelOf } from '../../model/network.ts';
 import { answer } from '../../play/service.ts';
 import { describeModel, type SiteModel } from '../../play/site.ts';
-import type { Equipment } from '../../players/built-in.ts';
+import type { PlayerResources } from '../../players/built-in.ts';
 import type { Solver } from '../../solver/solver.ts';
 import { serve } from '../connection.ts';
 import { download, downloadModel } from '../download.ts';
@@ -31,7 +31,7 @@ async function loadSolver({ folder, stamp }: SiteModel): Promise<Solver> {
   return located(`${folder}book.bin`, () => webSolver(book));
 }
 
-function equipmentFor(model: SiteModel): Equipment {
+function resourcesFor(model: SiteModel): PlayerResources {
   const evaluators: Partial<Record<string, Promise<Evaluator>>> = {};
   let solver: Promise<Solver> | undefined;
   function evaluator(kind: 'net' | 'zero' = 'net'): Promise<Evaluator> {
@@ -43,16 +43,16 @@ function equipmentFor(model: SiteModel): Equipment {
   return { evaluator, solver: () => (solver ??= loadSolver(model)) };
 }
 
-// The models' folders are absolute. Only one rule set's equipment is held at a time.
+// The models' folders are absolute. Only one rule set's resources are held at a time.
 serve((models: readonly SiteModel[]) => {
-  let held: { readonly rules: string; readonly equipment: Equipment } | undefined;
+  let held: { readonly rules: string; readonly resources: PlayerResources } | undefined;
   return {
     answer(request) {
       const { rules } = request.kind === 'puzzle' ? request.request : request.position;
       const model = models.find((each) => each.rules === rules);
       if (!model) throw new InputError(`this page does not offer the ${rules} rules`);
-      if (held?.rules !== rules) held = { rules, equipment: equipmentFor(model) };
-      return answer(request, held.equipment);
+      if (held?.rules !== rules) held = { rules, resources: resourcesFor(model) };
+      return answer(request, held.resources);
     },
   };
 });

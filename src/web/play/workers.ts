@@ -5,7 +5,7 @@ import { type Attempt, type ExplainedMistake, explainMistakes, judgeAttempt } fr
 import type { Puzzle, PuzzleRequest } from '../../play/puzzles.ts';
 import type { Site, SiteModel } from '../../play/site.ts';
 import { Thread, type WorkerConnection } from '../../play/thread.ts';
-import type { Blueprint } from '../../players/built-in.ts';
+import type { BuiltInSpec } from '../../players/built-in.ts';
 import { connect } from '../connection.ts';
 
 export interface Hints {
@@ -40,9 +40,9 @@ export class Workers {
     this.#coach = new Thread(start);
   }
 
-  async move(blueprint: Blueprint, position: Position, signal: AbortSignal): Promise<number> {
+  async move(spec: BuiltInSpec, position: Position, signal: AbortSignal): Promise<number> {
     const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-    const action = await this.#opponent.ask({ kind: 'move', position, blueprint, seed: Math.random() }, signal);
+    const action = await this.#opponent.ask({ kind: 'move', position, spec, seed: Math.random() }, signal);
     await pause;
     return action;
   }

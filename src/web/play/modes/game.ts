@@ -118,10 +118,10 @@ export class GameMode implements Mode {
 
   #wantMove(): Doing {
     const { jobs, workers, site } = this.#page;
-    const { blueprint } = site.opponents.find(({ id }) => id === this.#game.computer?.opponent) ?? site.opponents[0];
+    const { spec } = site.opponents.find(({ id }) => id === this.#game.computer?.opponent) ?? site.opponents[0];
     const job = jobs.want(
       `move ${formatLink(this.#game)}`,
-      (signal) => workers.move(blueprint, currentPosition(this.#game), signal),
+      (signal) => workers.move(spec, currentPosition(this.#game), signal),
       (action) => this.#take(this.#game, action),
     );
     return job.failure ? 'cannot move' : 'is thinking…';

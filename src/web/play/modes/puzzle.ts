@@ -11,7 +11,7 @@ import type { Mode, PageView, Status, Tool } from '../view.ts';
 import { aidTool, positionKey, stepThrough, withAdvice, withHints, withThreats } from './aids.ts';
 import type { ModeHost } from './host.ts';
 
-const DEFENCE = { id: 'champion', name: 'Champion', blueprint: { kind: 'champion' } } as const;
+const DEFENCE = { id: 'champion', name: 'Champion', spec: { kind: 'champion' } } as const;
 const MOST_RATED_KEPT = 20;
 
 function gameIn({ puzzle, actions }: Exercise): Game {
@@ -107,7 +107,7 @@ export class PuzzleMode implements Mode {
     }
     if (!isComputersTurn(game)) return false;
     const position = currentPosition(game);
-    const move = (signal: AbortSignal): Promise<number> => workers.move(DEFENCE.blueprint, position, signal);
+    const move = (signal: AbortSignal): Promise<number> => workers.move(DEFENCE.spec, position, signal);
     const goOn = (action: number): void => this.#goOn(exercise, [...actions, action]);
     return !!jobs.want(`defend ${positionKey(position)}`, move, goOn).failure;
   }
