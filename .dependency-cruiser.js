@@ -19,8 +19,9 @@ const rules = [
     from: {
       path: [
         '^src/(mcts|model|methods|device)/',
-        '^src/players/(search|guide)',
-        '^src/train/(self-play|examination|game|self-play-jobs|learner|replay)',
+        '^src/players/(search|custom-evaluator)',
+        '^src/eval/accuracy/batched-moves',
+        '^src/train/(self-play|game|self-play-jobs|learner|replay)',
       ],
     },
     to: { path: ['^src/solver/', '^src/store/book'], reachable: true },

@@ -3,9 +3,9 @@ import { randomOpening } from '../src/env/opening.ts';
 import type { Position } from '../src/env/position.ts';
 import { positionsOf } from '../src/env/record.ts';
 import { RULE_SETS, type Rules } from '../src/env/rules.ts';
-import { runDuties } from '../src/eval/duties.ts';
+import { runJobs } from '../src/eval/distribute.ts';
 import { type MatchResult, summarizeMatch } from '../src/eval/matches/arena.ts';
-import { type Ask, asking } from '../src/eval/players/move-request.ts';
+import { type Mover, moverOf } from '../src/eval/players/move-request.ts';
 import { championPlayer, perfectPlayer } from '../src/players/exact.ts';
 import { minimaxPlayer } from '../src/players/minimax.ts';
 import type { Player } from '../src/players/player.ts';
@@ -54,13 +54,13 @@ async function match(
   opening: number,
   times: number[],
 ): Promise<MatchResult> {
-  const timed: Ask = async (question) => {
-    const answer = await asking(a)(question);
+  const timed: Mover = async (request) => {
+    const answer = await moverOf(a)(request);
     times.push(answer.milliseconds);
     return answer;
   };
   const pairings = Array.from({ length: games }, (_, game) => ({ rules, opening, seed: 1, game }));
-  return summarizeMatch(await runDuties('game', [timed, asking(b)], pairings));
+  return summarizeMatch(await runJobs('game', [timed, moverOf(b)], pairings));
 }
 
 function describeMatch({ wins, draws, losses, score, interval: [low, high] }: MatchResult): string {

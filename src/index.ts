@@ -40,7 +40,7 @@ export type { SearchEdge, SearchNode } from './mcts/own-rules.ts';
 export type { Prediction } from './mcts/prediction.ts';
 export type { Model, ModelInfo } from './model/model.ts';
 export type { Bot, BotOptions, Hint, Level, MoveOptions, ReviewedMistake } from './play/bot-types.ts';
-export type { Guide } from './players/guide.ts';
+export type { CustomEvaluator as Guide } from './players/custom-evaluator.ts';
 export type { Player } from './players/player.ts';
 export type { Solution, SolveOptions } from './solver/solver.ts';
 export { type ExportFormat, type ExportOptions, exportModel } from './store/export.ts';

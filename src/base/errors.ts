@@ -1,3 +1,6 @@
+// Small parts that every folder uses: errors, seeded random numbers, limits and formatting. This file tells a fault in the
+// user's input from any other, and puts the file and line in front of its message.
+
 /** A fault in what the user gave us. The command line prints its message alone and exits with 2. */
 export class InputError extends Error {
   override readonly name: string = 'InputError';

@@ -6,7 +6,7 @@ import {
   type ActionAnalysis,
   type Analysis,
   byRating,
-  type Mistake,
+  type MistakeAnalysis,
   type Oversight,
 } from '../eval/accuracy/analysis.ts';
 import type { Chances } from '../players/search-report.ts';
@@ -75,7 +75,12 @@ function describeBelief(start: Position, analysed: ActionAnalysis, oversight: Ov
   return [belief, `  ${oversight ? describeOversight(oversight, who) : describeHorizon(start, line)}`];
 }
 
-function describeMistake(position: Position, analysis: Analysis, chosen: ActionAnalysis, mistake: Mistake): string[] {
+function describeMistake(
+  position: Position,
+  analysis: Analysis,
+  chosen: ActionAnalysis,
+  mistake: MistakeAnalysis,
+): string[] {
   const better = analysis.actions.find(({ action }) => action === mistake.better) as ActionAnalysis;
   const verdict = `That is a mistake: it ${VERBS[chosen.exact]}, and ${describeAction(better.action)} ${VERBS[better.exact]}.`;
   if (!analysis.chances) return [verdict];

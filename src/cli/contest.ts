@@ -6,7 +6,7 @@ import { DEFAULT_OPENING, DEFAULT_SEED } from '../eval/defaults.ts';
 import type { ArenaOptions } from '../eval/library.ts';
 import { readSavedGames } from '../eval/matches/saved-games.ts';
 import { type FinishedGame, Schedule } from '../eval/matches/schedule.ts';
-import type { Entry } from '../eval/players/entries.ts';
+import type { Entrant } from '../eval/players/entries.ts';
 import { resolvePlayers } from '../eval/players/player-spec.ts';
 import { OutputFile } from '../node/output-file.ts';
 import { type Pool, withPool } from '../node/pool.ts';
@@ -30,7 +30,12 @@ export interface Scorer {
   describe(): string;
 }
 
-export function scheduleOf(entries: readonly Entry[], games: number, forfeits: boolean, flags: ContestFlags): Schedule {
+export function scheduleOf(
+  entries: readonly Entrant[],
+  games: number,
+  forfeits: boolean,
+  flags: ContestFlags,
+): Schedule {
   const { opening = DEFAULT_OPENING, seed = DEFAULT_SEED } = flags;
   const specs = entries.map(({ spec }) => spec);
   const players = resolvePlayers(specs, { ...flags, warn }).map((player, at) => ({

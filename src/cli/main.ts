@@ -1,4 +1,7 @@
 #!/usr/bin/env node
+// The command line. Each file in `commands` declares one command's options, calls the library's parts and prints.
+// Results go to standard output and all else to standard error. The exit code is 2 for bad input and 1 for other faults.
+
 import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import { InputError, messageOf } from '../base/errors.ts';

@@ -6,14 +6,14 @@ import { parseRules, type Rules } from '../env/rules.ts';
 import { DEFAULT_OPENING, DEFAULT_SIMULATIONS } from '../eval/defaults.ts';
 import { integerOption, moveTimeOption, rulesOption, seedOption, textOption, workersOption } from './options.ts';
 
-export const PLAYER = {
+export const PLAYER_ARGUMENT = {
   type: 'string',
   demandOption: true,
   describe:
     "random, safe, minimax:D, mcts:N, net:N, net:N:PATH, zero:N, control:N:PATH, perfect, champion, cmd:COMMAND, a level or a model's path",
 } as const;
 
-export const POSITION = { type: 'string', describe: 'Such as ".b5./..../..e./.f8. 7"' } as const;
+export const POSITION_ARGUMENT = { type: 'string', describe: 'Such as ".b5./..../..e./.f8. 7"' } as const;
 
 /** As a `cmd:` player, a command is told the rules like any other program. */
 export function inheritedRules(): Rules | undefined {

@@ -2,7 +2,7 @@ import type { TextTable } from '../base/format.ts';
 import { actionName, formatPosition } from '../env/notation.ts';
 import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
 import { KIND_NAMES, KINDS } from '../eval/accuracy/mistake-kinds.ts';
-import { type PlayerSummary, playersOf, type Review } from '../eval/accuracy/review.ts';
+import { type GameReview, type PlayerSummary, playersOf } from '../eval/accuracy/review.ts';
 import { describeMistake, type GameMistake } from '../play/coach.ts';
 import type { ShownGame } from '../report/results/review.ts';
 import { printable } from './output.ts';
@@ -20,13 +20,13 @@ function explain(record: GameRecord, mistake: GameMistake): string {
   return `${describeMistake(mistake, playersOf(record)[mistake.seat])} In "${position}", right was ${right}.`;
 }
 
-export function asText(game: number, { record, mistakes }: Review, all: boolean): string {
+export function asText(game: number, { record, mistakes }: GameReview, all: boolean): string {
   const heading = `Game ${game}: ${describeEnd(record)}`;
   if (mistakes.length === 0) return printable(`${heading} ${all ? 'No mistakes.' : 'No losing action.'}`);
   return [heading, ...mistakes.map((mistake) => explain(record, mistake))].map(printable).join(all ? '\n  ' : ' ');
 }
 
-export function asJson(game: number, { record, mistakes }: Review): string {
+export function asJson(game: number, { record, mistakes }: GameReview): string {
   const [result, players, positions] = [resultOf(record), playersOf(record), positionsOf(record)];
   return JSON.stringify({
     game,
@@ -42,7 +42,7 @@ export function asJson(game: number, { record, mistakes }: Review): string {
   });
 }
 
-export function summaryTable(summaries: ReadonlyMap<string, PlayerSummary>): TextTable {
+export function playerSummaryTable(summaries: ReadonlyMap<string, PlayerSummary>): TextTable {
   const columns = { games: 'Games', wins: 'Won', draws: 'Drawn', losses: 'Lost', forfeits: 'Forfeits' };
   const keys = [...(Object.keys(columns) as (keyof typeof columns)[]), 'mistakes' as const, ...KINDS];
   const header = ['Player', ...Object.values(columns), 'Mistakes', ...Object.values(KIND_NAMES)];
@@ -50,7 +50,7 @@ export function summaryTable(summaries: ReadonlyMap<string, PlayerSummary>): Tex
   return [header, ...rows];
 }
 
-export function asBoards(game: number, { record, mistakes }: Review): ShownGame {
+export function asBoards(game: number, { record, mistakes }: GameReview): ShownGame {
   const positions = positionsOf(record);
   return {
     number: game,

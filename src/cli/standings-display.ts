@@ -1,10 +1,10 @@
 import { formatTable, type TextTable } from '../base/format.ts';
 import type { TournamentStanding } from '../eval/matches/standings.ts';
-import type { Entry } from '../eval/players/entries.ts';
+import type { Entrant } from '../eval/players/entries.ts';
 import type { CsvRow } from '../node/csv.ts';
 import { formatElo, formatInterval, formatScore, printable } from './output.ts';
 
-export type Placing = TournamentStanding & Entry;
+export type Placing = TournamentStanding & Entrant;
 
 function ratingCells({ elo, eloInterval }: TournamentStanding): string[] {
   return [formatElo(elo), formatInterval(eloInterval, formatElo)];

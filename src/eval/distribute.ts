@@ -1,9 +1,11 @@
-import { inOrder } from '../node/in-order.ts';
+// Spreads moves and games over the pool's workers. Results come in order, and do not depend on the number of workers.
+
+import { chunksOf, inOrder } from '../node/in-order.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Player } from '../players/player.ts';
-import { type DutyInput, type DutyName, type DutyResult, runDuties } from './duties.ts';
-import { type Ask, asking } from './players/move-request.ts';
+import { playMatchGame } from './matches/game.ts';
+import { type MoveRequest, type Mover, moverOf, type TimedMove } from './players/move-request.ts';
 import { createPlayer, type PlayerSource } from './players/player-spec.ts';
 
 export type Contestant = PlayerSource | Player;
@@ -11,20 +13,40 @@ export type OnProgress = (done: number, total: number) => void;
 
 const MAX_BATCH = 64;
 const BATCHES_PER_WORKER = 16;
-/** A checkpoint's players and the baseline. Older ones are closed, so a long run's weights do not pile up. */
+/** A thread keeps this many players, enough for a checkpoint and its baseline. Older ones are closed, so a long run's weights do not pile up. */
 const PLAYERS_KEPT = 4;
 
-/** Duties of the same players. */
-export interface Batch<Name extends DutyName> {
-  readonly players: readonly Contestant[];
-  readonly inputs: readonly DutyInput<Name>[];
+/** The work that players can be given, by a name that can go to a worker. */
+const JOBS = {
+  move: ([player]: readonly Mover[], request: MoveRequest): Promise<TimedMove> => player(request),
+  game: playMatchGame,
+};
+
+type JobKind = keyof typeof JOBS;
+type JobInput<Kind extends JobKind> = Parameters<(typeof JOBS)[Kind]>[1];
+type JobResult<Kind extends JobKind> = Awaited<ReturnType<(typeof JOBS)[Kind]>>;
+
+export async function runJobs<Kind extends JobKind>(
+  kind: Kind,
+  players: readonly Mover[],
+  inputs: readonly JobInput<Kind>[],
+): Promise<JobResult<Kind>[]> {
+  const results: unknown[] = [];
+  for (const input of inputs) results.push(await JOBS[kind](players, input as never));
+  return results as JobResult<Kind>[];
 }
 
-interface Order<Name extends DutyName> extends Batch<Name> {
-  readonly name: Name;
+/** Jobs for the same players. */
+export interface JobBatch<Kind extends JobKind> {
+  readonly players: readonly Contestant[];
+  readonly inputs: readonly JobInput<Kind>[];
+}
+
+interface WorkerBatch<Kind extends JobKind> extends JobBatch<Kind> {
+  readonly kind: Kind;
   readonly players: readonly PlayerSource[];
   /** How many players take part in the whole work. */
-  readonly field: number;
+  readonly playerCount: number;
 }
 
 type Programs = Map<PlayerSource, Player>;
@@ -32,27 +54,27 @@ type Programs = Map<PlayerSource, Player>;
 /** This thread's players, the least recently used first. */
 const kept = new Map<string, Player>();
 
-async function keptPlayer(source: PlayerSource, field: number): Promise<Player> {
+async function keptPlayer(source: PlayerSource, playerCount: number): Promise<Player> {
   const player = kept.get(source.key) ?? (await createPlayer(source));
   kept.delete(source.key);
   kept.set(source.key, player);
-  for (const [key, oldest] of [...kept].slice(0, -Math.max(PLAYERS_KEPT, field))) {
+  for (const [key, oldest] of [...kept].slice(0, -Math.max(PLAYERS_KEPT, playerCount))) {
     kept.delete(key);
     await oldest.close?.();
   }
   return player;
 }
 
-async function runOrder<Name extends DutyName>(order: Order<Name>): Promise<DutyResult<Name>[]> {
-  const players: Ask[] = [];
-  for (const source of order.players) players.push(asking(await keptPlayer(source, order.field)));
-  return runDuties(order.name, players, order.inputs);
+async function runWorkerBatch<Kind extends JobKind>(batch: WorkerBatch<Kind>): Promise<JobResult<Kind>[]> {
+  const players: Mover[] = [];
+  for (const source of batch.players) players.push(moverOf(await keptPlayer(source, batch.playerCount)));
+  return runJobs(batch.kind, players, batch.inputs);
 }
 
-const RUN_ORDER = defineTask(import.meta.url, runOrder<DutyName>);
+const RUN_BATCH = defineTask(import.meta.url, runWorkerBatch<JobKind>);
 
-function runInPool<Name extends DutyName>(pool: Pool, order: Order<Name>): Promise<DutyResult<Name>[]> {
-  return pool.run(RUN_ORDER, order) as Promise<DutyResult<Name>[]>;
+function runInPool<Kind extends JobKind>(pool: Pool, batch: WorkerBatch<Kind>): Promise<JobResult<Kind>[]> {
+  return pool.run(RUN_BATCH, batch) as Promise<JobResult<Kind>[]>;
 }
 
 function isObject(contestant: Contestant): contestant is Player {
@@ -65,38 +87,38 @@ export function goesToWorkers(contestant: Contestant): contestant is PlayerSourc
 }
 
 /** Runs batches of some of the `contestants` on all of the pool's workers, and gives the results in order. */
-export async function* runBatches<Name extends DutyName>(
+export async function* runBatches<Kind extends JobKind>(
   pool: Pool,
-  name: Name,
+  kind: Kind,
   contestants: readonly Contestant[],
-  batches: Iterable<Batch<Name>>,
-): AsyncGenerator<DutyResult<Name>> {
-  const field = contestants.length;
+  batches: Iterable<JobBatch<Kind>>,
+): AsyncGenerator<JobResult<Kind>> {
+  const playerCount = contestants.length;
   // A second lane keeps a batch waiting for each worker. An object is asked one position at a time.
   const lanes = contestants.some(isObject) ? 1 : pool.workers * (contestants.every(goesToWorkers) ? 2 : 1);
   const idle = Array.from({ length: lanes }, (): Programs => new Map());
   const underWay = new Set<Promise<unknown>>();
 
   /** Lets this thread ask any contestant. Each lane has its own copy of a program. */
-  async function connect(contestant: Contestant, programs: Programs): Promise<Ask> {
-    if (isObject(contestant)) return asking(contestant);
+  async function connect(contestant: Contestant, programs: Programs): Promise<Mover> {
+    if (isObject(contestant)) return moverOf(contestant);
     if (contestant.kind !== 'cmd') {
-      return async (question) =>
-        (await runInPool(pool, { name: 'answer', players: [contestant], inputs: [question], field }))[0];
+      return async (request) =>
+        (await runInPool(pool, { kind: 'move', players: [contestant], inputs: [request], playerCount }))[0];
     }
     const player = programs.get(contestant) ?? (await createPlayer(contestant));
     programs.set(contestant, player);
-    return asking(player);
+    return moverOf(player);
   }
 
-  async function runHere({ players, inputs }: Batch<Name>, programs: Programs): Promise<DutyResult<Name>[]> {
-    return runDuties(name, await Promise.all(players.map((each) => connect(each, programs))), inputs);
+  async function runHere({ players, inputs }: JobBatch<Kind>, programs: Programs): Promise<JobResult<Kind>[]> {
+    return runJobs(kind, await Promise.all(players.map((each) => connect(each, programs))), inputs);
   }
 
-  function run({ players, inputs }: Batch<Name>): Promise<DutyResult<Name>[]> {
+  function run({ players, inputs }: JobBatch<Kind>): Promise<JobResult<Kind>[]> {
     const lane = idle.pop() as Programs;
     const work = players.every(goesToWorkers)
-      ? runInPool(pool, { name, players, inputs, field })
+      ? runInPool(pool, { kind, players, inputs, playerCount })
       : runHere({ players, inputs }, lane);
     const job = work.finally(() => {
       idle.push(lane);
@@ -115,22 +137,19 @@ export async function* runBatches<Name extends DutyName>(
   }
 }
 
-/** Sets the same players a duty for each input. */
-export async function distribute<Name extends DutyName>(
+/** Runs a job of the same players for each input. */
+export async function distribute<Kind extends JobKind>(
   pool: Pool,
-  name: Name,
+  kind: Kind,
   players: readonly Contestant[],
-  inputs: readonly DutyInput<Name>[],
+  inputs: readonly JobInput<Kind>[],
   onProgress?: OnProgress,
-): Promise<DutyResult<Name>[]> {
+): Promise<JobResult<Kind>[]> {
   const even = Math.ceil(inputs.length / (pool.workers * BATCHES_PER_WORKER));
   const size = players.every(goesToWorkers) ? Math.min(MAX_BATCH, even) : 1;
-  const batches: Batch<Name>[] = [];
-  for (let first = 0; first < inputs.length; first += size) {
-    batches.push({ players, inputs: inputs.slice(first, first + size) });
-  }
-  const results: DutyResult<Name>[] = [];
-  for await (const result of runBatches(pool, name, players, batches)) {
+  const batches = chunksOf(inputs, size).map((chunk) => ({ players, inputs: chunk }));
+  const results: JobResult<Kind>[] = [];
+  for await (const result of runBatches(pool, kind, players, batches)) {
     results.push(result);
     onProgress?.(results.length, inputs.length);
   }

@@ -1,3 +1,6 @@
+// Measures players: `players` makes them from their specs, `matches` plays them against each other, and `accuracy` counts
+// their mistakes on solved positions. This file has the library's two calls for that; the commands use the same parts.
+
 import { parseRules, type Rules } from '../env/rules.ts';
 import { withPool } from '../node/pool.ts';
 import type { Player } from '../players/player.ts';

@@ -1,5 +1,10 @@
+// The solver as commands and players use it: one for each thread, with the shipped opening book, and its tasks.
+
 import { type Position, requirePosition } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
+import { defineTask } from '../node/task.ts';
+import type { Goal } from '../solver/goal.ts';
+import { DRAW, exactScore } from '../solver/score.ts';
 import { type Solution, type SolveOptions, Solver } from '../solver/solver.ts';
 import { shippedBook } from '../store/book.ts';
 
@@ -31,3 +36,30 @@ const SOLVER_MEMORY_MB = 64;
 export function sharedSolver(rules: Rules): Solver {
   return threadSolver({ rules, book: true, memoryMb: SOLVER_MEMORY_MB });
 }
+
+export interface SolverInput {
+  readonly position: Position;
+  readonly memoryMb: number;
+}
+
+export const SOLVE = defineTask(
+  import.meta.url,
+  ({ position, memoryMb, ...options }: SolverInput & SolveOptions): Solution =>
+    threadSolver({ rules: position.rules, book: true, memoryMb }).solve(position, options),
+);
+
+export const FIND_ACTION = defineTask(
+  import.meta.url,
+  ({ position, memoryMb, goal }: SolverInput & { readonly goal: Goal }): number | undefined =>
+    threadSolver({ rules: position.rules, book: true, memoryMb }).find(position, goal),
+);
+
+/** Without the book: 1 if the side to act can avoid losing, else 0. */
+export const AVOIDS_LOSS = defineTask(import.meta.url, ({ position, memoryMb }: SolverInput): number =>
+  Number(threadSolver({ rules: position.rules, book: false, memoryMb }).reaches(position, DRAW)),
+);
+
+/** Without the book: the exact score. */
+export const EXACT_SCORE = defineTask(import.meta.url, ({ position, memoryMb }: SolverInput): number =>
+  exactScore(threadSolver({ rules: position.rules, book: false, memoryMb }).reaches, position),
+);

@@ -49,13 +49,11 @@ export function eloOf(score: number): number {
   return 400 * Math.log10(score / (1 - score));
 }
 
-export interface Difference {
-  readonly difference: number;
-  readonly interval: Interval;
-}
-
 /** The mean of `a[i] - b[i]`, where each pair of values between 0 and 1 comes from the same position or game. */
-export function pairedDifference(a: readonly number[], b: readonly number[]): Difference {
+export function pairedDifference(
+  a: readonly number[],
+  b: readonly number[],
+): { difference: number; interval: Interval } {
   const [low, high] = meanInterval(a.map((value, index) => (value - b[index] + 1) / 2));
   return { difference: mean(a) - mean(b), interval: [2 * low - 1, 2 * high - 1] };
 }

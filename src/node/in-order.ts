@@ -11,3 +11,10 @@ export function inOrder<Input, Output>(
 ): AsyncIterable<Output> {
   return pMapIterable(inputs, work, { concurrency: lanes, backpressure: lanes * AHEAD });
 }
+
+/** Cuts the items into runs of `size`, of which the last may be shorter. */
+export function chunksOf<T>(items: readonly T[], size: number): T[][] {
+  const chunks: T[][] = [];
+  for (let first = 0; first < items.length; first += size) chunks.push(items.slice(first, first + size));
+  return chunks;
+}

@@ -1,3 +1,5 @@
+// Reads lines as they arrive, from a file, a pipe or a program.
+
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../base/errors.ts';
@@ -6,50 +8,42 @@ import { LINE_END } from '../base/text.ts';
 import { type Entry, EntryFinder, type Finder } from '../env/reading/entries.ts';
 import { reasonOf } from './files.ts';
 
-async function* decodeText(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  let start = Buffer.alloc(0);
+/** Cuts chunks of bytes into lines. Unlike `readline`, it knows UTF-16, and lets its caller refuse an endless line. */
+export class LineSplitter {
+  /** The start of a line that has not ended yet. */
+  rest = '';
+  #decoder?: TextDecoder;
+  #afterReturn = false;
+
+  /** The lines that this chunk ends. */
+  take(chunk: Uint8Array): string[] {
+    this.#decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+    const text = this.#decoder.decode(chunk, { stream: true });
+    const lines = (this.rest + (this.#afterReturn ? text.replace(/^\n/, '') : text)).split(LINE_END);
+    this.#afterReturn = text.endsWith('\r');
+    this.rest = lines.pop() ?? '';
+    return lines;
+  }
+}
+
+/** The lines of a file, or without a path of standard input. Only the last has not `ended`, and it may be empty. */
+export async function* streamLines(path?: string): AsyncGenerator<Entry & { readonly ended: boolean }> {
+  const [splitter, name] = [new LineSplitter(), path ?? 'standard input'];
+  let line = 1;
   try {
-    for await (const chunk of chunks) {
-      // A pipe may bring the two bytes of a byte-order mark one by one.
-      if (!decoder) start = Buffer.concat([start, chunk]);
-      if (start.length < 2) continue;
-      const bytes = decoder ? chunk : start;
-      decoder ??= new TextDecoder(getBOMEncoding(start) ?? 'utf-8');
-      yield decoder.decode(bytes, { stream: true });
+    for await (const chunk of path === undefined ? process.stdin : createReadStream(path)) {
+      for (const text of splitter.take(chunk)) yield { line: line++, text, ended: true };
+      if (splitter.rest.length > MAX_LINE_LENGTH)
+        throw new InputError(`${name}:${line}: the line is longer than ${MAX_LINE_LENGTH} characters`);
     }
   } catch (error) {
-    throw new InputError(`cannot read ${name}: ${reasonOf(error)}`);
+    throw error instanceof InputError ? error : new InputError(`cannot read ${name}: ${reasonOf(error)}`);
   }
-  yield decoder?.decode() ?? start.toString();
+  yield { line, text: splitter.rest, ended: false };
 }
 
-export interface Line extends Entry {
-  /** Only the last has no line end, and it may be empty. */
-  readonly ended: boolean;
-}
-
-/** Unlike `readline`, this refuses an endless line. `name` is for messages. */
-export async function* streamLines(bytes: AsyncIterable<Buffer>, name: string): AsyncGenerator<Line> {
-  let [line, rest, afterReturn] = [1, '', false];
-  for await (const text of decodeText(bytes, name)) {
-    if (text === '') continue;
-    const lines = (rest + (afterReturn ? text.replace(/^\n/, '') : text)).split(LINE_END);
-    afterReturn = text.endsWith('\r');
-    rest = lines.pop() ?? '';
-    for (const text of lines) yield { line: line++, text, ended: true };
-    if (rest.length > MAX_LINE_LENGTH) {
-      throw new InputError(`${name}:${line}: the line is longer than ${MAX_LINE_LENGTH} characters`);
-    }
-  }
-  yield { line, text: rest, ended: false };
-}
-
-/** The entries of a list of positions or games, each as soon as it has come. Without a path, standard input is read. */
+/** The entries of a list of positions or games, each as soon as it has come. */
 export async function* streamEntries(path?: string, finder: Finder = new EntryFinder()): AsyncGenerator<Entry> {
-  const bytes = path === undefined ? process.stdin : createReadStream(path);
-  for await (const { text } of streamLines(bytes, path ?? 'standard input')) {
-    for (const entry of finder.take(text)) yield entry;
-  }
+  for await (const { text } of streamLines(path)) yield* finder.take(text);
   yield* finder.end();
 }

@@ -4,7 +4,7 @@
 import { waiting } from './busy.ts';
 
 const NEXT = 0;
-/** Apart from the first, in another line of the cache. */
+/** This counter is in another cache line than `NEXT`, so that threads do not contend for it. */
 const DONE = 32;
 const FAILED = 33;
 /** A phase mostly ends sooner than a sleeping thread would wake. */
@@ -32,18 +32,18 @@ function awaitItems(counters: Counters, count: number): boolean {
 
 export interface WorkPhase {
   readonly items: number;
-  work(item: number, round: number): void;
+  work(item: number, pass: number): void;
 }
 
-/** Works until no item of `rounds` passes through the phases is left to start. */
-export function shareWork(counters: Counters, rounds: number, phases: readonly WorkPhase[]): void {
-  const perRound = phases.reduce((sum, { items }) => sum + items, 0);
+/** Works until no item is left to start, going through all the phases `passes` times. */
+export function shareWork(counters: Counters, passes: number, phases: readonly WorkPhase[]): void {
+  const perPass = phases.reduce((sum, { items }) => sum + items, 0);
   try {
-    for (let next = Atomics.add(counters, NEXT, 1); next < rounds * perRound; next = Atomics.add(counters, NEXT, 1)) {
-      let [phase, item] = [0, next % perRound];
+    for (let next = Atomics.add(counters, NEXT, 1); next < passes * perPass; next = Atomics.add(counters, NEXT, 1)) {
+      let [phase, item] = [0, next % perPass];
       for (; item >= phases[phase].items; phase++) item -= phases[phase].items;
       if (itemsDone(counters) < next - item && !waiting(() => awaitItems(counters, next - item))) return;
-      phases[phase].work(item, Math.floor(next / perRound));
+      phases[phase].work(item, Math.floor(next / perPass));
       if (Atomics.add(counters, DONE, 1) + 1 === next - item + phases[phase].items) Atomics.notify(counters, DONE);
     }
   } catch (error) {

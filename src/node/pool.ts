@@ -1,3 +1,6 @@
+// What needs Node and knows nothing of Quarto: threads, files, locks, a local server and a shell. This file is the pool
+// of worker threads, which runs the tasks that modules declare with `defineTask`.
+
 import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { InputError, requireInteger } from '../base/errors.ts';

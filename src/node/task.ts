@@ -1,18 +1,7 @@
 /** Work that a pool's thread can do. Make one with `defineTask`. */
-export class Task<Input, Output> {
-  // A private member keeps look-alike objects from passing for a task.
-  readonly #run: (input: Input) => Output | Promise<Output>;
-
-  constructor(
-    readonly address: TaskAddress,
-    run: (input: Input) => Output | Promise<Output>,
-  ) {
-    this.#run = run;
-  }
-
-  async runHere(input: Input): Promise<Output> {
-    return this.#run(input);
-  }
+export interface Task<Input, Output> {
+  readonly address: TaskAddress;
+  readonly runHere: (input: Input) => Output | Promise<Output>;
 }
 
 export interface TaskAddress {
@@ -29,7 +18,7 @@ export function defineTask<Input, Output>(
   run: (input: Input) => Output | Promise<Output>,
 ): Task<Input, Output> {
   const tasks = tasksByModule.get(module) ?? [];
-  const task = new Task({ module, index: tasks.length }, run);
+  const task = { address: { module, index: tasks.length }, runHere: run };
   tasksByModule.set(module, [...tasks, task]);
   return task;
 }

@@ -1,5 +1,9 @@
+// The built-in players, from `random` to a network's search and the exact ones. A spec names one as plain data, which
+// can go to a worker or a page, and `builtInPlayer` makes it there. Nothing in this folder uses a Node API.
+
 import { winningActions } from '../env/position.ts';
-import { CONTROLS, type Evaluator } from '../mcts/evaluator.ts';
+import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
+import { untrainedEvaluator } from '../methods/searches.ts';
 import type { Solver } from '../solver/solver.ts';
 import { championPlayer, perfectPlayer } from './exact.ts';
 import { minimaxPlayer } from './minimax.ts';
@@ -11,9 +15,17 @@ import { randomPlayer, safePlayer } from './simple.ts';
 export type BuiltInSpec =
   | { readonly kind: 'random' | 'beginner' | 'safe' | 'perfect' | 'champion' }
   | { readonly kind: 'minimax'; readonly depth: number }
-  | { readonly kind: 'mcts' | 'net' | 'zero'; readonly simulations: number; readonly settings?: PlayerSettings };
+  | SearchSpec;
 
-/** Such as "minimax:4". */
+export interface SearchSpec {
+  readonly kind: 'mcts' | 'net' | 'zero';
+  readonly simulations: number;
+  readonly settings?: PlayerSettings;
+  /** For `mcts` as a model's control: the method of that model. */
+  readonly controlOf?: MethodName;
+}
+
+/** The text that names this player, such as "minimax:4". */
 export function formatSpec(spec: BuiltInSpec): string {
   if ('depth' in spec) return `${spec.kind}:${spec.depth}`;
   if (!('simulations' in spec)) return spec.kind;
@@ -21,14 +33,9 @@ export function formatSpec(spec: BuiltInSpec): string {
   return `${spec.kind}:${spec.simulations}${settings.join('')}`;
 }
 
-/** `mcts:N` has nothing learned in place of a network of the method that it names, or else of the default one. */
-export function controlFor({ method = 'auto' }: PlayerSettings = {}): Evaluator {
-  return CONTROLS[method === 'auto' ? 'turns' : method];
-}
-
 /** The costly parts, which are loaded only for players that need them. */
 export interface PlayerResources {
-  /** Of the model in use, or of the shipped `relational` one. */
+  /** The evaluator of the model in use, or for `zero` that of the shipped model of that name. */
   evaluator(kind?: 'net' | 'zero'): Evaluator | Promise<Evaluator>;
   solver(): Solver | Promise<Solver>;
 }
@@ -43,6 +50,10 @@ const beginnerPlayer: Player = {
   },
 };
 
+export async function evaluatorOfSpec(spec: SearchSpec, resources: PlayerResources): Promise<Evaluator> {
+  return spec.kind === 'mcts' ? untrainedEvaluator(spec.settings, spec.controlOf) : resources.evaluator(spec.kind);
+}
+
 export async function builtInPlayer(spec: BuiltInSpec, resources: PlayerResources): Promise<Player> {
   switch (spec.kind) {
     case 'random':
@@ -54,10 +65,9 @@ export async function builtInPlayer(spec: BuiltInSpec, resources: PlayerResource
     case 'minimax':
       return minimaxPlayer(spec.depth);
     case 'mcts':
-      return evaluatorPlayer(controlFor(spec.settings), spec.simulations, spec.settings);
     case 'net':
     case 'zero':
-      return evaluatorPlayer(await resources.evaluator(spec.kind), spec.simulations, spec.settings);
+      return evaluatorPlayer(await evaluatorOfSpec(spec, resources), spec.simulations, spec.settings);
     case 'perfect':
       return perfectPlayer(await resources.solver());
     case 'champion':

@@ -11,10 +11,10 @@ import type { Player } from './player.ts';
 export type Chances = Omit<Prediction, 'policy'>;
 
 /** One action, as the side that takes it sees it. */
-export interface Finding {
+export interface ActionReport {
   readonly action: number;
   readonly visits: number;
-  /** None if the search has no opinion of it. */
+  /** Missing for an action that the search has not evaluated. */
   readonly chances?: Chances;
   /** What is proven about its value: -1, 0 or 1. */
   readonly lower: number;
@@ -26,10 +26,10 @@ export interface Finding {
 export interface SearchReport {
   /** What `act` gives with the same generator. */
   readonly choice: number;
-  /** The evaluator's opinion, without search. */
+  /** What the evaluator predicts without search. */
   readonly prediction: Prediction;
-  /** For the actions that the search may choose. */
-  readonly findings: readonly Finding[];
+  /** A report for each action that the search may choose. */
+  readonly actions: readonly ActionReport[];
 }
 
 /** A symbol, so that no method of a user's own player is mistaken for it. */
@@ -62,7 +62,7 @@ function chancesAlong({ nodes, root, rules }: Tree, choice: number): Chances | u
   return nodes.isGiving(root) ? chances(loss, win) : chances(win, loss);
 }
 
-/** Follows the best options for as long as the search has an opinion. */
+/** Follows the best options until it reaches a node that is neither evaluated nor proven. */
 function lineAlong(tree: Tree, first: number): number[] {
   const { nodes, root } = tree;
   const line: number[] = [];
@@ -75,14 +75,14 @@ function lineAlong(tree: Tree, first: number): number[] {
   return line;
 }
 
-export function readSearch(tree: Tree, symmetry: Symmetry): Finding[] {
+export function readSearch(tree: Tree, symmetry: Symmetry): ActionReport[] {
   const { nodes, root } = tree;
-  // A root that was proven on sight was never evaluated, and all its choices are alike.
-  const onSight = nodes.expanded[root] ? undefined : { lower: nodes.lower[root], upper: nodes.upper[root] };
+  // A root that was proven by the rules alone was never evaluated, and all its choices are alike.
+  const unsearched = nodes.expanded[root] ? undefined : { lower: nodes.lower[root], upper: nodes.upper[root] };
   const read = tree.options().map((option) => ({
     ...option,
-    ...onSight,
-    chances: onSight ? undefined : chancesAlong(tree, option.choice),
+    ...unsearched,
+    chances: unsearched ? undefined : chancesAlong(tree, option.choice),
   }));
   // Lines come last, since following one adds nodes to the tree.
   return read.map(({ choice, visits, chances, lower, upper }) => {

@@ -1,24 +1,20 @@
-// The players that a network guides. Their work is written as `Coroutine`, so that the judge can batch it.
+// The players that search with an evaluator. A move is a coroutine, so that many can share one batch of evaluations.
 
 import { requireInteger } from '../base/errors.ts';
 import { MAX_SIMULATIONS } from '../base/limits.ts';
 import type { Random } from '../base/random.ts';
 import { pack } from '../env/packed.ts';
-import type { Position } from '../env/position.ts';
-import { sensibleActions } from '../env/position.ts';
-import type { Rules } from '../env/rules.ts';
-import { fullGame } from '../env/rules.ts';
-import type { Symmetry } from '../env/symmetry.ts';
-import { mapPosition, randomSymmetry } from '../env/symmetry.ts';
-import type { Coroutine } from '../mcts/coroutine.ts';
-import { runOne } from '../mcts/coroutine.ts';
+import { type Position, sensibleActions } from '../env/position.ts';
+import { fullGame, type Rules } from '../env/rules.ts';
+import { mapPosition, randomSymmetry, type Symmetry } from '../env/symmetry.ts';
+import { type Coroutine, runOne } from '../mcts/coroutine.ts';
 import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
-import type { Prediction } from '../mcts/prediction.ts';
-import { predictionOf } from '../mcts/prediction.ts';
+import { type Prediction, predictionOf } from '../mcts/prediction.ts';
 import { withTree } from '../mcts/spare-trees.ts';
 import type { SearchRules, Tree } from '../mcts/tree.ts';
 import { METHODS } from '../methods/index.ts';
 import type { SearchSettings } from '../methods/method.ts';
+import { searchingMethod } from '../methods/searches.ts';
 import { bestAction, EXPLAIN, type ExplainingPlayer, readSearch, type SearchReport } from './search-report.ts';
 
 const PLAY_SETTINGS: SearchSettings = {
@@ -30,7 +26,7 @@ const PLAY_SETTINGS: SearchSettings = {
   competes: true,
 };
 
-function opinionOf(method: MethodName, position: Position): Coroutine<Float32Array> {
+function evaluationOf(method: MethodName, position: Position): Coroutine<Float32Array> {
   return METHODS[method].opinion(fullGame(position.rules), pack(position));
 }
 
@@ -44,12 +40,12 @@ export type PlayerSettings = Partial<Omit<SearchSettings, 'competes'>>;
 interface Search {
   readonly simulations: number;
   readonly settings?: PlayerSettings;
-  /** In place of those of PUCT. */
+  /** A user's rules of selection and backup, which replace those of PUCT. */
   readonly ownRules?: (settings: SearchSettings) => SearchRules;
 }
 
-/** Answers a search that wants a policy and a value with those that a method makes of its rows. */
-function* byOpinions<Result>(work: Coroutine<Result>, method: MethodName, rules: Rules): Coroutine<Result> {
+/** Runs a search that wants a policy and a value on an evaluator of another method, whose rows are converted. */
+function* withEvaluations<Result>(work: Coroutine<Result>, method: MethodName, rules: Rules): Coroutine<Result> {
   let step = work.next();
   while (!step.done) step = work.next(yield* METHODS[method].opinion(fullGame(rules), step.value));
   return step.value;
@@ -64,7 +60,7 @@ function search<Result>(
 ): Coroutine<Result> {
   // The search breaks ties by order, so a random symmetry is what makes its games differ.
   const symmetry = randomSymmetry(position.rules, random);
-  const searching = ownRules || settings?.method === 'puct' ? 'puct' : method;
+  const searching = searchingMethod(method, ownRules ? { method: 'puct' } : settings);
   const all = { ...PLAY_SETTINGS, ...settings };
   const kind = {
     name: ownRules ? undefined : searching + (JSON.stringify(settings) ?? ''),
@@ -75,31 +71,31 @@ function search<Result>(
     yield* tree.search(simulations, all.evaluations || simulations);
     return read(tree, symmetry);
   });
-  return searching === method ? work : byOpinions(work, method, position.rules);
+  return searching === method ? work : withEvaluations(work, method, position.rules);
 }
 
-/** By tree search; with 0 simulations, the policy's favourite safe action. */
+/** Chooses an action by tree search. With 0 simulations, it takes the policy's favourite safe action. */
 export function* chooseAction(method: MethodName, position: Position, how: Search, random: Random): Coroutine<number> {
   const actions = sensibleActions(position);
   if (actions.length === 1 && how.settings?.pruneUnsafe !== false) return actions[0];
-  if (how.simulations === 0) return favouriteOf(yield* opinionOf(method, position), position);
+  if (how.simulations === 0) return favouriteOf(yield* evaluationOf(method, position), position);
   return yield* search(method, position, how, random, bestAction);
 }
 
 function* explain(method: MethodName, position: Position, how: Search, random: Random): Coroutine<SearchReport> {
-  // The first simulation is the evaluator's own opinion.
+  // The first simulation only evaluates the root, which gives every action its prior.
   const atLeastOne = { ...how, simulations: Math.max(1, how.simulations) };
-  const { best, findings } = yield* search(method, position, atLeastOne, random, (tree, symmetry) => ({
+  const { best, actions } = yield* search(method, position, atLeastOne, random, (tree, symmetry) => ({
     best: bestAction(tree, symmetry),
-    findings: readSearch(tree, symmetry),
+    actions: readSearch(tree, symmetry),
   }));
-  const opinion = yield* opinionOf(method, position);
-  const choice = how.simulations === 0 ? favouriteOf(opinion, position) : best;
-  return { choice, prediction: predictionOf(opinion, position), findings };
+  const evaluation = yield* evaluationOf(method, position);
+  const choice = how.simulations === 0 ? favouriteOf(evaluation, position) : best;
+  return { choice, prediction: predictionOf(evaluation, position), actions };
 }
 
 export async function predictWith(evaluator: Evaluator, position: Position): Promise<Prediction> {
-  return predictionOf(await runOne(opinionOf(evaluator.method, position), evaluator), position);
+  return predictionOf(await runOne(evaluationOf(evaluator.method, position), evaluator), position);
 }
 
 /** `evaluatorFor` lets a player that belongs to no rule set learn it from each position. */
@@ -110,13 +106,13 @@ export function evaluatorPlayer(
   ownRules?: Search['ownRules'],
 ): ExplainingPlayer {
   requireInteger('the number of simulations', simulations, 0, MAX_SIMULATIONS);
-  function answering<Result>(
-    work: (...question: Parameters<typeof chooseAction>) => Coroutine<Result>,
+  function running<Result>(
+    work: (...call: Parameters<typeof chooseAction>) => Coroutine<Result>,
   ): (position: Position, random: Random) => Result | Promise<Result> {
     return (position, random) => {
       const evaluator = typeof evaluatorFor === 'function' ? evaluatorFor(position.rules) : evaluatorFor;
       return runOne(work(evaluator.method, position, { simulations, settings, ownRules }, random), evaluator);
     };
   }
-  return { act: answering(chooseAction), [EXPLAIN]: answering(explain) };
+  return { act: running(chooseAction), [EXPLAIN]: running(explain) };
 }

@@ -1,6 +1,6 @@
 // What a run stores after each iteration, and what a resume reads back.
 import { existsSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { bytesOf } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
 import { encodeModel } from '../model/formats/model-file.ts';
@@ -21,6 +21,7 @@ import {
 } from './checkpoint-files.ts';
 import { readModel } from './models.ts';
 import type { Metrics, Provenance } from './run-log.ts';
+import { parseRunName } from './run-names.ts';
 
 /** Pruning removes these; the model stays. */
 const RESUME_FILES = ['optimizer.bin', 'replay.bin', 'history.json'];
@@ -74,13 +75,12 @@ function readCheckpoint(folder: string): Checkpoint {
 
 /** The whole checkpoint of a model that `loadModel` found at `path`. */
 export function checkpointOf(path: string, { info }: Model): Checkpoint {
-  const iteration = String(info.run.iteration);
-  // As RUN/N, RUN, RUN/best or RUN/latest, and RUN/N/model.json.
-  const places = existsSync(path) ? [path, join(path, iteration), dirname(path)] : [join(dirname(path), iteration)];
-  const folder = places.find((place) => existsSync(join(place, MANIFEST)));
-  if (folder && RESUME_FILES.every((name) => existsSync(join(folder, name)))) return readCheckpoint(folder);
+  const name = parseRunName(path, 'best') ?? { folder: path };
+  // A run that is still going may have a newer `best` or `latest` by now.
+  const folder = 'folder' in name ? name.folder : join(name.run, String(info.run.iteration));
+  if ([MANIFEST, ...RESUME_FILES].every((file) => existsSync(join(folder, file)))) return readCheckpoint(folder);
   throw new InputError(
-    `${folder ?? path} holds weights alone. Only a run's newest checkpoints, such as RUN/latest, have a buffer and an optimizer`,
+    `${folder} holds weights alone. Only a run's newest checkpoints, such as RUN/latest, have a buffer and an optimizer`,
   );
 }
 

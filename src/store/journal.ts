@@ -12,7 +12,7 @@ export class Journal {
   readonly #path: string;
   readonly #answers = new Map<string, number>();
 
-  /** `job` names the question, such as "proof standard"; the journal of another is refused. */
+  /** `job` names the work, such as "proof standard"; the journal of another is refused. */
   constructor(path: string, job: string) {
     this.#path = path;
     const header = `quarto-zero journal ${VERSION} ${job}`;

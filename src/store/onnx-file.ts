@@ -7,9 +7,11 @@ import { InputError, located, quote, unlessRefused } from '../base/errors.ts';
 import { ENCODING, STATE_SHAPE } from '../env/encoding.ts';
 import { ACTIONS } from '../env/position.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
+import { type MethodName, ROW_SIZES } from '../mcts/evaluator.ts';
 import { loadOnnxSchema } from '../model/formats/onnx-schema.generated.ts';
 import { definitionOf } from '../model/network.ts';
 import { reasonOf } from '../node/files.ts';
+import { methodOfOutputs } from '../players/custom-evaluator.ts';
 
 const MAX_MEGABYTES = 1024;
 const MAX_BATCH = 4096;
@@ -26,10 +28,10 @@ export interface OnnxFile {
   readonly batch: number;
   /** What the model calls each of its tensors. */
   readonly names: Readonly<Record<'state' | 'policy' | 'value', string>> & { readonly actions?: string };
-  readonly method: 'puct' | 'questions';
-  /** If its metadata names them. */
+  readonly method: MethodName;
+  /** The rules that its metadata names, if any. */
   readonly rules?: Rules;
-  /** Whether it is our export of a network that has a search of its own, which its outputs do not allow. */
+  /** Whether it is our export of a network whose own search needs more than these outputs give. */
   readonly hasOwnSearch: boolean;
 }
 
@@ -101,7 +103,11 @@ function checkGraph({ input, output, initializer }: onnx.IGraphProto): Pick<Onnx
   const value = checkTensor('output', output ?? [], 'value', [3], [1], []).name;
   // An output of that name and another shape is none of our business.
   const actions = unlessRefused(() => checkTensor('output', output ?? [], 'actions', [ACTIONS, 3]).name);
-  return { batch: batch || 1, names: { state, policy, value, actions }, method: actions ? 'questions' : 'puct' };
+  return {
+    batch: batch || 1,
+    names: { state, policy, value, actions },
+    method: methodOfOutputs(actions !== undefined),
+  };
 }
 
 /** A tensor may stand anywhere: among the weights, in a node's attributes, in an inner graph or in a function. */
@@ -128,13 +134,15 @@ export function readOnnx(path: string): OnnxFile {
     const [rules, encoding] = [metadata.get('rules'), metadata.get('encoding')];
     const isOurs = metadata.has('packageVersion') && encoding !== undefined;
     if (isOurs && encoding !== ENCODING) throw new InputError(`it has the unknown encoding ${quote(encoding)}`);
+    const tensors = checkGraph(model.graph);
+    const exported = isOurs ? definitionOf({ type: model.graph.name ?? '' }).method : tensors.method;
     return {
       path,
       bytes,
-      ...checkGraph(model.graph),
+      ...tensors,
       externalData: readExternalData(model, dirname(path)),
       rules: rules === undefined ? undefined : parseRules(rules),
-      hasOwnSearch: isOurs && definitionOf({ type: model.graph.name ?? '' }).method === 'turns',
+      hasOwnSearch: ROW_SIZES[exported] > ROW_SIZES[tensors.method],
     };
   });
 }

@@ -1,6 +1,6 @@
 // Files of game records, one a line, of any size.
 
-import { appendFileSync, closeSync, createReadStream, openSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { GameFinder } from '../env/reading/games.ts';
 import { formatRecord, type GameRecord } from '../env/record.ts';
@@ -36,7 +36,7 @@ export class RecordWriter {
     const { path } = this.output;
     async function* pieces(): AsyncGenerator<string> {
       let piece = '';
-      for await (const { text, line } of streamLines(createReadStream(path), path)) {
+      for await (const { text, line } of streamLines(path)) {
         const edited = edit(text, line);
         if (!EMPTY_ROW.test(edited)) piece += `${edited}\n`;
         if (piece.length < CHARACTERS_AT_ONCE) continue;

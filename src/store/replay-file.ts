@@ -1,16 +1,17 @@
 // A run's replay buffer, as its checkpoints hold it.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import type { ModelInfo } from '../model/model.ts';
-import { firstIntact, MANIFEST, readChecked, readManifest, runIterations } from './checkpoint-files.ts';
+import { MANIFEST, readChecked, readManifest } from './checkpoint-files.ts';
 import { readModel } from './models.ts';
+import { parseRunName, readNamed } from './run-names.ts';
 
 const REPLAY = 'replay.bin';
 
 export interface StoredReplay {
   readonly info: ModelInfo;
-  /** As it was resolved then. */
+  /** The run's config, as it was resolved when the checkpoint was written. */
   readonly config: object;
   /** Oldest first. */
   readonly samples: Int32Array;
@@ -18,6 +19,8 @@ export interface StoredReplay {
 
 function readFromCheckpoint(folder: string): StoredReplay {
   const manifest = readManifest<{ config: object }>(folder);
+  if (!existsSync(join(folder, REPLAY)))
+    throw new InputError(`${folder} has no replay buffer any more; name the run, ${dirname(folder)}, for its newest`);
   const bytes = readChecked(folder, manifest, REPLAY);
   // Only a small file is read into a pool of Node's, where it may not be aligned.
   const { buffer, byteOffset, length } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
@@ -27,21 +30,8 @@ function readFromCheckpoint(folder: string): StoredReplay {
 
 /** `path` is a run's checkpoint folder (its newest buffer), RUN/latest, RUN/best or RUN/ITERATION. */
 export function readReplay(path: string, warn: (message: string) => void): StoredReplay {
-  const alias = existsSync(path) ? undefined : /^(latest|best)$/.exec(basename(path).toLowerCase())?.[0];
-  if (existsSync(join(path, MANIFEST))) {
-    if (existsSync(join(path, REPLAY))) return readFromCheckpoint(path);
-    throw new InputError(`${path} has no replay buffer any more; name the run, ${dirname(path)}, for its newest`);
-  }
-  const run = alias ? dirname(path) : path;
-  const newestFirst = runIterations(run).reverse();
-  if (newestFirst.length === 0) {
+  const name = parseRunName(path, 'latest');
+  if (!name || ('folder' in name && !existsSync(join(name.folder, MANIFEST))))
     throw new InputError(`${path} is not a run's checkpoint folder, so it has no replay buffer`);
-  }
-  const bestOf = (folder: string): number => readManifest<{ best: number }>(folder).details.best;
-  const best = alias === 'best' && firstIntact(run, newestFirst, bestOf, warn);
-  if (best) return readReplay(join(run, String(best)), warn);
-  const unpruned = newestFirst.filter((iteration) => existsSync(join(run, String(iteration), REPLAY)));
-  const replay = firstIntact(run, unpruned, readFromCheckpoint, warn);
-  if (!replay) throw new InputError(`${run} holds no intact replay buffer`);
-  return replay;
+  return readNamed(name, readFromCheckpoint, warn);
 }

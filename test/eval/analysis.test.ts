@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { formatAnalysis } from '../../src/cli/analysis-display.ts';
 import { bestValue } from '../../src/env/suite.ts';
 import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
-import { asking, nthMoveRequest } from '../../src/eval/players/move-request.ts';
+import { moverOf, nthMoveRequest } from '../../src/eval/players/move-request.ts';
 import {
   analyze,
   createRandom,
@@ -40,7 +40,7 @@ test.each([
   for (const [seed, position] of positions.entries()) {
     const { choice, line, actions } = await analyze(player, position, { seed });
     expect([choice, line[0]]).toEqual(
-      new Array(2).fill((await asking(player)(nthMoveRequest(position, seed, 0))).action),
+      new Array(2).fill((await moverOf(player)(nthMoveRequest(position, seed, 0))).action),
     );
     expect(actions.map(({ action }) => action)).toEqual(legalActions(position));
     expect(actions.reduce((sum, { prior }) => sum + prior, 0)).toBeCloseTo(1, 5);

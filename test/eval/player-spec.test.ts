@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors.ts';
 import { parsePosition } from '../../src/env/notation.ts';
-import { parseEntry, spread } from '../../src/eval/players/entries.ts';
+import { parseEntrant, spread } from '../../src/eval/players/entries.ts';
 import { loadPlayer } from '../../src/eval/players/library-players.ts';
 import { resolvePlayer, resolvePlayers } from '../../src/eval/players/player-spec.ts';
 import { LEVELS } from '../../src/play/levels.ts';
@@ -58,7 +58,7 @@ test('an "=" names an entry, unless it belongs to a command or a path', () => {
   const run = join(scratch(), 'width=32');
   const { info, weights } = untrainedModel();
   saveModel({ info: { ...info, run: { ...info.run, iteration: 1 } }, weights }, join(run, '1'));
-  const read = (text) => Object.values(parseEntry(text, 5));
+  const read = (text) => Object.values(parseEntrant(text, 5));
   expect(read('safe=cmd:A=1 agent')).toEqual(['safe', 'cmd:A=1 agent']);
   expect(read('cmd:A=1 agent')).toEqual(['cmd:A=1 agent', 'cmd:A=1 agent']);
   expect(read(`${run}/best`)).toEqual([`${run}/best`, `net:5:${run}/best`]);

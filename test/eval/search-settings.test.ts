@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createRandom } from '../../src/base/random.ts';
-import { parseEntry } from '../../src/eval/players/entries.ts';
+import { parseEntrant } from '../../src/eval/players/entries.ts';
 import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { loadPlayer, searchPlayer } from '../../src/index.ts';
 import { runCli, scratch } from '../support/cli.ts';
@@ -33,8 +33,8 @@ test.each([
 
 test('a setting at its usual value changes nothing, however it is spelled', async () => {
   expect(await movesOf(`net:30, Exploration = 1.5 ,backup=BEST:${RESNET}`)).toEqual(await movesOf(`net:30:${RESNET}`));
-  expect(parseEntry('mine=net:30,method=puct', 200)).toEqual({ name: 'mine', spec: 'net:30,method=puct' });
-  expect(parseEntry('net:30,method=puct', 200).name).toBe('net:30,method=puct');
+  expect(parseEntrant('mine=net:30,method=puct', 200)).toEqual({ name: 'mine', spec: 'net:30,method=puct' });
+  expect(parseEntrant('net:30,method=puct', 200).name).toBe('net:30,method=puct');
 });
 
 test.each([

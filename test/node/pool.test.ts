@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors.ts';
 import { parsePosition } from '../../src/env/notation.ts';
-import { AVOIDS_LOSS } from '../../src/eval/solver-tasks.ts';
+import { AVOIDS_LOSS } from '../../src/eval/solving.ts';
 import { Pool, withPool } from '../../src/node/pool.ts';
 
 test('a thread runs a task that has no name, and bad input comes back as bad input', async () => {

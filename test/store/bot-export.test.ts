@@ -36,7 +36,7 @@ beforeAll(async () => {
   const exported = await runCli(['export', '--format', 'bot', '--rules', 'advanced', '--out', 'advanced'], {
     cwd: app,
   });
-  expect(exported.stderr).toMatch(/A position takes [\d.]+ ms here\. It suits play/);
+  expect(exported.stderr).toMatch(/It suits play/);
   await exportModel(MODELS.own, join(app, 'own'), { format: 'bot' });
   writeFileSync(join(app, 'package.json'), '{ "type": "module" }');
   execFileSync('npm', ['install', '--install-links', '--offline', '--no-audit', '--silent', './advanced'], {

@@ -1,18 +1,18 @@
 import { formatTable } from '../../base/format.ts';
 import { actionName, formatPosition } from '../../env/notation.ts';
 import { formatSuiteLine, PHASE_PIECES, PHASES } from '../../env/suite.ts';
-import { loadSuite, measureAccuracy, type Tally } from '../../eval/accuracy/accuracy.ts';
-import { type Diagnosis, diagnose, MAX_DEPTH, type Miss } from '../../eval/accuracy/diagnosis.ts';
+import { loadSuite, type MistakeRate, measureAccuracy } from '../../eval/accuracy/accuracy.ts';
+import { type Diagnosis, diagnose, MAX_REFUTATION_DEPTH, type Miss } from '../../eval/accuracy/diagnosis.ts';
 import { KIND_NAMES, KINDS } from '../../eval/accuracy/mistake-kinds.ts';
 import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { withPool } from '../../node/pool.ts';
 import { describeAction, VALUE_NAMES } from '../../play/coach.ts';
 import { defineCommand, type Flags } from '../options.ts';
 import { counting, formatInterval, formatMilliseconds, note, print, warn, withProgress } from '../output.ts';
-import { jsonOption, PLAYER, PLAYER_OPTIONS, SUITE_OPTIONS } from '../player-options.ts';
+import { jsonOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, SUITE_OPTIONS } from '../player-options.ts';
 
 const OPTIONS = {
-  player: PLAYER,
+  player: PLAYER_ARGUMENT,
   ...SUITE_OPTIONS,
   missed: { type: 'boolean', describe: 'List the missed positions, each with the action taken' },
   explain: { type: 'boolean', describe: 'List the mistakes in words' },
@@ -24,7 +24,7 @@ function formatRate(rate: number): string {
   return `${(100 * rate).toFixed(1)}%`;
 }
 
-function tallyRow(name: string, { positions, mistakes, rate, interval, chance }: Tally): string[] {
+function tallyRow(name: string, { positions, mistakes, rate, interval, chance }: MistakeRate): string[] {
   const rates = [formatRate(rate), formatInterval(interval, formatRate), formatRate(chance)];
   return [name, String(positions), String(mistakes), ...(positions > 0 ? rates : rates.map(() => '-'))];
 }
@@ -45,7 +45,7 @@ function describeDiagnosis({ kinds, depths }: Diagnosis): string[] {
 
 function describeMiss({ position, action, before, after, right, depth }: Miss): string {
   const worse = before === 'W' && after === 'L' ? ' and left a lost game' : '';
-  const ahead = `${depth ?? `more than ${MAX_DEPTH}`} placement${depth === 1 ? '' : 's'} ahead`;
+  const ahead = `${depth ?? `more than ${MAX_REFUTATION_DEPTH}`} placement${depth === 1 ? '' : 's'} ahead`;
   const did = `it ${describeAction(action)}, which threw away the ${VALUE_NAMES[before]}${worse}`;
   const better = right.map(actionName).join(' or ');
   return `In "${formatPosition(position)}" ${did}. That shows ${ahead}. Right was ${better}.`;

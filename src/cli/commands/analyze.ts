@@ -1,15 +1,15 @@
 import { formatPosition } from '../../env/notation.ts';
 import { analyzeWith } from '../../eval/accuracy/analysis.ts';
-import { createPlayer, resolvePlayer } from '../../eval/players/player-spec.ts';
+import { resolvePlayer, withPlayer } from '../../eval/players/player-spec.ts';
 import { formatAnalysis } from '../analysis-display.ts';
 import { defineCommand, type Flags, workersOption } from '../options.ts';
 import { print, printable, warn } from '../output.ts';
-import { inheritedRules, jsonOption, PLAYER, PLAYER_OPTIONS, POSITION } from '../player-options.ts';
+import { inheritedRules, jsonOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, POSITION_ARGUMENT } from '../player-options.ts';
 import { readPositions } from '../position-input.ts';
 
 const OPTIONS = {
-  player: PLAYER,
-  position: { ...POSITION, demandOption: true },
+  player: PLAYER_ARGUMENT,
+  position: { ...POSITION_ARGUMENT, demandOption: true },
   json: jsonOption,
   ...PLAYER_OPTIONS,
   workers: { ...workersOption, describe: 'Has no effect on a single position' },
@@ -19,14 +19,9 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn });
   const { name, rules } = source;
   const { value: position } = await readPositions({ position: options.position, rules }).next();
-  const player = await createPlayer(source);
-  try {
-    const analysis = await analyzeWith(player, position, options.seed);
-    if (options.json) print(JSON.stringify({ player: name, rules, position: formatPosition(position), ...analysis }));
-    else print(...formatAnalysis(printable(name), position, analysis));
-  } finally {
-    await player.close?.();
-  }
+  const analysis = await withPlayer(source, (player) => analyzeWith(player, position, options.seed));
+  if (options.json) print(JSON.stringify({ player: name, rules, position: formatPosition(position), ...analysis }));
+  else print(...formatAnalysis(printable(name), position, analysis));
 }
 
 export default defineCommand(

@@ -4,19 +4,19 @@ import { summarizeMatch } from '../../eval/matches/arena.ts';
 import { playerIn } from '../../eval/matches/game.ts';
 import type { FinishedGame } from '../../eval/matches/schedule.ts';
 import { SequentialTest, type TestState } from '../../eval/matches/sequential-test.ts';
-import { parseEntry } from '../../eval/players/entries.ts';
+import { parseEntrant } from '../../eval/players/entries.ts';
 import { playContest, scheduleOf, warnOfRepeats } from '../contest.ts';
 import { defineCommand, type Flags, integerOption, positiveOption } from '../options.ts';
 import { formatElo, formatInterval, formatScore, print, printable } from '../output.ts';
-import { jsonOption, openingOption, PLAYER, PLAYER_OPTIONS, RECORDS_OPTIONS } from '../player-options.ts';
+import { jsonOption, openingOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, RECORDS_OPTIONS } from '../player-options.ts';
 
 const DEFAULT_MARGIN = 20;
 const MAX_MARGIN = 400;
 const DEFAULT_TEST_GAMES = 10_000;
 
 const OPTIONS = {
-  a: PLAYER,
-  b: { ...PLAYER, describe: 'The opponent. Either may be NAME=PLAYER' },
+  a: PLAYER_ARGUMENT,
+  b: { ...PLAYER_ARGUMENT, describe: 'The opponent. Either may be NAME=PLAYER' },
   games: integerOption(
     'games',
     1,
@@ -74,7 +74,7 @@ async function run({
   sprt,
   ...flags
 }: Flags<typeof OPTIONS>): Promise<void> {
-  const [first, second] = [flags.a, flags.b].map((text) => parseEntry(text, DEFAULT_SIMULATIONS));
+  const [first, second] = [flags.a, flags.b].map((text) => parseEntrant(text, DEFAULT_SIMULATIONS));
   const names = { a: first.name, b: second.name };
   // Records must tell the two apart even when a player meets itself.
   const entries = [first, names.a === names.b ? { ...second, name: `${names.b} (2)` } : second];

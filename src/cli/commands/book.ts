@@ -1,12 +1,11 @@
-import { EXACT_SCORE } from '../../eval/solver-tasks.ts';
+import { EXACT_SCORE } from '../../eval/solving.ts';
 import { writeAtomically } from '../../node/files.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { encodeBook } from '../../solver/book.ts';
 import { makeBook } from '../../solver/make-book.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { alwaysResumesOption, defineCommand, type Flags, textOption } from '../options.ts';
-import { openJournal, resumableSearch } from '../resumable-search.ts';
-import { solverOptions, withSolverPool } from '../solver-pool.ts';
+import { openJournal, resumableSearch, solverOptions, withSolverPool } from '../solver-pool.ts';
 
 const OPTIONS = {
   out: { ...textOption('The file to write'), demandOption: true },

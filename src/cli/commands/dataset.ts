@@ -13,8 +13,8 @@ import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
 import { type DatasetSource, isDatasetPath, MAX_ROWS, writeDataset } from '../../store/dataset.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
-import { isThere } from '../../store/models.ts';
 import { readReplay } from '../../store/replay-file.ts';
+import { isThere } from '../../store/run-names.ts';
 import { samplesOfPlayer, selfPlaySettings } from '../../train/player-games.ts';
 import { conditionAt } from '../../train/schedule.ts';
 import {

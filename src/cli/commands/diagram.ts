@@ -5,10 +5,10 @@ import { OutputFile } from '../../node/output-file.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { defineCommand, type Flags, rulesOption, textOption } from '../options.ts';
 import { print } from '../output.ts';
-import { POSITION } from '../player-options.ts';
+import { POSITION_ARGUMENT } from '../player-options.ts';
 
 const OPTIONS = {
-  position: { ...POSITION, demandOption: true },
+  position: { ...POSITION_ARGUMENT, demandOption: true },
   out: textOption('The file to write (default: standard output)'),
   rules: rulesOption,
 } as const;

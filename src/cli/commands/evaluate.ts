@@ -1,7 +1,7 @@
 import { counted, formatTable } from '../../base/format.ts';
 import { MAX_GAMES } from '../../base/limits.ts';
 import { loadSuite } from '../../eval/accuracy/accuracy.ts';
-import { cardAsCsv, cardAsJson, examine } from '../../eval/accuracy/scorecard.ts';
+import { cardAsCsv, cardAsJson, measureScorecard } from '../../eval/accuracy/scorecard.ts';
 import { BASELINES, DEFAULT_GAMES, DEFAULT_SIMULATIONS, LADDER } from '../../eval/defaults.ts';
 import { entriesOf, everyNth } from '../../eval/players/entries.ts';
 import { resolvePlayer, resolvePlayers } from '../../eval/players/player-spec.ts';
@@ -16,7 +16,7 @@ import {
   htmlOption,
   jsonOption,
   openingOption,
-  PLAYER,
+  PLAYER_ARGUMENT,
   PLAYER_OPTIONS,
   SUITE_OPTIONS,
   simulationsOption,
@@ -25,7 +25,7 @@ import { scorecardTables, TIMES, timeRows } from '../scorecard-display.ts';
 
 const OPTIONS = {
   players: {
-    ...PLAYER,
+    ...PLAYER_ARGUMENT,
     array: true,
     describe: "Players, models' paths, or runs' checkpoint folders; the first is compared with the others",
   },
@@ -62,10 +62,10 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const html = options.html === undefined ? undefined : await OutputFile.claim(options.html, FILE_KINDS.evaluationPage);
   const baselines = html ? BASELINES.filter((baseline) => !entries.some(({ spec }) => spec === baseline)) : [];
   players.push(...baselines.map((baseline) => resolvePlayer(baseline, { rules })));
-  const examination = { opponents: games > 0 ? opponents : [], suite, games, opening, seed };
-  const examined: NamedScorecard[] = [];
-  const cards = (): NamedScorecard[] => examined.slice(0, names.length);
-  const referenceFor = (index: number): NamedScorecard | undefined => (index > 0 ? examined[0] : undefined);
+  const settings = { opponents: games > 0 ? opponents : [], suite, games, opening, seed };
+  const scorecards: NamedScorecard[] = [];
+  const cards = (): NamedScorecard[] => scorecards.slice(0, names.length);
+  const referenceFor = (index: number): NamedScorecard | undefined => (index > 0 ? scorecards[0] : undefined);
   const labelOf = (index: number): object => ({
     player: names[index],
     iteration: entries[index].checkpoint?.iteration,
@@ -82,8 +82,8 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
         const show = (fraction: number, step: string): void =>
           progress.update((index + fraction) / players.length, `${player.name} ${step}`);
         const isBaseline = index >= names.length;
-        const card = await examine(pool, player, isBaseline ? { ...examination, opponents: [] } : examination, show);
-        examined.push({ ...card, name: printable([...names, ...baselines][index]), isBaseline });
+        const card = await measureScorecard(pool, player, isBaseline ? { ...settings, opponents: [] } : settings, show);
+        scorecards.push({ ...card, name: printable([...names, ...baselines][index]), isBaseline });
         // After each player, so that an interrupted evaluation keeps what it has measured.
         await csv?.write(formatCards());
       }
@@ -98,9 +98,9 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   }
   if (!html) return;
   const { evaluationPage } = await import('../../report/results/evaluation.ts');
-  const tables = scorecardTables(examined, games, suite.length).set(TIMES, [['', 'time'], ...timeRows(examined)]);
+  const tables = scorecardTables(scorecards, games, suite.length).set(TIMES, [['', 'time'], ...timeRows(scorecards)]);
   const about = `${counted(suite.length, 'solved position')} of the suite ${options.suite ?? 'test'}, ${rules} rules.`;
-  await html.write(evaluationPage(printable(about), examined, tables));
+  await html.write(evaluationPage(printable(about), scorecards, tables));
 }
 
 export default defineCommand(

@@ -1,11 +1,8 @@
 import { InputError } from '../../base/errors.ts';
-import { millisecondsInBot, millisecondsInOnnx, millisecondsInTfjs } from '../../eval/export-time.ts';
-import type { Model } from '../../model/model.ts';
 import { describeModel } from '../../play/site.ts';
 import { type ExportFormat, exportModel } from '../../store/export.ts';
 import { loadModel, shippedModel } from '../../store/models.ts';
 import { defineCommand, type Flags, option, rulesOption, textOption } from '../options.ts';
-import { formatMilliseconds } from '../output.ts';
 
 const OPTIONS = {
   path: {
@@ -18,19 +15,13 @@ const OPTIONS = {
   force: { type: 'boolean', describe: 'Overwrite files of the same names' },
 } as const;
 
-const USES = {
+const FOR_PLAY = 'For play, use --format bot or web, which bring the search.';
+const USES: Readonly<Record<ExportFormat, string>> = {
+  tfjs: FOR_PLAY,
+  onnx: FOR_PLAY,
   web: 'It suits play: serve the folder. Its model.json is for the page and `loadBot`; for TF.js, use --format tfjs.',
   bot: 'It suits play in your own program; its README.md shows how.',
 };
-
-async function adviceOn(format: ExportFormat, model: Model, folder: string): Promise<string> {
-  const own = `${formatMilliseconds(await millisecondsInBot(model))} ms`;
-  if (format === 'web' || format === 'bot') return `A position takes ${own} here. ${USES[format]}`;
-  const stock = await (format === 'tfjs' ? millisecondsInTfjs(folder) : millisecondsInOnnx(folder, model));
-  const runtime = format === 'tfjs' ? "on TF.js's wasm back end" : 'in ONNX Runtime Web';
-  const measured = stock === undefined ? '' : `A position takes ${formatMilliseconds(stock)} ms here, ${runtime}. `;
-  return `${measured}For play, use --format bot or web: they bring the search, and take ${own} a position.`;
-}
 
 async function run({ path, out, format = 'tfjs', rules, force }: Flags<typeof OPTIONS>): Promise<void> {
   const model = path === undefined ? shippedModel(rules ?? 'standard') : loadModel(path, console.error);
@@ -42,7 +33,7 @@ async function run({ path, out, format = 'tfjs', rules, force }: Flags<typeof OP
   const written = await exportModel(model, out, { format, force });
   console.error(`Exported the ${describeModel(model.info)}`);
   console.log(written.join('\n'));
-  console.error(await adviceOn(format, model, out));
+  console.error(USES[format]);
 }
 
 export default defineCommand(

@@ -1,15 +1,15 @@
 import { formatPosition } from '../../env/notation.ts';
 import { DEFAULT_SEED } from '../../eval/defaults.ts';
-import { asking, nthMoveRequest } from '../../eval/players/move-request.ts';
-import { createPlayer, resolvePlayer } from '../../eval/players/player-spec.ts';
+import { moverOf, nthMoveRequest } from '../../eval/players/move-request.ts';
+import { resolvePlayer, withPlayer } from '../../eval/players/player-spec.ts';
 import { defineCommand, type Flags, textOption, workersOption } from '../options.ts';
 import { print, warn } from '../output.ts';
-import { inheritedRules, PLAYER, PLAYER_OPTIONS, POSITION } from '../player-options.ts';
+import { inheritedRules, PLAYER_ARGUMENT, PLAYER_OPTIONS, POSITION_ARGUMENT } from '../player-options.ts';
 import { readPositions } from '../position-input.ts';
 
 const OPTIONS = {
-  player: PLAYER,
-  position: POSITION,
+  player: PLAYER_ARGUMENT,
+  position: POSITION_ARGUMENT,
   file: textOption('A file with one position a line'),
   ...PLAYER_OPTIONS,
   workers: { ...workersOption, describe: 'Has no effect: positions are answered one by one' },
@@ -17,17 +17,13 @@ const OPTIONS = {
 
 async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn });
-  const player = await createPlayer(source);
-  const ask = asking(player);
-  let index = 0;
-  try {
+  await withPlayer(source, async (player) => {
+    let index = 0;
     for await (const position of readPositions({ ...options, rules: source.rules })) {
-      const { action } = await ask(nthMoveRequest(position, options.seed ?? DEFAULT_SEED, index++));
+      const { action } = await moverOf(player)(nthMoveRequest(position, options.seed ?? DEFAULT_SEED, index++));
       print(`${formatPosition(position)}\t${action}`);
     }
-  } finally {
-    await player.close?.();
-  }
+  });
 }
 
 export default defineCommand(

@@ -1,16 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { InputError } from '../../base/errors.ts';
 import { createRandom } from '../../base/random.ts';
-import { createEvaluator } from '../../device/evaluators.ts';
 import type { Seat } from '../../env/position.ts';
 import { RULE_SETS, type Rules } from '../../env/rules.ts';
-import { createPlayer, type PlayerSource, resolvePlayer } from '../../eval/players/player-spec.ts';
-import { sharedSolver } from '../../eval/solving.ts';
+import { createPlayer, type PlayerSource, resolvePlayer, resourcesOf } from '../../eval/players/player-spec.ts';
 import type { Model } from '../../model/model.ts';
 import { serveFiles, USUAL_PORT } from '../../node/server.ts';
 import { LEVELS, NETWORK_LEVEL, type Opponent, PERSON, ZERO_OPPONENT } from '../../play/levels.ts';
 import type { Site } from '../../play/site.ts';
-import { type BuiltInSpec, builtInPlayer, formatSpec, type PlayerResources } from '../../players/built-in.ts';
+import { type BuiltInSpec, builtInPlayer, formatSpec } from '../../players/built-in.ts';
 import { shippedModel } from '../../store/models.ts';
 import { siteFiles } from '../../store/site.ts';
 import {
@@ -97,10 +95,7 @@ async function playInBrowser(setting: Setting, flags: PlayFlags): Promise<void> 
 }
 
 async function playInTerminal({ rules, opponent, program, model, computer }: Setting, seed?: number): Promise<void> {
-  const resources: PlayerResources = {
-    evaluator: () => createEvaluator(model ?? shippedModel(rules)),
-    solver: () => sharedSolver(rules),
-  };
+  const resources = resourcesOf({ rules, model });
   const player = opponent ? await builtInPlayer(opponent.spec, resources) : program && (await createPlayer(program));
   const random = seed === undefined ? Math.random : createRandom(seed, 'play');
   const named =

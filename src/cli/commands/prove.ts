@@ -1,10 +1,9 @@
 import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition, type Position } from '../../env/position.ts';
-import { AVOIDS_LOSS } from '../../eval/solver-tasks.ts';
+import { AVOIDS_LOSS } from '../../eval/solving.ts';
 import { avoidsLoss } from '../../solver/proof.ts';
 import { alwaysResumesOption, defineCommand, type Flags, textOption } from '../options.ts';
-import { openJournal, resumableSearch } from '../resumable-search.ts';
-import { solverOptions, withSolverPool } from '../solver-pool.ts';
+import { openJournal, resumableSearch, solverOptions, withSolverPool } from '../solver-pool.ts';
 
 const OPTIONS = {
   journal: textOption('Where progress is kept (default: proof-RULES.journal)'),

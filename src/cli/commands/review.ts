@@ -9,7 +9,7 @@ import { FILE_KINDS } from '../../store/kinds.ts';
 import { defineCommand, type Flags, integerOption, option, rulesOption, workersOption } from '../options.ts';
 import { note, print, printable, printPatiently, warn } from '../output.ts';
 import { htmlOption } from '../player-options.ts';
-import { asBoards, asJson, asText, summaryTable } from '../review-display.ts';
+import { asBoards, asJson, asText, playerSummaryTable } from '../review-display.ts';
 
 /** Each takes about 15 kB of the page. */
 const MOST_BOARDS = 1000;
@@ -73,7 +73,7 @@ async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
     const names = [...summaries.keys()].slice(0, NAMES_SHOWN).map(quote).join(', ');
     throw new InputError(`${file} has no player called ${quote(String(player))}; it has ${names}`);
   }
-  const table = summaryTable(chosen);
+  const table = playerSummaryTable(chosen);
   if (flags.summary) print(json ? JSON.stringify({ games, players: Object.fromEntries(chosen) }) : formatTable(table));
   // Scripts count on a line for each game in JSON, and in the text of unnamed games.
   else (!json && (all || named) ? print : note)('', formatTable(table));

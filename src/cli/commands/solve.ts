@@ -1,9 +1,12 @@
 import { createReadStream, statSync } from 'node:fs';
+import { MAX_WORKERS } from '../../base/limits.ts';
 import { actionName, formatPosition } from '../../env/notation.ts';
 import type { Position } from '../../env/position.ts';
-import { FIND_ACTION, SOLVE } from '../../eval/solver-tasks.ts';
+import { FIND_ACTION, SOLVE } from '../../eval/solving.ts';
+import { inOrder } from '../../node/in-order.ts';
 import { GOALS, parseGoal } from '../../solver/goal.ts';
 import { defineCommand, type Flags, integerOption, option, textOption } from '../options.ts';
+import { printPatiently } from '../output.ts';
 import { readPositions } from '../position-input.ts';
 import { type SolverPool, solverOptions, withSolverPool } from '../solver-pool.ts';
 
@@ -22,8 +25,8 @@ const OPTIONS = {
 
 type SolveFlags = Flags<typeof OPTIONS>;
 
-/** Reading stays this far ahead of writing, which keeps the workers busy and the memory bounded. */
-const READ_AHEAD = 1024;
+/** This many positions are with the pool at once, which keeps every worker busy and the memory bounded. */
+const IN_FLIGHT = MAX_WORKERS;
 
 async function answerFields({ pool, memoryMb }: SolverPool, position: Position, flags: SolveFlags): Promise<string[]> {
   const { actions, line, depth, find } = flags;
@@ -48,34 +51,20 @@ async function countLines(file: string | undefined): Promise<number> {
   return lines;
 }
 
-function print(line: string): Promise<unknown> {
-  return new Promise((resolve) => process.stdout.write(`${line}\n`, resolve));
-}
-
 function run(flags: SolveFlags): Promise<void> {
   return withSolverPool(flags, async (solvers) => {
     const { position: text, file, rules = 'standard' } = flags;
     const lines = await countLines(file);
-    const unprinted: Promise<void>[] = [];
     let [read, solved] = [0, 0];
-    try {
-      for await (const position of readPositions({ position: text, file, rules })) {
-        read++;
-        const printed = Promise.all([answerFields(solvers, position, flags), unprinted.at(-1)]).then(
-          async ([fields]) => {
-            await print([formatPosition(position), ...fields].join('\t'));
-            solved++;
-            // On a terminal the answers themselves show the progress.
-            if (!process.stdout.isTTY)
-              solvers.progress.update(solved / Math.max(read, lines), `${solved} positions solved`);
-          },
-        );
-        // A failure passes down the chain to the last answer, which is awaited below.
-        printed.catch(() => {});
-        if (unprinted.push(printed) > READ_AHEAD) await unprinted.shift();
-      }
-    } finally {
-      await unprinted.at(-1);
+    const answers = inOrder(readPositions({ position: text, file, rules }), IN_FLIGHT, async (position) => {
+      read++;
+      return [formatPosition(position), ...(await answerFields(solvers, position, flags))].join('\t');
+    });
+    for await (const answer of answers) {
+      await printPatiently(answer);
+      solved++;
+      // On a terminal the answers themselves show the progress.
+      if (!process.stdout.isTTY) solvers.progress.update(solved / Math.max(read, lines), `${solved} positions solved`);
     }
   });
 }

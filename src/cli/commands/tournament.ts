@@ -3,7 +3,7 @@ import { InputError, messageOf, quote } from '../../base/errors.ts';
 import { MAX_GAMES } from '../../base/limits.ts';
 import { DEFAULT_GAMES, DEFAULT_SIMULATIONS } from '../../eval/defaults.ts';
 import { Scoreboard } from '../../eval/matches/standings.ts';
-import { type Entry, entriesOf, everyNth, spread } from '../../eval/players/entries.ts';
+import { type Entrant, entriesOf, everyNth, spread } from '../../eval/players/entries.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { writeReport } from '../../report/write-report.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
@@ -16,7 +16,7 @@ import {
   htmlOption,
   jsonOption,
   openingOption,
-  PLAYER,
+  PLAYER_ARGUMENT,
   PLAYER_OPTIONS,
   RECORDS_OPTIONS,
   simulationsOption,
@@ -38,7 +38,7 @@ const MEAN = 'the mean of all entries';
 
 const OPTIONS = {
   entries: {
-    ...PLAYER,
+    ...PLAYER_ARGUMENT,
     array: true,
     describe: "Each a player, NAME=PLAYER, or a run's checkpoint folder",
   },
@@ -61,7 +61,7 @@ const OPTIONS = {
 
 type TournamentFlags = Flags<typeof OPTIONS>;
 
-function readEntries({ entries: texts, every, simulations = DEFAULT_SIMULATIONS }: TournamentFlags): Entry[] {
+function readEntries({ entries: texts, every, simulations = DEFAULT_SIMULATIONS }: TournamentFlags): Entrant[] {
   const sample = every === undefined ? spread(DEFAULT_CHECKPOINTS) : everyNth(every);
   const entries = texts.flatMap((text) => entriesOf(text, simulations, sample));
   if (entries.length > MAX_ENTRIES) {
@@ -72,7 +72,7 @@ function readEntries({ entries: texts, every, simulations = DEFAULT_SIMULATIONS 
   return entries;
 }
 
-function placeOf(anchor: string, entries: readonly Entry[]): number {
+function placeOf(anchor: string, entries: readonly Entrant[]): number {
   const names = entries.map(({ name }) => name);
   if (names.includes(anchor)) return names.indexOf(anchor);
   throw new InputError(`--anchor ${quote(anchor)} is no entry's name; they are ${names.map(quote).join(', ')}`);

@@ -1,3 +1,5 @@
+// Loads suites of solved positions, and counts a player's mistakes on them.
+
 import { statSync } from 'node:fs';
 import { InputError, requireInteger } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
@@ -9,13 +11,13 @@ import { packagePath } from '../../node/package.ts';
 import type { Pool } from '../../node/pool.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
 import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
-import { nthMoveRequest } from '../players/move-request.ts';
+import { type MoveRequest, nthMoveRequest, type TimedMove } from '../players/move-request.ts';
 import { sharedSolver } from '../solving.ts';
 import { type Interval, mean, meanInterval, sum } from '../statistics.ts';
 
 const LABELS_CHECKED = 30;
 
-export interface Tally {
+export interface MistakeRate {
   readonly positions: number;
   readonly mistakes: number;
   /** The share of mistakes, from 0 to 1; 0 without positions. */
@@ -30,11 +32,11 @@ export interface Judged extends SolvedPosition {
   readonly mistake: boolean;
 }
 
-export interface Accuracy extends Readonly<Record<Phase, Tally>> {
-  /** Before the early phase. */
-  readonly opening: Tally;
+export interface Accuracy extends Readonly<Record<Phase, MistakeRate>> {
+  /** The positions before the early phase. */
+  readonly opening: MistakeRate;
   /** Positions outside the phases count here too. */
-  readonly all: Tally;
+  readonly all: MistakeRate;
   readonly millisecondsPerMove: number;
   /** In the order of the suite. */
   readonly answers: readonly Judged[];
@@ -92,46 +94,54 @@ export function loadSuite(rules: Rules, { suite: path, positions, warn }: SuiteC
   return suite;
 }
 
-/** Training judges every checkpoint on the same positions. */
-const chances = new WeakMap<SolvedPosition, number>();
+/** Training judges every checkpoint on the same positions, so their chances are kept. */
+const chances = new WeakMap<Position, number>();
 
 function chanceOfMistake(solved: SolvedPosition): number {
+  const { position } = solved;
   const chance =
-    chances.get(solved) ?? mean(sensibleActions(solved.position).map((action) => Number(isMistake(solved, action))));
-  chances.set(solved, chance);
+    chances.get(position) ?? mean(sensibleActions(position).map((action) => Number(isMistake(solved, action))));
+  chances.set(position, chance);
   return chance;
 }
 
-export async function measureAccuracy(
-  pool: Pool,
-  player: Contestant,
-  suite: readonly SolvedPosition[],
-  { seed = DEFAULT_SEED, onProgress }: { readonly seed?: number; readonly onProgress?: OnProgress } = {},
-): Promise<Accuracy> {
-  const questions = suite.map(({ position }, index) => nthMoveRequest(position, seed, index));
-  const replies = await distribute(pool, 'answer', [player], questions, onProgress);
-  const answers = replies.map(({ action }, at) => ({ ...suite[at], action, mistake: isMistake(suite[at], action) }));
-
-  const inPhase = (phase: Phase): Tally => tally((position) => phaseOf(position) === phase);
-  function tally(belongs: (position: Position) => boolean): Tally {
-    const members = [...suite.keys()].filter((at) => belongs(suite[at].position));
-    const mistakes = members.map((at) => Number(answers[at].mistake));
-    return {
-      positions: members.length,
-      mistakes: sum(mistakes),
-      rate: mean(mistakes),
-      interval: meanInterval(mistakes),
-      chance: mean(members.map((at) => chanceOfMistake(suite[at]))),
-    };
-  }
-
+function rateOf(answers: readonly Judged[]): MistakeRate {
+  const mistakes = answers.map(({ mistake }) => Number(mistake));
   return {
-    opening: tally((position) => piecesPlaced(position) < PHASE_PIECES.early[0]),
+    positions: answers.length,
+    mistakes: sum(mistakes),
+    rate: mean(mistakes),
+    interval: meanInterval(mistakes),
+    chance: mean(answers.map(chanceOfMistake)),
+  };
+}
+
+/** Counts the mistakes of whatever `choose` stands for. It is given the positions, and never their labels. */
+export async function judgeSuite(
+  suite: readonly SolvedPosition[],
+  choose: (requests: readonly MoveRequest[]) => Promise<readonly TimedMove[]>,
+  seed: number = DEFAULT_SEED,
+): Promise<Accuracy> {
+  const moves = await choose(suite.map(({ position }, index) => nthMoveRequest(position, seed, index)));
+  const answers = moves.map(({ action }, at) => ({ ...suite[at], action, mistake: isMistake(suite[at], action) }));
+  const inPhase = (phase: Phase): MistakeRate => rateOf(answers.filter(({ position }) => phaseOf(position) === phase));
+  return {
+    opening: rateOf(answers.filter(({ position }) => piecesPlaced(position) < PHASE_PIECES.early[0])),
     early: inPhase('early'),
     middle: inPhase('middle'),
     late: inPhase('late'),
-    all: tally(() => true),
-    millisecondsPerMove: mean(replies.map((reply) => reply.milliseconds)),
+    all: rateOf(answers),
+    millisecondsPerMove: mean(moves.map((move) => move.milliseconds)),
     answers,
   };
+}
+
+/** Judges any player, one position at a time on each of the pool's workers. */
+export function measureAccuracy(
+  pool: Pool,
+  player: Contestant,
+  suite: readonly SolvedPosition[],
+  { seed, onProgress }: { readonly seed?: number; readonly onProgress?: OnProgress } = {},
+): Promise<Accuracy> {
+  return judgeSuite(suite, (requests) => distribute(pool, 'move', [player], requests, onProgress), seed);
 }

@@ -4,10 +4,10 @@ import { requireUnfinished } from '../../env/notation.ts';
 import { legalActions, type Position, play, requirePosition, safeActions, sideToAct } from '../../env/position.ts';
 import { bestValue, type Value } from '../../env/suite.ts';
 import type { Player } from '../../players/player.ts';
-import { type Chances, EXPLAIN, explains, type Finding, type SearchReport } from '../../players/search-report.ts';
+import { type ActionReport, type Chances, EXPLAIN, explains, type SearchReport } from '../../players/search-report.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
-import { asking, nthMoveRequest } from '../players/move-request.ts';
-import { createPlayer, type PlayerOptions, resolvePlayer } from '../players/player-spec.ts';
+import { moverOf, nthMoveRequest } from '../players/move-request.ts';
+import { type PlayerOptions, resolvePlayer, withPlayer } from '../players/player-spec.ts';
 import { sharedSolver } from '../solving.ts';
 
 /** Chances and values are for the side that takes the action. */
@@ -16,7 +16,7 @@ export interface ActionAnalysis {
   /** The network's policy; even for a player without one. */
   readonly prior: number;
   readonly visits: number;
-  /** After the search; null where it has no opinion. */
+  /** The chances after the search; null for an action that it did not evaluate. */
   readonly chances: Chances | null;
   /** The values that the search has not ruled out: "W" is a proven win, "WD" at least a draw, "WDL" no proof. */
   readonly proof: string;
@@ -33,7 +33,7 @@ export interface Oversight {
   readonly right: readonly number[];
 }
 
-export interface Mistake {
+export interface MistakeAnalysis {
   /** The right action that the player rates highest. */
   readonly better: number;
   /** The opponent's first error after the choice, which makes that look better than it is. */
@@ -47,12 +47,12 @@ export interface Analysis {
   /** The choice, and what the player expects to follow. */
   readonly line: readonly number[];
   readonly exact: Value;
-  /** The evaluator's own, without search; null for a player that has no tree search. */
+  /** The evaluator's chances without search; null for a player that has no tree search. */
   readonly chances: Chances | null;
   /** Every legal action, in the order of their numbers. */
   readonly actions: readonly ActionAnalysis[];
   /** Null if the choice keeps the position's value. */
-  readonly mistake: Mistake | null;
+  readonly mistake: MistakeAnalysis | null;
 }
 
 export interface AnalysisOptions extends Omit<PlayerOptions, 'rules'> {
@@ -60,7 +60,7 @@ export interface AnalysisOptions extends Omit<PlayerOptions, 'rules'> {
 }
 
 /** What the search knows of an action that it never considers. */
-function findingOnSight(position: Position, action: number): Finding {
+function reportWithoutSearch(position: Position, action: number): ActionReport {
   return { action, visits: 0, lower: -1, upper: safeActions(position).includes(action) ? 1 : -1, line: [action] };
 }
 
@@ -69,10 +69,10 @@ function describeActions(position: Position, marks: string, report?: SearchRepor
     const exact = marks[action] as Value;
     if (!report)
       return { action, prior: 1 / legal.length, visits: 0, chances: null, proof: 'WDL', exact, line: [action] };
-    const finding = report.findings.find((each) => each.action === action) ?? findingOnSight(position, action);
-    const { visits, lower, upper, line } = finding;
+    const reported = report.actions.find((each) => each.action === action) ?? reportWithoutSearch(position, action);
+    const { visits, lower, upper, line } = reported;
     const proven = { win: Number(lower === 1), draw: Number(lower === 0), loss: Number(lower === -1) };
-    const chances = lower === upper ? proven : (finding.chances ?? null);
+    const chances = lower === upper ? proven : (reported.chances ?? null);
     const proof = 'WDL'.slice(1 - upper, 2 - lower);
     return { action, prior: report.prediction.policy[action], visits, chances, proof, exact, line };
   });
@@ -92,22 +92,22 @@ function oversightIn(start: Position, line: readonly number[], own: boolean): Ov
 
 /** The actions that the player rates highest come first. */
 export function byRating(a: ActionAnalysis, b: ActionAnalysis): number {
-  // Without an opinion, an action is still better than a proven loss.
+  // An action without chances is still better than a proven loss.
   const rating = ({ chances }: ActionAnalysis): number => (chances ? chances.win - chances.loss : -1 + 1e-9);
   return rating(b) - rating(a) || b.visits - a.visits || b.prior - a.prior;
 }
 
 /** Asks as `move` does, so that the same seed gives the same choice. */
 export async function analyzeWith(player: Player, position: Position, seed: number = DEFAULT_SEED): Promise<Analysis> {
-  const question = nthMoveRequest(requireUnfinished(position), seed, 0);
-  const report = explains(player) ? await player[EXPLAIN](position, createRandom(question.seed)) : undefined;
-  const choice = report?.choice ?? (await asking(player)(question)).action;
+  const request = nthMoveRequest(requireUnfinished(position), seed, 0);
+  const report = explains(player) ? await player[EXPLAIN](position, createRandom(request.seed)) : undefined;
+  const choice = report?.choice ?? (await moverOf(player)(request)).action;
   const marks = sharedSolver(position.rules).actionValues(position);
   const exact = bestValue(marks);
   const actions = describeActions(position, marks, report);
   const { line } = actions.find(({ action }) => action === choice) as ActionAnalysis;
   const [better] = actions.filter((each) => each.exact === exact).sort(byRating);
-  const mistake = (): Mistake => ({
+  const mistake = (): MistakeAnalysis => ({
     better: better.action,
     afterChoice: oversightIn(position, line, false),
     afterBetter: oversightIn(position, better.line, true),
@@ -125,10 +125,6 @@ export async function analyze(
 ): Promise<Analysis> {
   requirePosition(position);
   if (typeof player !== 'string') return analyzeWith(player, position, options.seed);
-  const created = await createPlayer(resolvePlayer(player, { ...options, rules: position.rules }));
-  try {
-    return await analyzeWith(created, position, options.seed);
-  } finally {
-    await created.close?.();
-  }
+  const source = resolvePlayer(player, { ...options, rules: position.rules });
+  return withPlayer(source, (created) => analyzeWith(created, position, options.seed));
 }

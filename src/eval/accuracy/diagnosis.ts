@@ -1,7 +1,7 @@
 // What kind of mistakes a player makes on solved positions, and how far it would have had to look.
 import { legalActions, type Position } from '../../env/position.ts';
 import { bestValue, isMistake, type Value } from '../../env/suite.ts';
-import { inOrder } from '../../node/in-order.ts';
+import { chunksOf } from '../../node/in-order.ts';
 import type { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
 import { actionReaches, winWithin } from '../../solver/score.ts';
@@ -10,21 +10,22 @@ import type { Judged } from './accuracy.ts';
 import { byKind, type Choice, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
 
 /** Looking further would take longer than most players do, and for ever in the first positions of a game. */
-export const MAX_DEPTH = 8;
+export const MAX_REFUTATION_DEPTH = 8;
+const DEPTHS = Array.from({ length: MAX_REFUTATION_DEPTH }, (_, index) => index + 1);
 const BATCH = 50;
 
 export interface Miss extends Choice {
   readonly position: Position;
   readonly after: Value;
   readonly right: readonly number[];
-  /** The placements, both players', to the win that was missed or allowed; `null` beyond `MAX_DEPTH`. */
+  /** The placements, both players', to the win that was missed or allowed; `null` beyond `MAX_REFUTATION_DEPTH`. */
   readonly depth: number | null;
 }
 
 export interface Diagnosis {
   /** The positions in which a mistake would be of this kind, and the mistakes in them. */
   readonly kinds: Readonly<Record<MistakeKind, { readonly positions: number; readonly mistakes: number }>>;
-  /** Mistakes by depth, from "1" to `MAX_DEPTH`, and "deeper". */
+  /** Mistakes by depth, from "1" to `MAX_REFUTATION_DEPTH`, and "deeper". */
   readonly depths: Readonly<Record<string, number>>;
   readonly misses: readonly Miss[];
 }
@@ -41,7 +42,7 @@ function explain(answer: Judged): Miss {
       (after === 'L' && !actionReaches(reaches, position, action, 1 - win))
     );
   };
-  const depth = Array.from({ length: MAX_DEPTH }, (_, index) => index + 1).find(showsAt) ?? null;
+  const depth = DEPTHS.find(showsAt) ?? null;
   return { position, action, before, after, right, depth };
 }
 
@@ -49,21 +50,15 @@ const EXPLAIN = defineTask(import.meta.url, (answers: readonly Judged[]): Miss[]
 
 export async function diagnose(pool: Pool, answers: readonly Judged[]): Promise<Diagnosis> {
   const wrong = answers.filter(({ mistake }) => mistake);
-  const batches = Array.from({ length: Math.ceil(wrong.length / BATCH) }, (_, index) =>
-    wrong.slice(index * BATCH, (index + 1) * BATCH),
-  );
-  const misses: Miss[] = [];
-  for await (const batch of inOrder(batches, 2 * pool.workers, (each) => pool.run(EXPLAIN, each)))
-    misses.push(...batch);
+  const misses = (await Promise.all(chunksOf(wrong, BATCH).map((batch) => pool.run(EXPLAIN, batch)))).flat();
   const choices = answers.map(({ action, marks }) => ({ action, before: bestValue(marks) }));
-  const depths = [...Array.from({ length: MAX_DEPTH }, (_, index) => index + 1), null];
   return {
     kinds: byKind((kind) => ({
       positions: choices.filter(MISTAKE_KINDS[kind]).length,
       mistakes: misses.filter(MISTAKE_KINDS[kind]).length,
     })),
     depths: Object.fromEntries(
-      depths.map((depth) => [depth ?? 'deeper', misses.filter((miss) => miss.depth === depth).length]),
+      [...DEPTHS, null].map((depth) => [depth ?? 'deeper', misses.filter((miss) => miss.depth === depth).length]),
     ),
     misses,
   };

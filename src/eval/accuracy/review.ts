@@ -17,7 +17,7 @@ import { byKind, KINDS, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.
 const SEATS: readonly Seat[] = [0, 1];
 const UNNAMED = ['the first player', 'the second player'] as const;
 
-export interface Review {
+export interface GameReview {
   readonly record: GameRecord;
   /** From the first to the last. */
   readonly mistakes: readonly GameMistake[];
@@ -40,7 +40,7 @@ export function reviewFile(
   path: string,
   rules: Rules | undefined,
   warn: (message: string) => void,
-): AsyncIterable<Review> {
+): AsyncIterable<GameReview> {
   let doubt: string | undefined;
   return inOrder(streamEntries(path, gamesOf(path, rules, warn)), 2 * pool.workers, async ({ line, text }) => {
     const record = parseEntry(`${path}:${line}`, text, (entry) => parseRecordLine(entry, rules));
@@ -62,7 +62,7 @@ function blankSummary(): PlayerSummary {
 }
 
 /** Adds a game to its players' summaries, by name. */
-export function countReview(summaries: Map<string, PlayerSummary>, { record, mistakes }: Review): void {
+export function countReview(summaries: Map<string, PlayerSummary>, { record, mistakes }: GameReview): void {
   const result = resultOf(record);
   for (const seat of SEATS) {
     const name = playersOf(record)[seat];

@@ -4,15 +4,12 @@ import type { Pool } from '../../node/pool.ts';
 import { playMatch } from '../matches/arena.ts';
 import type { PlayerSource } from '../players/player-spec.ts';
 import { type Interval, mean, meanInterval, pairedDifference } from '../statistics.ts';
-import { measureAccuracy } from './accuracy.ts';
+import { type Judged, measureAccuracy } from './accuracy.ts';
 import { KINDS, MISTAKE_KINDS } from './mistake-kinds.ts';
 
-export interface Estimate {
+export interface Measurement {
   readonly value: number;
   readonly interval: Interval;
-}
-
-export interface Measurement extends Estimate {
   readonly kind: 'score' | 'mistakes' | 'kinds';
   /** The opponent, the phase, or the kind of mistake. */
   readonly subject: string;
@@ -25,7 +22,7 @@ export interface Scorecard {
   readonly millisecondsPerMove: number;
 }
 
-export interface Examination {
+export interface ScorecardSettings {
   readonly opponents: readonly PlayerSource[];
   readonly suite: readonly SolvedPosition[];
   readonly games: number;
@@ -33,10 +30,10 @@ export interface Examination {
   readonly seed?: number;
 }
 
-export async function examine(
+export async function measureScorecard(
   pool: Pool,
   player: PlayerSource,
-  { opponents, suite, ...match }: Examination,
+  { opponents, suite, ...match }: ScorecardSettings,
   onProgress: (fraction: number, step: string) => void,
 ): Promise<Scorecard> {
   const stepProgress = (index: number, step: string) => (done: number, total: number) =>
@@ -51,20 +48,15 @@ export async function examine(
     seed: match.seed,
     onProgress: stepProgress(opponents.length, 'on solved positions'),
   });
-  for (const subject of [...PHASES, 'all'] as const) {
-    const { positions, rate, interval } = accuracy[subject];
-    const samples = accuracy.answers
-      .filter(({ position }) => subject === 'all' || phaseOf(position) === subject)
-      .map(({ mistake }) => Number(mistake));
-    if (positions > 0) measures.push({ kind: 'mistakes', subject, value: rate, interval, samples });
-  }
-  for (const subject of KINDS) {
-    const samples = accuracy.answers
-      .filter(({ action, marks }) => MISTAKE_KINDS[subject]({ action, before: bestValue(marks) }))
-      .map(({ mistake }) => Number(mistake));
+  function addRate(kind: Measurement['kind'], subject: string, belongs: (answer: Judged) => boolean): void {
+    const samples = accuracy.answers.filter(belongs).map(({ mistake }) => Number(mistake));
     if (samples.length > 0)
-      measures.push({ kind: 'kinds', subject, value: mean(samples), interval: meanInterval(samples), samples });
+      measures.push({ kind, subject, value: mean(samples), interval: meanInterval(samples), samples });
   }
+  for (const phase of PHASES) addRate('mistakes', phase, ({ position }) => phaseOf(position) === phase);
+  addRate('mistakes', 'all', () => true);
+  for (const kind of KINDS)
+    addRate('kinds', kind, ({ action, marks }) => MISTAKE_KINDS[kind]({ action, before: bestValue(marks) }));
   return { measures, millisecondsPerMove: accuracy.millisecondsPerMove };
 }
 

@@ -7,7 +7,7 @@ import type { Pool } from '../../node/pool.ts';
 import { DEFAULT_GAMES, DEFAULT_OPENING, DEFAULT_SEED } from '../defaults.ts';
 import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
 import { eloOf, type Interval, mean, meanInterval } from '../statistics.ts';
-import type { PlayedGame } from './game.ts';
+import type { ScoredGame } from './game.ts';
 import { type Results, resultsOf } from './standings.ts';
 
 export interface MatchOptions {
@@ -32,7 +32,7 @@ export interface MatchResult extends Results {
   readonly records: readonly GameRecord[];
 }
 
-export function summarizeMatch(played: readonly PlayedGame[]): MatchResult {
+export function summarizeMatch(played: readonly ScoredGame[]): MatchResult {
   const scores = played.map((game) => game.score);
   // An opening may favour one seat, which ties its two games together: the pairs are what is independent.
   const openingScores = Array.from({ length: Math.ceil(scores.length / 2) }, (_, pair) =>

@@ -3,8 +3,8 @@ import { randomOpening } from '../../env/opening.ts';
 import { isOver, type Position, play, type Seat, sideToAct } from '../../env/position.ts';
 import { type GameRecord, positionsOf, resultOf } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
-import type { Ask, MoveRequest } from '../players/move-request.ts';
-import { ProgramFault } from '../players/program-fault.ts';
+import type { MoveRequest, Mover } from '../players/move-request.ts';
+import { ProgramFault } from '../players/program.ts';
 
 export interface Pairing {
   readonly rules: Rules;
@@ -18,7 +18,7 @@ export interface Pairing {
   readonly forfeits?: boolean;
 }
 
-export interface PlayedGame {
+export interface ScoredGame {
   readonly record: GameRecord;
   /** The first player's: 1, 0.5 or 0. */
   readonly score: number;
@@ -34,23 +34,25 @@ export function playerIn(seat: Seat, { game }: Pairing): number {
 }
 
 /** What a player is asked once `taken` actions of the game have been taken. */
-export function gameQuestion(position: Position, { seed, game, pair }: Pairing, taken: number): MoveRequest {
+export function gameMoveRequest(position: Position, { seed, game, pair }: Pairing, taken: number): MoveRequest {
   return { position, seed: `${seed}/game/${game}/${taken}${pair ? `/pair/${pair}` : ''}` };
 }
 
 /** Takes a game that has ended. */
-export function scored(record: GameRecord, pairing: Pairing): PlayedGame {
+export function scored(record: GameRecord, pairing: Pairing): ScoredGame {
   const winner = resultOf(record);
   return { record, score: typeof winner === 'number' ? 1 - playerIn(winner, pairing) : 0.5 };
 }
 
-export async function playGame(players: readonly Ask[], pairing: Pairing): Promise<PlayedGame> {
+export async function playMatchGame(players: readonly Mover[], pairing: Pairing): Promise<ScoredGame> {
   const begun = openingOf(pairing);
   const record = { start: begun.start, actions: [...begun.actions] };
   for (let position = positionsOf(begun)[pairing.opening]; !isOver(position); ) {
     const seat = sideToAct(position);
     try {
-      const { action } = await players[playerIn(seat, pairing)](gameQuestion(position, pairing, record.actions.length));
+      const { action } = await players[playerIn(seat, pairing)](
+        gameMoveRequest(position, pairing, record.actions.length),
+      );
       record.actions.push(action);
       position = play(position, action);
     } catch (error) {

@@ -70,7 +70,7 @@ function shapeAt(evidence: readonly Evidence[], strengths: readonly number[]): {
 
 function likeliestStrengths(evidence: readonly Evidence[], players: number): number[] {
   let strengths = new Array<number>(players).fill(0);
-  for (let round = 0; round < MAX_STEPS; round++) {
+  for (let steps = 0; steps < MAX_STEPS; steps++) {
     const { slope, spread } = shapeAt(evidence, strengths);
     const step = spread.mmul(slope).to1DArray();
     const size = Math.max(...step.map(Math.abs));

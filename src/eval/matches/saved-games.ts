@@ -1,6 +1,5 @@
 // The records are all that a stopped match leaves, so they themselves must show that they belong to it.
 
-import { createReadStream } from 'node:fs';
 import { InputError, quote } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { sideToAct } from '../../env/position.ts';
@@ -11,7 +10,7 @@ import type { Rules } from '../../env/rules.ts';
 import { streamLines } from '../../node/lines.ts';
 import type { Pool } from '../../node/pool.ts';
 import { distribute, goesToWorkers } from '../distribute.ts';
-import { gameQuestion, openingOf, scored } from './game.ts';
+import { gameMoveRequest, openingOf, scored } from './game.ts';
 import type { FinishedGame, Schedule, ScheduledGame } from './schedule.ts';
 
 /** At each end of a built-in player's saved games, this many are asked of it again. */
@@ -69,7 +68,7 @@ async function* savedLines(path: string, schedule: Schedule): AsyncGenerator<Sav
     if (reason) throw new InputError(`${place}: this game ${reason}; ${ADVICE}`);
     return { ...entry, game: { ...game, ...scored(record, game) } };
   };
-  for await (const { line, text, ended } of streamLines(createReadStream(path), path)) {
+  for await (const { line, text, ended } of streamLines(path)) {
     if (!ended && isCutShort(text, schedule.at(count))) yield { line, text };
     else yield* finder.take(text).map(saved);
   }
@@ -106,12 +105,12 @@ async function requireSamePlayers(
     const turns = replayed[place].flatMap((game) => {
       const positions = positionsOf(game.record);
       return game.record.actions
-        .map((action, taken) => ({ action, question: gameQuestion(positions[taken], game, taken) }))
+        .map((action, taken) => ({ action, request: gameMoveRequest(positions[taken], game, taken) }))
         .slice(game.opening)
-        .filter(({ question }) => schedule.seated(game, sideToAct(question.position)) === player);
+        .filter(({ request }) => schedule.seated(game, sideToAct(request.position)) === player);
     });
-    const questions = turns.map(({ question }) => question);
-    const answers = await distribute(pool, 'answer', [player], questions);
+    const requests = turns.map(({ request }) => request);
+    const answers = await distribute(pool, 'move', [player], requests);
     if (answers.some(({ action }, index) => action !== turns[index].action)) {
       throw new InputError(`${path}: ${quote(player.name)} does not play as it did in these games; ${ADVICE}`);
     }

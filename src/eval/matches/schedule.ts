@@ -2,9 +2,9 @@
 import type { Seat } from '../../env/position.ts';
 import type { GameRecord } from '../../env/record.ts';
 import type { Pool } from '../../node/pool.ts';
-import { type Batch, runBatches } from '../distribute.ts';
+import { type JobBatch, runBatches } from '../distribute.ts';
 import type { PlayerSource } from '../players/player-spec.ts';
-import { type Pairing, type PlayedGame, playerIn } from './game.ts';
+import { type Pairing, playerIn, type ScoredGame } from './game.ts';
 
 /** The places of two players among the schedule's. */
 export type Pair = readonly [number, number];
@@ -13,7 +13,7 @@ export interface ScheduledGame extends Pairing {
   readonly players: Pair;
 }
 
-export type FinishedGame = ScheduledGame & PlayedGame;
+export type FinishedGame = ScheduledGame & ScoredGame;
 
 export interface Terms extends Omit<Pairing, 'game' | 'pair'> {
   /** For each pair. */
@@ -56,7 +56,7 @@ export class Schedule {
     }
   }
 
-  *#batches(first: number): Generator<Batch<'game'>> {
+  *#batches(first: number): Generator<JobBatch<'game'>> {
     for (let index = first; index < this.length; index++) {
       const game = this.at(index);
       yield { players: game.players.map((place) => this.players[place]), inputs: [game] };

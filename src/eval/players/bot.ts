@@ -1,6 +1,4 @@
-import { createEvaluator } from '../../device/evaluators.ts';
 import { type Rules, requireSameRules } from '../../env/rules.ts';
-import type { Evaluator } from '../../mcts/evaluator.ts';
 import type { Model } from '../../model/model.ts';
 import { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
@@ -8,8 +6,9 @@ import { createBot, rulesAskedFor } from '../../play/bot.ts';
 import type { Bot, BotOptions } from '../../play/bot-types.ts';
 import { answer, type WorkRequest } from '../../play/service.ts';
 import { Thread, type WorkerConnection } from '../../play/thread.ts';
-import { loadModel, shippedModel } from '../../store/models.ts';
-import { sharedSolver } from '../solving.ts';
+import type { PlayerResources } from '../../players/built-in.ts';
+import { loadModel } from '../../store/models.ts';
+import { resourcesOf } from './player-spec.ts';
 
 interface Setup {
   readonly rules: Rules;
@@ -18,14 +17,11 @@ interface Setup {
 }
 
 /** A thread serves one bot, whose setup comes with the first request. */
-let held: Setup & { evaluator?: Promise<Evaluator> };
+let resources: PlayerResources;
 
 const ANSWER = defineTask(import.meta.url, ({ request, setup }: { request: WorkRequest; setup?: Setup }) => {
-  if (setup) held = setup;
-  return answer(request, {
-    evaluator: () => (held.evaluator ??= createEvaluator(held.model ?? shippedModel(held.rules))),
-    solver: () => sharedSolver(held.rules),
-  });
+  if (setup) resources = resourcesOf(setup);
+  return answer(request, resources);
 });
 
 function connect(setup: Setup): WorkerConnection {

@@ -3,8 +3,7 @@ import { InputError, messageOf, quote } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { type Position, play } from '../../env/position.ts';
 import type { Player } from '../../players/player.ts';
-import { NOTES, Program } from './program.ts';
-import { ProgramFault } from './program-fault.ts';
+import { AgentProcess, NOTES, ProgramFault } from './program.ts';
 
 /** Added to the time for the first answer after each start. */
 const START_SECONDS = 10;
@@ -40,7 +39,7 @@ function legalAction({ line, action }: Reply, position: Position): number {
 }
 
 class CommandPlayer implements Player {
-  #program?: Program;
+  #program?: AgentProcess;
   #hasAnswered = false;
   /** Wordings that have proved to be this program's way to answer. */
   readonly #wordings = new Set<string>();
@@ -52,7 +51,7 @@ class CommandPlayer implements Player {
 
   async act(position: Position): Promise<number> {
     const starting = !this.#program;
-    this.#program ??= new Program(this.command, position.rules);
+    this.#program ??= new AgentProcess(this.command, position.rules);
     const program = this.#program;
     try {
       const seconds = this.moveTime + (starting ? START_SECONDS : 0);
@@ -80,7 +79,12 @@ class CommandPlayer implements Player {
    * "bestmove 17" is an answer and "Agent version 17" is not, which only a count can tell: asked once more and
    * then left without input, a program that answers in words writes exactly one more such line.
    */
-  async #checkWording(program: Program, { line, wording }: Reply, position: Position, seconds: number): Promise<void> {
+  async #checkWording(
+    program: AgentProcess,
+    { line, wording }: Reply,
+    position: Position,
+    seconds: number,
+  ): Promise<void> {
     if (wording === undefined || this.#wordings.has(wording)) return;
     const rest = await program.askLast(formatPosition(position), seconds);
     const numbered = rest.map((each) => readReply(each, position)).filter(({ action }) => action !== undefined);
@@ -91,7 +95,7 @@ class CommandPlayer implements Player {
     await this.close();
   }
 
-  #explained(error: unknown, { exitCode }: Program, position: Position): unknown {
+  #explained(error: unknown, { exitCode }: AgentProcess, position: Position): unknown {
     if (!(error instanceof ProgramFault)) return error;
     const told = (what: string): string => `cmd:${this.command} ${what} in position "${formatPosition(position)}"`;
     return !this.#hasAnswered && CANNOT_START.includes(exitCode ?? 0)

@@ -7,7 +7,7 @@ import { isModelPath, isPlayerSpec } from './player-spec.ts';
 
 const MAX_NAME_LENGTH = 200;
 
-export interface Entry {
+export interface Entrant {
   readonly name: string;
   readonly spec: string;
   /** For one of the checkpoints that a run's folder stands for. */
@@ -25,7 +25,7 @@ function hasName(text: string): boolean {
 }
 
 /** Reads PLAYER or NAME=PLAYER as one player, so a run's folder stands for its best checkpoint. */
-export function parseEntry(text: string, simulations: number): Entry {
+export function parseEntrant(text: string, simulations: number): Entrant {
   if (!hasName(text)) return { name: text, spec: specOf(text, simulations) };
   const name = text.slice(0, text.indexOf('=')).trim();
   if (name === '' || name.length > MAX_NAME_LENGTH) {
@@ -49,10 +49,10 @@ export function spread(count: number): Sampling {
   };
 }
 
-/** As `parseEntry`, but a run's folder without a name stands for a sample of its checkpoints. */
-export function entriesOf(text: string, simulations: number, sample: Sampling): Entry[] {
+/** As `parseEntrant`, but a run's folder without a name stands for a sample of its checkpoints. */
+export function entriesOf(text: string, simulations: number, sample: Sampling): Entrant[] {
   const iterations = isModelPath(text) ? runIterations(text) : [];
-  if (iterations.length === 0) return [parseEntry(text, simulations)];
+  if (iterations.length === 0) return [parseEntrant(text, simulations)];
   return sample(iterations).map((iteration) => {
     const name = join(text, String(iteration));
     return { name, spec: `net:${simulations}:${name}`, checkpoint: { run: text, iteration } };

@@ -6,9 +6,9 @@ import { type Position, requirePosition } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
 import { type OwnRules, puctWith } from '../../mcts/own-rules.ts';
-import { type Guide, guidedPlayer, guideEvaluator } from '../../players/guide.ts';
+import { type CustomEvaluator, checkedEvaluator, methodOfOutputs } from '../../players/custom-evaluator.ts';
 import type { Player } from '../../players/player.ts';
-import type { PlayerSettings } from '../../players/search.ts';
+import { evaluatorPlayer, type PlayerSettings } from '../../players/search.ts';
 import { EXPLAIN, explains } from '../../players/search-report.ts';
 import { DEFAULT_SIMULATIONS } from '../defaults.ts';
 import { createPlayer, type PlayerOptions, resolvePlayer } from './player-spec.ts';
@@ -43,7 +43,7 @@ export type SearchOptions = PlayerSettings & OwnRules;
 
 /** A search over an evaluator of your own, which gives for a position what `predict` does, or a promise of that. */
 export function searchPlayer(
-  evaluate: Guide,
+  evaluate: CustomEvaluator,
   simulations: number = DEFAULT_SIMULATIONS,
   { select, backUp, ...options }: SearchOptions = {},
 ): LibraryPlayer {
@@ -54,14 +54,15 @@ export function searchPlayer(
     simulations,
     Object.entries(options).filter(([, value]) => value !== undefined),
   );
-  const method = options.method === 'questions' ? 'questions' : 'puct';
-  requireRead(search, method);
+  // A function is asked for each action's chances only if the chosen search needs them.
+  const hasActions = options.method === 'questions';
+  requireRead(search, methodOfOutputs(hasActions));
   const ownRules = (select ?? backUp) && puctWith.bind(undefined, { select, backUp });
-  if (ownRules && method !== 'puct')
+  if (ownRules && hasActions)
     throw new InputError('rules of your own replace those of PUCT, not of the search by questions');
   const replaced =
     (select && options.exploration !== undefined && 'exploration') || (backUp && options.backup && 'backup');
   if (replaced) throw new InputError(`"${replaced}" has no effect beside a rule of your own`);
-  const evaluator = (rules: Rules): Evaluator => guideEvaluator(evaluate, 'the evaluator', rules, method);
-  return checking(guidedPlayer(evaluator, search.simulations, search.settings, ownRules), requireUnfinished);
+  const evaluator = (rules: Rules): Evaluator => checkedEvaluator(evaluate, 'the evaluator', rules, hasActions);
+  return checking(evaluatorPlayer(evaluator, search.simulations, search.settings, ownRules), requireUnfinished);
 }

@@ -10,19 +10,19 @@ export interface MoveRequest {
   readonly seed: string;
 }
 
-export interface Answer {
+export interface TimedMove {
   readonly action: number;
   readonly milliseconds: number;
 }
 
-export type Ask = (question: MoveRequest) => Promise<Answer>;
+export type Mover = (request: MoveRequest) => Promise<TimedMove>;
 
 /** `move` and `accuracy` both ask this way, so one repeats the answers of the other. */
 export function nthMoveRequest(position: Position, seed: number, index: number): MoveRequest {
   return { position, seed: `${seed}/position/${index}` };
 }
 
-export function asking(player: Player): Ask {
+export function moverOf(player: Player): Mover {
   return async ({ position, seed }) => {
     const random = createRandom(seed);
     const start = performance.now();

@@ -6,7 +6,7 @@ import { parsePosition } from '../../env/notation.ts';
 import { ACTIONS, legalActions, type Position } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import { chancesOfValue, type Evaluator } from '../../mcts/evaluator.ts';
-import { guideEvaluator, type Opinion } from '../../players/guide.ts';
+import { type CustomPrediction, checkedEvaluator } from '../../players/custom-evaluator.ts';
 import { MENDING, type OnnxFile } from '../../store/onnx-file.ts';
 import { sum } from '../statistics.ts';
 
@@ -18,17 +18,12 @@ const PROBES = ['..../..../..../.... 5', '0.../..f./.9../.... -', '3..c/.6../...
 /** Room for half-precision floats. */
 const TOLERANCE = 0.01;
 
-export function hasOnnxRuntime(): boolean {
-  try {
-    return Boolean(createRequire(import.meta.url).resolve(RUNTIME));
-  } catch {
-    return false;
-  }
-}
-
 export function requireOnnxRuntime(): void {
-  if (!hasOnnxRuntime())
+  try {
+    createRequire(import.meta.url).resolve(RUNTIME);
+  } catch {
     throw new Error(`playing an ONNX model needs ONNX Runtime, which is not installed. Run "npm install ${RUNTIME}"`);
+  }
 }
 
 /** An outside model need not mask its logits, so only the legal ones count. */
@@ -41,7 +36,7 @@ function policyOf(logits: ArrayLike<number>, position: Position): number[] {
 }
 
 /** As from a softmax, with a mask before it, after it or not at all. All zeros are logits that prefer nothing. */
-function areChances({ policy }: Opinion, position: Position): boolean {
+function areChances({ policy }: CustomPrediction, position: Position): boolean {
   const shares = legalActions(position).map((action) => policy[action]);
   const total = sum(shares);
   return shares.every((share) => share >= 0) && total > 0 && total <= 1 + TOLERANCE;
@@ -75,7 +70,7 @@ export async function onnxEvaluator(
   }
   const session = await InferenceSession.create(bytes, { externalData, logSeverityLevel: FATAL_ONLY }).catch(refuse);
 
-  async function outputsFor(position: Position): Promise<Opinion> {
+  async function outputsFor(position: Position): Promise<CustomPrediction> {
     const planes = encode(position);
     // A batch of a fixed size is filled with copies.
     const states = new Float32Array(batch * planes.length);
@@ -101,14 +96,14 @@ export async function onnxEvaluator(
   for (const probe of PROBES.map((text) => parsePosition(text)))
     givesChances &&= areChances(await outputsFor(probe), probe);
 
-  async function evaluate(position: Position): Promise<Opinion> {
+  async function evaluate(position: Position): Promise<CustomPrediction> {
     const outputs = await outputsFor(position);
     return givesChances ? outputs : { ...outputs, policy: policyOf(outputs.policy, position) };
   }
 
   let released: Promise<void> | undefined;
   return {
-    evaluator: guideEvaluator(evaluate, path, rules, file.method),
+    evaluator: checkedEvaluator(evaluate, path, rules, names.actions !== undefined),
     close: () => (released ??= session.release()),
   };
 }

@@ -1,3 +1,5 @@
+// Reads a player's spec, such as "net:200:PATH", into plain data that can go to a worker, and makes the player there.
+
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -7,13 +9,19 @@ import { MAX_MOVE_TIME, MAX_SIMULATIONS } from '../../base/limits.ts';
 import { createEvaluator } from '../../device/evaluators.ts';
 import { parseRules, type Rules } from '../../env/rules.ts';
 import type { Evaluator, MethodName } from '../../mcts/evaluator.ts';
+import { SHIPPED_METHOD, untrainedEvaluator } from '../../methods/searches.ts';
 import type { Model } from '../../model/model.ts';
 import { definitionOf } from '../../model/network.ts';
-import { DEFAULT_NETWORK } from '../../model/networks/index.ts';
 import { LEVELS, type Opponent } from '../../play/levels.ts';
-import { type BuiltInSpec, builtInPlayer, controlFor } from '../../players/built-in.ts';
-import { guidedPlayer } from '../../players/guide.ts';
+import {
+  type BuiltInSpec,
+  builtInPlayer,
+  evaluatorOfSpec,
+  type PlayerResources,
+  type SearchSpec,
+} from '../../players/built-in.ts';
 import type { Player } from '../../players/player.ts';
+import { evaluatorPlayer } from '../../players/search.ts';
 import { loadModel, shippedModel, zeroModel } from '../../store/models.ts';
 import { isOnnxPath, type OnnxFile, readOnnx } from '../../store/onnx-file.ts';
 import { DEFAULT_MOVE_TIME, DEFAULT_SIMULATIONS } from '../defaults.ts';
@@ -24,7 +32,7 @@ import { parseSettings, requireRead, type SearchChoice } from './search-settings
 
 /** Any depth from 16 on is exact. */
 const MAX_DEPTH = 99;
-/** Its slashes would otherwise make a position pass for a model's path. */
+/** A position has slashes, and without this test would be taken for a model's path. */
 const BOARD = /^([0-9a-f.]{4}\/){3}[0-9a-f.]{4}( |$)/i;
 
 type Origin =
@@ -79,8 +87,6 @@ function levelOf(text: string): Opponent | undefined {
 
 /** Whether the text is meant as a spec, valid or not, or as a level. A folder of the same name needs "./". */
 export function isPlayerSpec(text: string): boolean {
-  // These names are newer than the rule, so a folder that has one keeps working.
-  if (['zero', 'control'].includes(kindOf(text)) && existsSync(text)) return false;
   return KINDS.includes(kindOf(text)) || levelOf(text) !== undefined;
 }
 
@@ -104,7 +110,7 @@ function parseSearch(text: string | undefined, min: number, example: string): Se
 }
 
 function methodOfModel(model: Model | undefined): MethodName {
-  return definitionOf(model?.info.network ?? { type: DEFAULT_NETWORK }).method;
+  return model ? definitionOf(model.info.network).method : SHIPPED_METHOD;
 }
 
 function withModel(kind: 'net' | 'zero', search: SearchChoice, model?: Model): Origin {
@@ -126,14 +132,12 @@ function modelAt(typed: string, search: SearchChoice, warn: PlayerOptions['warn'
 }
 
 /** The search that a model's player has, with nothing learned. */
-function controlOf(origin: Origin, { simulations, settings }: SearchChoice): Origin {
-  const own = origin.kind === 'onnx' ? origin.file.method : methodOfModel((origin as { model?: Model }).model);
-  const method = settings?.method === 'puct' ? 'puct' : own === 'turns' ? 'auto' : own;
-  const spec = { kind: 'mcts', simulations, settings: { ...settings, method } } as const;
+function controlOf(origin: Origin, search: SearchChoice): Origin {
+  const spec = { kind: 'mcts', ...search, controlOf: searchOf(origin)?.method } as const;
   return { kind: 'built-in', spec, trainedFor: rulesOf(origin) };
 }
 
-/** Those of a model that is named by its path, if it names them. */
+/** The rules that the player's model was trained for, if it is named by its path and states them. */
 function rulesOf(origin: Origin): Rules | undefined {
   if (origin.kind === 'cmd') return undefined;
   return origin.kind === 'onnx' ? origin.file.rules : (origin.model?.info.rules ?? origin.trainedFor);
@@ -153,7 +157,7 @@ function parseOrigin(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: Playe
       return builtIn({ kind, depth: parseCount('the depth', rest, 1, MAX_DEPTH, 'minimax:4') });
     case 'mcts': {
       const search = parseSearch(rest, 1, 'mcts:200');
-      requireRead(search, controlFor(search.settings).method);
+      requireRead(search, untrainedEvaluator(search.settings).method);
       return builtIn({ kind, ...search });
     }
     case 'zero':
@@ -225,33 +229,41 @@ export function resolvePlayer(spec: string, options: PlayerOptions = {}): Player
   return resolvePlayers([spec], options)[0];
 }
 
-/** The caller closes the player. */
-export async function createPlayer(source: PlayerSource): Promise<Player> {
-  if (source.kind === 'cmd') return commandPlayer(source.command, source.moveTime);
-  if (source.kind === 'onnx') {
-    const { evaluator, close } = await onnxEvaluator(source.file, source.rules);
-    return { ...guidedPlayer(evaluator, source.simulations, source.settings), close };
-  }
-  return builtInPlayer(source.spec, {
-    evaluator: () => createEvaluator(source.model ?? shippedModel(source.rules)),
-    solver: () => sharedSolver(source.rules),
-  });
+/** Without a model, the evaluator is that of the shipped one. */
+export function resourcesOf({ rules, model }: { readonly rules: Rules; readonly model?: Model }): PlayerResources {
+  let evaluator: Promise<Evaluator> | undefined;
+  return {
+    evaluator: () => (evaluator ??= createEvaluator(model ?? shippedModel(rules))),
+    solver: () => sharedSolver(rules),
+  };
 }
 
-/** `undefined` for a player that no evaluator guides. */
-export function searchOf(source: PlayerSource): (SearchChoice & { readonly method: MethodName }) | undefined {
+/** A player's search and its evaluator's method; `undefined` for a player without an evaluator. */
+export function searchOf(source: Origin): (SearchChoice & { readonly method: MethodName }) | undefined {
   if (source.kind === 'onnx') return { ...source, method: source.file.method };
   if (source.kind === 'cmd' || !('simulations' in source.spec)) return undefined;
-  const { kind, ...search } = source.spec;
-  return { ...search, method: kind === 'mcts' ? controlFor(search.settings).method : methodOfModel(source.model) };
+  const { spec, model } = source;
+  const method = spec.kind === 'mcts' ? untrainedEvaluator(spec.settings, spec.controlOf).method : methodOfModel(model);
+  return { ...spec, method };
 }
 
-/** Of a player that has a search. The caller closes it. */
+/** The evaluator of a player that has a search. The caller closes it. */
 export async function evaluatorOfPlayer(
   source: PlayerSource,
 ): Promise<{ evaluator: Evaluator; close?(): Promise<void> }> {
   if (source.kind === 'onnx') return onnxEvaluator(source.file, source.rules);
-  const { spec, model } = source as Extract<PlayerSource, { kind: 'built-in' }>;
-  if (spec.kind === 'mcts') return { evaluator: controlFor(spec.settings) };
-  return { evaluator: await createEvaluator(model ?? shippedModel(source.rules)) };
+  return { evaluator: await evaluatorOfSpec((source as { spec: SearchSpec }).spec, resourcesOf(source)) };
+}
+
+/** The caller closes the player. */
+export async function createPlayer(source: PlayerSource): Promise<Player> {
+  if (source.kind === 'cmd') return commandPlayer(source.command, source.moveTime);
+  if (source.kind === 'built-in') return builtInPlayer(source.spec, resourcesOf(source));
+  const { evaluator, close } = await evaluatorOfPlayer(source);
+  return { ...evaluatorPlayer(evaluator, source.simulations, source.settings), close };
+}
+
+export async function withPlayer<T>(source: PlayerSource, use: (player: Player) => Promise<T>): Promise<T> {
+  const player = await createPlayer(source);
+  return use(player).finally(() => player.close?.());
 }

@@ -2,23 +2,35 @@ import type { ChildProcess } from 'node:child_process';
 import { quote } from '../../base/errors.ts';
 import { MAX_LINE_LENGTH } from '../../base/limits.ts';
 import type { Rules } from '../../env/rules.ts';
+import { LineSplitter } from '../../node/lines.ts';
 import { killShell, startShell } from '../../node/shell.ts';
-import { ProgramFault } from './program-fault.ts';
 
-/** For a program to leave by itself once its input has ended. */
-const FAREWELL_MS = 1000;
-/** For the last output of a program that has ended, if a child holds the pipe open. */
-const LAST_WORDS_MS = 200;
+/** How long a program has to exit once its input has ended. */
+const EXIT_MS = 1000;
+/** How long to wait for the last output of a program that has ended, if its child holds the pipe open. */
+const LAST_OUTPUT_MS = 200;
 /** A flood of output is a fault after its first line, so the rest need not be kept. */
 const LINES_KEPT = 100;
 
 export const NOTES = 'send notes to standard error';
 
+/** What a `cmd:` player did wrong. It can cost a game, where any other error stops the command. */
+export class ProgramFault extends Error {
+  constructor(
+    readonly kind: 'crash' | 'time-out' | 'illegal answer' | 'stray output',
+    /** Such as "exited with code 3 before it answered". */
+    readonly detail: string,
+    message: string = detail,
+  ) {
+    super(message);
+  }
+}
+
 /** A running program that reads lines and writes lines. */
-export class Program {
+export class AgentProcess {
   readonly #child: ChildProcess;
   readonly #lines: string[] = [];
-  #partialLine = '';
+  readonly #splitter = new LineSplitter();
   /** Why no more lines will come. */
   #end?: ProgramFault;
   #wake = (): void => {};
@@ -28,14 +40,14 @@ export class Program {
     this.#child = child;
     // A program that has died refuses its input; its exit says more.
     child.stdin?.on('error', () => {});
-    child.stdout?.setEncoding('utf8').on('data', (text: string) => this.#receive(text));
+    child.stdout?.on('data', (chunk: Buffer) => this.#receive(chunk));
     child.on('error', (error) => this.#endWith(new ProgramFault('crash', `could not start (${error.message})`)));
     child.on('exit', (code, signal) => {
       const how = signal ? `was killed by ${signal}` : `exited with code ${code}`;
       const end = (): void => this.#endWith(new ProgramFault('crash', `${how} before it answered`));
       if (child.stdout?.readableEnded) return end();
       child.stdout?.on('end', end);
-      setTimeout(end, LAST_WORDS_MS).unref();
+      setTimeout(end, LAST_OUTPUT_MS).unref();
     });
   }
 
@@ -70,7 +82,7 @@ export class Program {
   /** Gives the program a moment to leave by itself, and then kills what is left of it. */
   async stop(): Promise<void> {
     this.#child.stdin?.end();
-    await this.#until(() => false, FAREWELL_MS);
+    await this.#until(() => false, EXIT_MS);
     await this.kill();
   }
 
@@ -90,13 +102,12 @@ export class Program {
     clearTimeout(timer);
   }
 
-  #receive(text: string): void {
+  #receive(chunk: Buffer): void {
     if (this.#end || this.#lines.length >= LINES_KEPT) return;
-    const lines = (this.#partialLine + text).split('\n');
-    this.#partialLine = lines.pop() ?? '';
+    const lines = this.#splitter.take(chunk);
     const filled = lines.map((line) => line.trim()).filter(Boolean);
     this.#lines.push(...filled.slice(0, LINES_KEPT));
-    if (this.#partialLine.length > MAX_LINE_LENGTH) {
+    if (this.#splitter.rest.length > MAX_LINE_LENGTH) {
       this.#endWith(new ProgramFault('stray output', `wrote a line longer than ${MAX_LINE_LENGTH} characters`));
     }
     this.#wake();

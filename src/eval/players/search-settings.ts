@@ -5,7 +5,8 @@ import { parse } from 'yaml';
 import { InputError, quote, requireInteger } from '../../base/errors.ts';
 import { MAX_SIMULATIONS } from '../../base/limits.ts';
 import type { MethodName } from '../../mcts/evaluator.ts';
-import { PUCT_KEYS, SEARCH_KEYS } from '../../methods/search-keys.ts';
+import { SEARCH_KEYS } from '../../methods/search-keys.ts';
+import { requireSearch } from '../../methods/searches.ts';
 import type { PlayerSettings } from '../../players/search.ts';
 
 const KEYS = Object.keys(SEARCH_KEYS) as (keyof typeof SEARCH_KEYS)[];
@@ -15,7 +16,7 @@ export interface SearchChoice {
   readonly settings?: PlayerSettings;
 }
 
-/** `given` has any letter case in its keys, and may set the simulations too. */
+/** Checks key and value pairs against the schema. Keys may be in any letter case, and may include the simulations. */
 export function checkSettings(simulations: number, given: readonly (readonly [string, unknown])[]): SearchChoice {
   const settings: Record<string, unknown> = {};
   for (const [typed, value] of given) {
@@ -36,7 +37,7 @@ export function checkSettings(simulations: number, given: readonly (readonly [st
   };
 }
 
-/** Of the parts that follow the number, each "key=value". */
+/** Reads the "key=value" parts that follow the number of simulations in a spec. */
 export function parseSettings(simulations: number, parts: readonly string[]): SearchChoice {
   return checkSettings(
     simulations,
@@ -52,11 +53,5 @@ export function parseSettings(simulations: number, parts: readonly string[]): Se
 export function requireRead({ simulations, settings = {} }: SearchChoice, method: MethodName): void {
   const [first] = Object.keys(settings);
   if (first && simulations === 0) throw new InputError(`"${first}" has no effect with 0 simulations`);
-  if (method === 'puct' && settings.method === 'questions')
-    throw new InputError(
-      "the search by questions needs each action's chances, and this network gives a policy and a value only",
-    );
-  const unread = method !== 'puct' && settings.method !== 'puct' && PUCT_KEYS.find((key) => key in settings);
-  if (unread)
-    throw new InputError(`the search by questions does not read "${unread}"; add ",method=puct" to search with PUCT`);
+  requireSearch(method, settings);
 }

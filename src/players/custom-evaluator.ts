@@ -1,28 +1,27 @@
-// An evaluator that is not ours: it is asked one position at a time, may take its time, and is checked.
+// Makes an evaluator of a user's function. The function gets one position at a time, and all that it returns is checked.
 
 import { InputError } from '../base/errors.ts';
 import { formatPosition } from '../env/notation.ts';
 import { unpack } from '../env/packed.ts';
 import { ACTIONS, legalActions, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
-import { EVALUATION_SIZE, type Evaluator, ROW_SIZES, UNSOUND_LOGIT } from '../mcts/evaluator.ts';
+import { EVALUATION_SIZE, type Evaluator, type MethodName, ROW_SIZES, UNSOUND_LOGIT } from '../mcts/evaluator.ts';
 import { ROUNDING } from '../model/sample-rows.ts';
-import { evaluatorPlayer } from './search.ts';
-import type { Chances, ExplainingPlayer } from './search-report.ts';
+import type { Chances } from './search-report.ts';
 
 /** As a `Prediction`, but the policy need only be in proportion, and is not read where an action is illegal. */
-export interface Opinion extends Chances {
+export interface CustomPrediction extends Chances {
   readonly policy: ArrayLike<number>;
   /** For the search by questions: the chances of a win, a draw and a loss after each of the 32 actions, in turn. */
   readonly actions?: ArrayLike<number>;
 }
 
-export type Guide = (position: Position) => Opinion | Promise<Opinion>;
+export type CustomEvaluator = (position: Position) => CustomPrediction | Promise<CustomPrediction>;
 
 /** Room for half-precision floats. */
 const TOLERANCE = 0.01;
 
-function faultOf({ policy, win, draw, loss }: Opinion, position: Position): string | undefined {
+function faultOf({ policy, win, draw, loss }: CustomPrediction, position: Position): string | undefined {
   const isShare = (share: number): boolean => Number.isFinite(share) && share >= -ROUNDING;
   if (policy?.length !== ACTIONS) return `no policy of ${ACTIONS} numbers`;
   const bad = legalActions(position).find((action) => !isShare(policy[action]));
@@ -34,7 +33,7 @@ function faultOf({ policy, win, draw, loss }: Opinion, position: Position): stri
   return `the win, draw and loss ${win}, ${draw} and ${loss}, which are not chances that sum to 1 (logits need a softmax),`;
 }
 
-function faultOfActions({ actions }: Opinion, position: Position): string | undefined {
+function faultOfActions({ actions }: CustomPrediction, position: Position): string | undefined {
   if (actions?.length !== 3 * ACTIONS)
     return `no \`actions\` of ${3 * ACTIONS} numbers, which the search by questions needs,`;
   const bad = legalActions(position).find(
@@ -43,27 +42,26 @@ function faultOfActions({ actions }: Opinion, position: Position): string | unde
   return bad === undefined ? undefined : `action ${bad} chances that do not sum to 1`;
 }
 
-/** `name` is for complaints about the guide. */
-export function guideEvaluator(guide: Guide, name: string, rules: Rules, method: 'puct' | 'questions'): Evaluator {
+/** The method of an evaluator that gives a policy and a value, and perhaps each action's chances. */
+export function methodOfOutputs(hasActions: boolean): MethodName {
+  return hasActions ? 'questions' : 'puct';
+}
+
+/** Errors call the function by `name`. */
+export function checkedEvaluator(custom: CustomEvaluator, name: string, rules: Rules, hasActions: boolean): Evaluator {
+  const method = methodOfOutputs(hasActions);
   async function evaluate(state: Int32Array): Promise<Float32Array> {
     const position = unpack(rules, state);
-    const opinion = (await guide(position)) ?? {};
-    const fault =
-      faultOf(opinion, position) ?? (method === 'questions' ? faultOfActions(opinion, position) : undefined);
+    const prediction = (await custom(position)) ?? {};
+    const fault = faultOf(prediction, position) ?? (hasActions ? faultOfActions(prediction, position) : undefined);
     if (fault) throw new InputError(`${name} gave ${fault} in position "${formatPosition(position)}"`);
     const evaluation = new Float32Array(ROW_SIZES[method]);
     for (const action of legalActions(position)) {
-      evaluation[action] = Math.max(UNSOUND_LOGIT, Math.log(Math.max(0, opinion.policy[action])));
+      evaluation[action] = Math.max(UNSOUND_LOGIT, Math.log(Math.max(0, prediction.policy[action])));
     }
-    evaluation.set([opinion.win, opinion.draw, opinion.loss], ACTIONS);
-    if (method === 'questions') evaluation.set(opinion.actions as ArrayLike<number>, EVALUATION_SIZE);
+    evaluation.set([prediction.win, prediction.draw, prediction.loss], ACTIONS);
+    if (hasActions) evaluation.set(prediction.actions as ArrayLike<number>, EVALUATION_SIZE);
     return evaluation;
   }
   return { method, batch: 1, evaluate };
-}
-
-/** Its answers are promises, even where it need not ask the guide. */
-export function guidedPlayer(...search: Parameters<typeof evaluatorPlayer>): ExplainingPlayer {
-  const player = evaluatorPlayer(...search);
-  return { ...player, act: async (position, random) => player.act(position, random) };
 }

@@ -1,13 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readPositions } from '../../src/cli/position-input.ts';
 import { formatPosition } from '../../src/env/notation.ts';
 import { formatCsv, readCsv } from '../../src/node/csv.ts';
 import { readText } from '../../src/node/files.ts';
-import { streamLines } from '../../src/node/lines.ts';
+import { LineSplitter } from '../../src/node/lines.ts';
 import { scratch } from '../support/cli.ts';
 
 const path = join(scratch(), 'saved.txt');
@@ -83,10 +82,10 @@ test('text past the limits is refused, also from a device that has no size', () 
   expect(() => readText(saved('\r'.repeat(6e6)))).toThrow(/more than 5000000 lines/);
 });
 
-test('UTF-16 is read from a pipe that brings it byte by byte', async () => {
-  const bytes = [...Buffer.from('\ufeffé\r\n7', 'utf16le')].map((byte) => Buffer.of(byte));
-  const lines = await Readable.from(streamLines(Readable.from(bytes), 'a pipe')).toArray();
-  expect(lines.map(({ text }) => text)).toEqual(['é', '7']);
+test('a character and a line end may each be cut between two chunks', () => {
+  const [bytes, splitter] = [Buffer.from('é\r\n7'), new LineSplitter()];
+  expect([...bytes].flatMap((byte) => splitter.take(Buffer.of(byte)))).toEqual(['é']);
+  expect(splitter.rest).toBe('7');
 });
 
 describe('positions', () => {

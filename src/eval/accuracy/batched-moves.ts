@@ -1,0 +1,46 @@
+// Plays a model's move in many positions, with their evaluations in shared batches. It never reaches the solver.
+
+import { createRandom } from '../../base/random.ts';
+import type { Device, Evaluating } from '../../device/device.ts';
+import { withEvaluators } from '../../device/exchange.ts';
+import { runBatched } from '../../mcts/coroutine.ts';
+import { type Model, snapshotOf } from '../../model/model.ts';
+import { chunksOf } from '../../node/in-order.ts';
+import { defineTask } from '../../node/task.ts';
+import { chooseAction } from '../../players/search.ts';
+import type { MoveRequest, TimedMove } from '../players/move-request.ts';
+
+/** One task takes at most this many positions, and about this many simulations in all. */
+const TASK_POSITIONS = 250;
+const TASK_SIMULATIONS = 5000;
+
+interface MoveBatch extends Evaluating {
+  readonly simulations: number;
+  readonly requests: readonly MoveRequest[];
+}
+
+const CHOOSE_MOVES = defineTask(import.meta.url, async (batch: MoveBatch): Promise<TimedMove[]> => {
+  const { requests, simulations } = batch;
+  const begun = performance.now();
+  const parts = await withEvaluators(batch, requests.length, (evaluator, start, end) => {
+    const searches = requests
+      .slice(start, end)
+      .map(({ position, seed }) => chooseAction(evaluator.method, position, { simulations }, createRandom(seed)));
+    return runBatched(searches, evaluator);
+  });
+  const milliseconds = (performance.now() - begun) / requests.length;
+  return parts.flat().map(({ result }) => ({ action: result, milliseconds }));
+});
+
+/** The moves that `net:N` plays with this model. */
+export async function batchedMoves(
+  device: Device,
+  model: Model,
+  simulations: number,
+  requests: readonly MoveRequest[],
+): Promise<TimedMove[]> {
+  const snapshot = snapshotOf(model);
+  const batches = chunksOf(requests, Math.min(TASK_POSITIONS, Math.ceil(TASK_SIMULATIONS / simulations)));
+  const tasks = batches.map((batch) => device.run(CHOOSE_MOVES, { snapshot, simulations, requests: batch }));
+  return (await Promise.all(tasks)).flat();
+}
