@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, type Rolldown } from 'vite';
-import { FIGURE_STYLE, SAVING_SCRIPT } from '../src/figures/figure.ts';
+import { pageWithFigures } from '../src/figures/figure.ts';
 import { noticesFor, packagesIn } from './notices.ts';
 
 const FOLDER = fileURLToPath(new URL('../src/report/page/', import.meta.url));
@@ -19,9 +19,10 @@ const [{ output }] = (await build({
 
 const script = `/*\n${noticesFor(packagesIn(output[0]))}*/\n${output[0].code}`;
 if (/<\/script|<!--/i.test(script)) throw new Error("the report's script cannot stand inside an HTML element");
-const [head, tail] = readFileSync(`${FOLDER}page.html`, 'utf8')
-  .replace('<!-- what figures need -->', () => `<style>${FIGURE_STYLE}</style><script>${SAVING_SCRIPT}</script>`)
-  .split('<!-- data and script -->');
+const [, style, body] = readFileSync(`${FOLDER}page.html`, 'utf8').split(/<\/?style>/);
+const [head, tail] = pageWithFigures('<title>Training report</title>', style, `${body}<!-- data -->`).split(
+  '<!-- data -->',
+);
 const parts = {
   BEFORE_DATA: `${head}<script id="data" type="application/json">`,
   AFTER_DATA: `</script>\n<script>${script}</script>${tail}`,

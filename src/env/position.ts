@@ -1,3 +1,5 @@
+// The rules of Quarto: what a position is, which of the 32 actions are legal, and who has won. A turn is two actions of
+// one player, a placement and then a give. Positions never change; packed.ts has the form that searches use.
 import { InputError, wrongKind } from '../base/errors.ts';
 import { LINES, parseRules, type Rules, traitsOf } from './rules.ts';
 
@@ -24,7 +26,8 @@ export interface WinningLine {
   readonly traits: number;
 }
 
-const SIXTEEN = Array.from({ length: 16 }, (_, index) => index);
+/** The numbers of the cells, which are also those of the pieces. */
+export const SIXTEEN = Array.from({ length: 16 }, (_, index) => index);
 
 export function requirePosition(position: Position): Position {
   if (!Array.isArray(position?.cells)) throw wrongKind(position, 'a position', 'parsePosition');

@@ -1,6 +1,7 @@
 import { pick, type Random } from '../base/random.ts';
+import { formatPosition } from './notation.ts';
 import { maskOf } from './packed.ts';
-import { isGive, NONE, PLACE, type Position, requirePosition } from './position.ts';
+import { isGive, legalActions, NONE, PLACE, type Position, play, requirePosition, SIXTEEN } from './position.ts';
 import { LINES, type Rules } from './rules.ts';
 
 /** Where each of 16 cells, or each of 16 pieces, goes. */
@@ -10,8 +11,6 @@ export interface Symmetry {
   readonly cells: Permutation;
   readonly pieces: Permutation;
 }
-
-const SIXTEEN = Array.from({ length: 16 }, (_, index) => index);
 
 function permutations(items: readonly number[]): number[][] {
   if (items.length === 0) return [[]];
@@ -82,4 +81,12 @@ export function canonical(position: Position): { position: Position; symmetry: S
     }
   }
   return { position: mapPosition(best.symmetry, position), symmetry: best.symmetry };
+}
+
+/** The positions one action after any of these, one of each class of symmetric ones, in canonical form. */
+export function successorClasses(positions: readonly Position[]): Position[] {
+  const next = positions.flatMap((position) =>
+    legalActions(position).map((action) => canonical(play(position, action)).position),
+  );
+  return [...new Map(next.map((position) => [formatPosition(position), position])).values()];
 }

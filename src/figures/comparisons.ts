@@ -23,16 +23,18 @@ export interface IntervalPlot {
   /** Each has the same estimates, in the same order. */
   readonly groups: readonly { readonly name: string; readonly estimates: readonly Estimate[] }[];
   readonly range?: readonly [number, number];
-  format(value: number): string;
+  readonly decimals: number;
 }
 
 /** A row for each estimate of each group, with its value and its interval. */
-export function drawIntervals(dom: Dom, { title, xTitle, groups, range, format }: IntervalPlot): SVGElement {
+export function drawIntervals(dom: Dom, { title, xTitle, groups, range, decimals }: IntervalPlot): SVGElement {
   const names = groups[0].estimates.map(({ name }) => name);
   const rows = groups.flatMap(({ estimates }, group) => estimates.map((each, place) => ({ ...each, group, place })));
   const [marginLeft, marginRight] = [widthOf(names) + 40, 50];
   const headed = groups.some(({ name }) => name !== '') ? LINE_HEIGHT + 6 : 0;
   const band = names.length * ROW_HEIGHT + headed;
+  // Rounding first keeps the minus sign off a value that becomes zero.
+  const format = (value: number): string => Number(value.toFixed(decimals)).toFixed(decimals);
   const at = { y: 'place', fy: 'group' };
   return drawFrame(dom, {
     title,

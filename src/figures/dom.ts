@@ -1,4 +1,5 @@
-type Attributes = Readonly<Record<string, string | number>>;
+/** An attribute that is `undefined` is left out. */
+export type Attributes = Readonly<Record<string, string | number | undefined>>;
 /** Strings become text, never markup. */
 export type Child = Node | string;
 type Make<Made> = (tag: string, attributes?: Attributes, ...children: readonly Child[]) => Made;
@@ -12,11 +13,17 @@ export interface Dom {
 
 export const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
 
+export function setAttributes(target: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) target.setAttribute(name, String(value));
+  }
+}
+
 export function domOf(document: Document): Dom {
   function maker<Made extends Element>(create: (tag: string) => Made): Make<Made> {
     return (tag, attributes = {}, ...children) => {
       const made = create(tag);
-      for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+      setAttributes(made, attributes);
       made.append(...children);
       return made;
     };
@@ -26,4 +33,9 @@ export function domOf(document: Document): Dom {
     svg: maker((tag) => document.createElementNS(SVG_NAMESPACE, tag) as SVGElement),
     html: maker((tag) => document.createElement(tag)),
   };
+}
+
+/** Only for code that runs in a browser. */
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  return document.getElementById(id) as T;
 }

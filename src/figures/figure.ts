@@ -1,14 +1,14 @@
 // A drawing in a page, with a link that saves it.
 import type { Child, Dom } from './dom.ts';
 
-/** A page's script for those links. It is text, since Node writes it into pages too. */
-export const SAVING_SCRIPT = `document.addEventListener('click', ({ target }) => {
+/** The script for those links. It is text, since Node writes it into the pages. */
+const SAVING_SCRIPT = `document.addEventListener('click', ({ target }) => {
   if (!target.matches('figure a[download]')) return;
   const text = new XMLSerializer().serializeToString(target.closest('figure').querySelector('svg'));
   target.href = 'data:image/svg+xml;charset=utf-8,' + encodeURIComponent(text);
 });`;
 
-export const FIGURE_STYLE = `
+const STYLE = `
 :root { color-scheme: light dark; font: 15px / 1.45 system-ui, sans-serif; }
 body { max-width: 78rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; color: CanvasText; background: Canvas; }
 h2 { margin: 2rem 0 0.25rem; font-size: 1.2rem; break-after: avoid; }
@@ -20,15 +20,25 @@ th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid #8884; text-a
 @media print { figure a { display: none; } }
 `;
 
+/** A whole HTML file that holds figures, and may load nothing. `head` and `body` are markup. */
+export function pageWithFigures(head: string, style: string, body: string): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+${head}
+<style>${STYLE}${style}</style>
+<script>${SAVING_SCRIPT}</script>
+</head>
+<body>${body}</body>
+</html>
+`;
+}
+
 export function figure({ html }: Dom, drawing: SVGElement, name: string, ...caption: readonly Child[]): HTMLElement {
-  const download = `${name
-    .toLowerCase()
-    .match(/[a-z\d]+/g)
-    ?.join('-')}.svg`;
-  return html(
-    'figure',
-    {},
-    drawing,
-    html('figcaption', {}, ...caption, ' ', html('a', { href: '#', download }, 'Save as SVG')),
-  );
+  const words = name.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const link = html('a', { href: '#', download: `${words.join('-')}.svg` }, 'Save as SVG');
+  return html('figure', {}, drawing, html('figcaption', {}, ...caption, ' ', link));
 }

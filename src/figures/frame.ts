@@ -1,6 +1,7 @@
-// What every plot has: its title, labelled axes and legend inside one SVG element, so that it can be saved whole.
+// Plots and boards are drawn as SVG by the same code in Node and in a browser. This file gives every plot its title,
+// labelled axes and legend inside one SVG element, so that it can be saved whole.
 import { type PlotOptions, plot } from '@observablehq/plot';
-import { type Dom, SVG_NAMESPACE } from './dom.ts';
+import { type Dom, SVG_NAMESPACE, setAttributes } from './dom.ts';
 
 const FONT_SIZE = 12;
 export const LINE_HEIGHT = 16;
@@ -67,8 +68,7 @@ export function drawFrame({ document, svg }: Dom, { title, keys = [], ...options
     y: { labelAnchor: 'center', labelArrow: 'none', ...options.y },
     ariaLabel: title,
   }) as SVGElement;
-  const attributes = { xmlns: SVG_NAMESPACE, role: 'img', 'font-family': 'sans-serif', 'font-size': FONT_SIZE };
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  setAttributes(made, { xmlns: SVG_NAMESPACE, role: 'img', 'font-family': 'sans-serif', 'font-size': FONT_SIZE });
   const heading = lines.map((line, row) => svg('text', { x: 2, y: FONT_SIZE + row * LINE_HEIGHT }, line));
   const legend = keys.map(({ name, sample }, at) =>
     svg(

@@ -12,13 +12,8 @@ import { LEVELS, NETWORK_LEVEL, NETWORK_SIMULATIONS } from './levels.ts';
 import { explainMistakes } from './mistakes.ts';
 import type { Thread } from './thread.ts';
 
-/** Each starts on its first request. */
-export interface BotThreads {
-  forMoves(spec: BuiltInSpec): Thread;
-  /** Apart from the others, so that a slow hint never holds up a move. */
-  readonly forCoaching: Thread;
-  close(): void;
-}
+/** A thread for each kind of level, and one for hints, so that a slow hint never holds up a move. */
+type BotThreads = Readonly<Record<'simple' | 'network' | 'solver' | 'coach', Thread>>;
 
 const LEVEL_IDS = LEVELS.map(({ id }) => id);
 
@@ -38,6 +33,11 @@ export function rulesAskedFor({ rules }: BotOptions): Rules | undefined {
   return rules === undefined ? undefined : parseRules(rules);
 }
 
+function threadFor({ kind }: BuiltInSpec): keyof BotThreads {
+  if (kind === 'net') return 'network';
+  return kind === 'beginner' || kind === 'safe' ? 'simple' : 'solver';
+}
+
 function hintOf(explanation: Explanation, sides?: Sides): Hint {
   const { action, value, line } = explanation;
   return { action, value, why: describeExplanation(explanation, sides), line };
@@ -55,13 +55,13 @@ export function createBot(rules: Rules, options: BotOptions, threads: BotThreads
     levels: LEVEL_IDS,
     async move(position, { signal, seed = Math.random(), level = options.level } = {}) {
       const spec = specOfLevel({ ...options, level });
-      return threads.forMoves(spec).ask({ kind: 'move', position: checked(position), spec, seed }, signal);
+      return threads[threadFor(spec)].ask({ kind: 'move', position: checked(position), spec, seed }, signal);
     },
     async predict(position, { signal } = {}) {
-      return threads.forMoves(NETWORK_LEVEL.spec).ask({ kind: 'predict', position: checked(position) }, signal);
+      return threads.network.ask({ kind: 'predict', position: checked(position) }, signal);
     },
     async hints(given, { signal } = {}) {
-      const [position, coach] = [checked(given), threads.forCoaching.coach(signal)];
+      const [position, coach] = [checked(given), threads.coach.coach(signal)];
       const explanations: Explanation[] = [];
       for (const action of legalActions(position)) explanations.push(await coach.explain(position, action));
       return bestFirst(explanations).map((explanation) => hintOf(explanation));
@@ -70,13 +70,15 @@ export function createBot(rules: Rules, options: BotOptions, threads: BotThreads
       checked(requireRecord(given).start);
       const record = parseRecord(formatRecord(given));
       const mistakes: ReviewedMistake[] = [];
-      for await (const mistake of explainMistakes(threads.forCoaching.coach(signal), record)) {
+      for await (const mistake of explainMistakes(threads.coach.coach(signal), record)) {
         const { index, seat, right, taken, better } = mistake;
         const sides = record.names && sidesIn({ names: record.names }, taken.position);
         mistakes.unshift({ ...hintOf(taken, sides), index, seat, right, better: hintOf(better, sides) });
       }
       return mistakes;
     },
-    close: () => threads.close(),
+    close() {
+      for (const thread of new Set(Object.values(threads))) thread.close();
+    },
   };
 }

@@ -36,7 +36,7 @@ export type Sides = readonly [string, string];
 
 const YOU_AND_OPPONENT: Sides = [YOU, 'your opponent'];
 
-/** A longer way to the count is shown on the board, not told. */
+/** A line with more placements before the safe pieces can be counted is too long for a sentence. */
 const MOST_PLACEMENTS_TOLD = 2;
 const OPENING_PIECES = 4;
 

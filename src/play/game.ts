@@ -1,3 +1,5 @@
+// A game with a person in it, as the page and the terminal both play it: the seats, undo and redo, and the result in
+// words. The other files of this folder coach that person with the solver, and make the lesson, the puzzles and the bot.
 import { InputError } from '../base/errors.ts';
 import { counted } from '../base/format.ts';
 import { isOver, type Position, type Seat, sideToAct } from '../env/position.ts';
@@ -18,7 +20,7 @@ export interface Computer {
 /** Who sits where is settled when a game begins, and never changes. */
 export interface Seats {
   readonly names: readonly [string, string];
-  /** None between two people. */
+  /** A game between two people has none. */
   readonly computer?: Computer;
 }
 
@@ -45,7 +47,7 @@ export function newGame(start: Position, seats: Seats): Game {
   return { start, actions: [], shown: 0, ...seats };
 }
 
-/** Refuses a finished position that a person has before their eyes, and so does not spell it out. */
+/** Refuses a finished position. The person has it on the screen, so the message does not repeat it. */
 export function requirePlayable(position: Position): Position {
   if (isOver(position)) throw new InputError(`the game is over, as ${describeEnd(position)}`);
   return position;

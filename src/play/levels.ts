@@ -8,7 +8,7 @@ export interface Opponent {
   readonly spec: BuiltInSpec;
   /** How it plays, in a few words. */
   readonly manner?: string;
-  /** If it plays no others. */
+  /** The only rules that it plays, if it does not play both. */
   readonly rules?: Rules;
 }
 
@@ -23,7 +23,7 @@ export const NETWORK_LEVEL: Opponent = {
   manner: 'taught itself',
 };
 
-/** No level, as it is not stronger than `network`. */
+/** Zero is not among the levels, since it is not stronger than `network`. */
 export const ZERO_OPPONENT: Opponent = {
   id: 'zero',
   name: 'Zero',

@@ -64,7 +64,7 @@ export function withPuzzleTried(
   return { ...withMistakes(progress, solved ? [] : [puzzle]), rating, puzzlesTried: progress.puzzlesTried + 1 };
 }
 
-/** Not the puzzle that was just played, whose answer is still in mind. */
+/** The first waiting mistake other than the one just played, whose answer is still in mind. */
 export function nextMistake(due: readonly Puzzle[], last?: Puzzle): Puzzle | undefined {
   return without(due, last ? [last] : [])[0];
 }

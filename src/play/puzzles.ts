@@ -25,11 +25,11 @@ export type PuzzleRequest = { readonly rules: Rules; readonly seed: number } & (
 
 /** By depth: few enough pieces that the game can last that long, and enough for the solver to be quick. */
 const LEAST_PIECES: Readonly<Record<number, number>> = { 1: 8, 2: 8, 3: 8, 4: 7 };
-/** A guess should mostly fail. */
+/** The greatest share of a puzzle's choices that may be right, so that a guess mostly fails. */
 const MOST_RIGHT = 1 / 3;
 const DEEPEST_EXAMPLE = 2;
 
-/** To see the quickest win, or to see through the slowest way to lose. */
+/** How many of one's own turns it takes to see the quickest win, or the end of the slowest way to lose. */
 function depthOf(solver: Solver, { position, marks }: SolvedPosition): number {
   const wins = bestValue(marks) === 'W';
   const turns = legalActions(position)

@@ -4,21 +4,19 @@ import type { Value } from '../env/suite.ts';
 import type { Prediction } from '../mcts/prediction.ts';
 import { type BuiltInSpec, builtInPlayer, type PlayerResources } from '../players/built-in.ts';
 import { predictWith } from '../players/search.ts';
-import { favouriteOf } from './coach.ts';
 import { type Explanation, explain } from './explanation.ts';
 import { makePuzzle, type Puzzle, type PuzzleRequest } from './puzzles.ts';
 
 /** Work that is too slow for a main thread, as plain data. */
 export type WorkRequest =
   | { readonly kind: 'move'; readonly position: Position; readonly spec: BuiltInSpec; readonly seed: number }
-  | { readonly kind: 'value' | 'favourite' | 'predict'; readonly position: Position }
+  | { readonly kind: 'value' | 'predict'; readonly position: Position }
   | { readonly kind: 'explain'; readonly position: Position; readonly action: number }
   | { readonly kind: 'puzzle'; readonly request: PuzzleRequest };
 
 export interface WorkResults {
   readonly move: number;
   readonly value: Value;
-  readonly favourite: number;
   readonly predict: Prediction;
   readonly explain: Explanation;
   readonly puzzle: Puzzle;
@@ -32,8 +30,6 @@ export async function answer(request: WorkRequest, resources: PlayerResources): 
       return (await builtInPlayer(request.spec, resources)).act(request.position, createRandom(request.seed));
     case 'value':
       return (await resources.solver()).value(request.position);
-    case 'favourite':
-      return favouriteOf(await predictWith(await resources.evaluator(), request.position));
     case 'predict':
       return predictWith(await resources.evaluator(), request.position);
     case 'explain':

@@ -109,7 +109,7 @@ export class Connection {
     this.log(message);
   }
 
-  /** For an error from a command. An outage has its own message. */
+  /** Logs the error of a command, unless the server is away: an outage has its own message. */
   report(error: unknown): void {
     this.#endIfRefused(error);
     if (this.redis.status !== 'ready' || this.closed) return;

@@ -1,4 +1,5 @@
-// The trainer's side. `SelfPlayJobs` alone knows which games are missing; whatever the server loses is posted again.
+// Self-play on other machines, through Redis and BullMQ. This is the trainer's side: it uploads an iteration's weights,
+// posts its jobs and collects the games. Only the trainer knows which games are missing, so it posts lost jobs again.
 import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -39,7 +40,7 @@ interface RunPlace {
 interface Failing {
   /** Why a job failed, if one has since the missing jobs were last posted. */
   reason?: string;
-  /** Since the last result. */
+  /** How often the missing jobs have been posted and have failed since the last result. */
   attempts: number;
 }
 
@@ -90,7 +91,7 @@ export class QueueDispatcher implements Dispatcher {
           await this.#upload(inputKey(id), input);
           posted.clear();
         }
-        // Jobs may have ended unheard, as before a resume.
+        // Replies may be waiting already, as after a resume.
         if (posted.size === 0 && this.#collect(await replies.read(0), jobs, failing)) continue;
         await this.#post(id, pending.slice(0, WINDOW), posted);
         if (this.#collect(await replies.read(QUIET_SECONDS), jobs, failing)) continue;
@@ -111,7 +112,7 @@ export class QueueDispatcher implements Dispatcher {
     }
   }
 
-  /** In parts, under another name until it is whole. */
+  /** Sends the data in parts, under a temporary key until it is whole. */
   async #upload(key: string, data: Buffer): Promise<void> {
     const { redis } = this.connection;
     const partial = `${key}:partial`;
@@ -141,7 +142,7 @@ export class QueueDispatcher implements Dispatcher {
     for (const job of fresh) posted.add(job);
   }
 
-  /** False if nothing came. */
+  /** Gives the replies to `jobs`, and says whether there were any. */
   #collect(replies: readonly (Reply | undefined)[], jobs: SelfPlayJobs, failing: Failing): boolean {
     for (const reply of replies) {
       if (reply && 'failure' in reply) {

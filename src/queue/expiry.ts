@@ -17,7 +17,7 @@ export class KeyExpiry {
 
   constructor(private readonly connection: Connection) {}
 
-  /** The queue's own keys, and those of these jobs. */
+  /** Puts off the expiry of the queue's own keys, and of those of these jobs. */
   async renew(jobIds: readonly string[]): Promise<void> {
     const commands = [...jobIds, ...QUEUE_KEYS].map((name) => ['expire', keyOf(name), KEEP_SECONDS]);
     await this.connection.redis.pipeline(commands).exec();
@@ -28,7 +28,7 @@ export class KeyExpiry {
     await Promise.race([this.#renewAll(), setTimeout(LAST_RENEWAL_MS, undefined, { ref: false })]);
   }
 
-  /** Every run's jobs, so that no list outlives a job that it names. */
+  /** Renews the jobs of every run, so that no list outlives a job that it names. */
   async #renewAll(): Promise<void> {
     const { connection } = this;
     if (connection.redis.status !== 'ready') return;

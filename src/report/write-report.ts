@@ -1,3 +1,5 @@
+// Turns the logs of runs into one HTML report, with a verdict for each run. The data travels inside the file, where the
+// script in page/ plots it. The pages of `evaluate`, `tournament` and `review` are in results/.
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors.ts';
@@ -14,8 +16,7 @@ import { writeAtomically } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
 import { readRatings } from '../store/ratings.ts';
 import { type RunLog, readRunLog } from '../store/run-log.ts';
-import type { Baseline, ReportData, Verdict } from './data.ts';
-import { distinctLabels } from './labels.ts';
+import { type Baseline, distinctLabels, type ReportData, type Verdict } from './data.ts';
 import { AFTER_DATA, BEFORE_DATA } from './page.generated.ts';
 import { type Rate, verdictOf } from './verdict.ts';
 

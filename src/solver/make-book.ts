@@ -1,7 +1,7 @@
 import { emptyPosition, NONE, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
+import { successorClasses } from '../env/symmetry.ts';
 import { BOOK_PIECES, type Book, bookKey } from './book.ts';
-import { successorClasses } from './classes.ts';
 
 /** Asks `search` for the scores of the deepest positions, all at once, and works back from them. */
 export async function makeBook(rules: Rules, search: (position: Position) => Promise<number>): Promise<Book> {

@@ -1,6 +1,6 @@
 import { formatPosition } from '../env/notation.ts';
 import { NONE, outcome, type Position, piecesPlaced, type Seat, sideToAct } from '../env/position.ts';
-import { successorClasses } from './classes.ts';
+import { successorClasses } from '../env/symmetry.ts';
 
 /** From here on, positions are left to the search; each takes it about a second or less. */
 const SEARCH_FROM_PIECES = 3;

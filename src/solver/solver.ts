@@ -1,3 +1,5 @@
+// The exact solver. Values, best actions and best lines all come from one test, whether the side to act can force a
+// given score, which the opening book or an alpha-beta search in WebAssembly answers.
 import { requireInteger } from '../base/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
 import { ACTIONS, isGive, isOver, legalActions, type Position, play, winningActions } from '../env/position.ts';
@@ -54,7 +56,6 @@ export class Solver {
     this.#book = book;
   }
 
-  /** The one question that all others come down to. */
   readonly reaches: Reaches = (position, target) => {
     const known = this.#book && bookScore(this.#book, position);
     return known === undefined ? this.#engine.reaches(position, target) : known >= target;

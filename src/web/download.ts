@@ -37,7 +37,7 @@ export async function downloadModel(address: string): Promise<DownloadedModel> {
   return { address: url.href, json, weights: await download(new URL(`weights.bin${url.search}`, url)) };
 }
 
-/** Without the weights. */
+/** Reads a model's rules without downloading its weights. */
 export async function downloadRules(address: string): Promise<Rules> {
   const { url, json } = await downloadManifest(address);
   try {

@@ -1,7 +1,7 @@
 import { decodeBook } from '../solver/book.ts';
 import { Solver } from '../solver/solver.ts';
 
-/** Modest, since a phone holds two of them. */
+/** The table is small, since a phone must hold two solvers: the opponent's and the coach's. */
 const SOLVER_MEMORY_MB = 32;
 
 export function webSolver(book: Uint8Array): Solver {

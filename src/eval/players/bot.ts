@@ -42,12 +42,6 @@ export async function loadBot(source?: Model | string, options: BotOptions = {})
   const model = typeof source === 'string' ? loadModel(source) : source;
   const asked = rulesAskedFor(options);
   const rules = model ? requireSameRules(model.info.rules, asked) : (asked ?? 'standard');
-  const [playing, forCoaching] = [0, 1].map(() => new Thread(() => connect({ rules, model })));
-  return createBot(rules, options, {
-    forMoves: () => playing,
-    forCoaching,
-    close(): void {
-      for (const thread of [playing, forCoaching]) thread.close();
-    },
-  });
+  const [playing, coach] = [0, 1].map(() => new Thread(() => connect({ rules, model })));
+  return createBot(rules, options, { simple: playing, network: playing, solver: playing, coach });
 }

@@ -1,7 +1,6 @@
 // Which runs are seeds of one experiment, and what to call them.
 import type { RunLog } from '../../store/run-log.ts';
-import { settingsOf } from '../data.ts';
-import { distinctLabels } from '../labels.ts';
+import { distinctLabels, settingsOf } from '../data.ts';
 
 export interface RunGroup {
   readonly name: string;

@@ -1,8 +1,9 @@
 import { distinctLines, drawCurves, type LineStyle } from '../../figures/curves.ts';
+import { byId } from '../../figures/dom.ts';
 import { figure } from '../../figures/figure.ts';
 import type { ReportData, ReportedRun } from '../data.ts';
 import type { XAxis } from './curves.ts';
-import { byId, dom, element, fitTables, legendEntry, showTable } from './dom.ts';
+import { dom, fitTables, legendEntry, showTable } from './dom.ts';
 import { groupSeeds } from './groups.ts';
 import { type Panel, panelsOf } from './panels.ts';
 import { configTable, runSummaries } from './tables.ts';
@@ -11,6 +12,7 @@ import { putInAddress, type ReportView, viewInAddress } from './view.ts';
 /** With more runs, the grounds of their verdicts would push all else off the screen. */
 const VERDICTS_IN_FULL = 3;
 
+const { html } = dom;
 const data: ReportData = JSON.parse(byId('data').textContent ?? '');
 const { runs } = data;
 const seedGroups = groupSeeds(runs);
@@ -46,6 +48,8 @@ function showView(): void {
   groupChoice.checked = view.grouped;
   const groups = view.grouped ? seedGroups : runs.map((run) => ({ name: run.name, runs: [run] }));
   for (const [id, panels] of Object.entries(panelsOf(data, groups, view.axis))) {
+    if (!byId(id).querySelector('.legend'))
+      byId(id).append(html('ul', { class: 'legend' }), html('div', { class: 'figures' }));
     const [legend, figures] = byId(id).querySelectorAll('.legend, .figures');
     byId(id).hidden = panels.length === 0;
     showLegend(legend, panels);
@@ -63,10 +67,10 @@ function chosenView(control: HTMLInputElement): ReportView {
 }
 
 function verdictLine({ name, verdict: { headline, grounds } }: ReportedRun): Node {
-  if (runs.length === 1) return element('p', element('strong', `${headline}:`), ` ${grounds}`);
-  const summary = element('summary', `${name}: `, element('strong', headline));
-  const details = element('details', summary, element('p', grounds[0].toUpperCase() + grounds.slice(1)));
-  return Object.assign(details, { open: runs.length <= VERDICTS_IN_FULL });
+  if (runs.length === 1) return html('p', {}, html('strong', {}, `${headline}:`), ` ${grounds}`);
+  const summary = html('summary', {}, `${name}: `, html('strong', {}, headline));
+  const open = runs.length <= VERDICTS_IN_FULL ? '' : undefined;
+  return html('details', { open }, summary, html('p', {}, grounds[0].toUpperCase() + grounds.slice(1)));
 }
 
 const title = runs.length === 1 ? `Training run ${runs[0].name}` : `${runs.length} training runs`;

@@ -4,8 +4,6 @@ import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
 import { type ReportedRun, settingsOf } from '../data.ts';
 
-/** Rows of text; the first is the header. */
-
 const ABSENT = '–';
 const POLICY = ['policy_early', 'policy_middle', 'policy_late'] as const;
 const TIMES = ['self_play_seconds', 'learning_seconds', 'evaluation_seconds'] as const;

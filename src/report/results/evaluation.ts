@@ -11,6 +11,10 @@ export interface NamedScorecard extends Scorecard {
   readonly isBaseline?: boolean;
 }
 
+const HOW_TO_READ =
+  'A mistake gives away a win or a draw, so fewer is better. ' +
+  'Hollow marks are baselines, on the same positions: safe plays at the level of chance.';
+
 /** How each kind of measure is drawn. */
 const PLOTS = {
   mistakes: {
@@ -21,6 +25,9 @@ const PLOTS = {
   kinds: { title: 'Mistakes by kind', heading: (kind: string): string => KIND_NAMES[kind as MistakeKind] },
   score: { title: 'Scores', heading: (opponent: string): string => `Against ${opponent}` },
 };
+
+const POINTS = { xTitle: 'points a game; a draw counts half', range: [0, 1] as const, decimals: 2 };
+const PERCENT = { xTitle: 'percent mistakes', decimals: 1 };
 
 function estimateOf(
   { name, isBaseline }: NamedScorecard,
@@ -39,14 +46,7 @@ function intervalFigures(kind: Measurement['kind'], all: readonly NamedScorecard
     name: heading(subject),
     estimates: players.map((player) => estimateOf(player, ofKind(player)[at])),
   }));
-  const scale =
-    kind === 'score'
-      ? {
-          xTitle: 'points a game; a draw counts half',
-          range: [0, 1] as const,
-          format: (value: number) => value.toFixed(2),
-        }
-      : { xTitle: 'percent mistakes', format: (value: number) => value.toFixed(1) };
+  const scale = kind === 'score' ? POINTS : PERCENT;
   return [figure(nodeDom, drawIntervals(nodeDom, { title: `${title}, with 95% intervals`, groups, ...scale }), title)];
 }
 
@@ -56,20 +56,14 @@ export function evaluationPage(
   tables: ReadonlyMap<string, TextTable>,
 ): string {
   const { html } = nodeDom;
+  const isOverall = ({ kind, subject }: Measurement): boolean => kind === 'mistakes' && subject === 'all';
   const estimates = players.map((player) => ({
-    ...estimateOf(
-      player,
-      player.measures.find(({ kind, subject }) => kind === 'mistakes' && subject === 'all') as Measurement,
-    ),
+    ...estimateOf(player, player.measures.find(isOverall) as Measurement),
     milliseconds: player.millisecondsPerMove,
   }));
   const title = 'Mistakes against time a move';
   return resultPage('evaluate', 'Evaluation', [
-    html(
-      'p',
-      {},
-      `${about} A mistake gives away a win or a draw, so fewer is better. Hollow marks are baselines, on the same positions: safe plays at the level of chance.`,
-    ),
+    html('p', {}, `${about} ${HOW_TO_READ}`),
     figures(
       ...intervalFigures('mistakes', players),
       ...intervalFigures('kinds', players),

@@ -2,12 +2,12 @@
 import { parseHTML } from 'linkedom';
 import type { TextTable } from '../../base/format.ts';
 import { type Child, type Dom, domOf } from '../../figures/dom.ts';
-import { FIGURE_STYLE, SAVING_SCRIPT } from '../../figures/figure.ts';
+import { pageWithFigures } from '../../figures/figure.ts';
 
 export const nodeDom: Dom = domOf(parseHTML('<!doctype html><html></html>').document);
 const { html } = nodeDom;
 
-const STYLE = `${FIGURE_STYLE}
+const STYLE = `
 h1, h2, p, figcaption, tbody th { overflow-wrap: anywhere; }
 tbody th { min-width: 6rem; }
 .figures { display: flex; flex-wrap: wrap; align-items: start; gap: 1rem; margin: 1rem 0; }
@@ -29,18 +29,6 @@ export function figures(...all: readonly Child[]): HTMLElement {
 
 /** `command` is how a later run knows the file as its own. */
 export function resultPage(command: string, title: string, body: readonly Child[]): string {
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="generator" content="quarto-zero ${command}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
-<title>${title}</title>
-<style>${STYLE}</style>
-<script>${SAVING_SCRIPT}</script>
-</head>
-<body>${html('main', {}, html('h1', {}, title), ...body).outerHTML}</body>
-</html>
-`;
+  const head = `<meta name="generator" content="quarto-zero ${command}">\n<title>${title}</title>`;
+  return pageWithFigures(head, STYLE, html('main', {}, html('h1', {}, title), ...body).outerHTML);
 }

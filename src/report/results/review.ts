@@ -20,13 +20,10 @@ export function reviewPage(about: string, summary: TextTable, games: readonly Sh
   const { html } = nodeDom;
   const board = (game: number, mistake: ShownMistake): HTMLElement =>
     figure(nodeDom, drawBoard(nodeDom, mistake.position, mistake), `game ${game} turn ${mistake.turn}`, mistake.words);
+  const kinds = 'Each is a give or a placement, and a missed win or a lost draw.';
   return resultPage('review', 'Review', [
     table(summary),
-    html(
-      'p',
-      {},
-      `${about} A mistake gives away a win or a draw. Each is a give or a placement, and a missed win or a lost draw.`,
-    ),
+    html('p', {}, `${about} A mistake gives away a win or a draw. ${kinds}`),
     ...games.flatMap(({ number, heading, mistakes }) => [
       html('h2', {}, heading),
       figures(...mistakes.map((mistake) => board(number, mistake))),

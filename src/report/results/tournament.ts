@@ -18,7 +18,7 @@ export function tournamentPage({ about, anchor, standings, rows, scores }: Tourn
     title: `Ratings with 95% intervals, where 0 is ${anchor}`,
     xTitle: 'Elo',
     groups: [{ name: '', estimates }],
-    format: (elo) => String(Math.round(elo)),
+    decimals: 0,
   });
   const names = standings.map(({ name }) => name);
   return resultPage('tournament', 'Tournament', [

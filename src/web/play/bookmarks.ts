@@ -7,16 +7,16 @@ import { formatPuzzle, parseList, parsePuzzle } from '../../play/progress.ts';
 import type { Puzzle } from '../../play/puzzles.ts';
 import { TOPICS, type Topic } from '../../play/rules-of-thumb.ts';
 
-/** A puzzle in hand: a rated one has a depth, one of the guide has a topic, and a mistake of one's own has neither. */
+/** A puzzle that is being played: a rated one has a depth, one of the guide has a topic, and a mistake of one's own has neither. */
 export interface Exercise {
   readonly puzzle: Puzzle;
   readonly depth?: number;
   readonly topic?: Topic;
   readonly actions: readonly number[];
-  /** Whether the last action is the person's, and has not been found right. */
+  /** Whether the last action is the person's, and is either wrong or not yet judged. */
   readonly inDoubt?: boolean;
   readonly showsAnswer?: boolean;
-  /** What the first try came to, once it is over. */
+  /** What the first try did to the rating, in words. It is set once that try is over. */
   readonly score?: string;
 }
 
@@ -25,7 +25,7 @@ export interface Bookmarks {
   readonly kind: string;
   readonly depth: string;
   readonly lesson: { readonly step: number; readonly chosen?: number };
-  /** While there is one, it lies over the lesson. */
+  /** A position of the guide. While there is one, Learn shows it in place of the lesson. */
   readonly guide?: Exercise;
   readonly puzzle?: Exercise;
   /** The last puzzles that moved the rating, so that a second tab does not move it again. */

@@ -6,7 +6,7 @@ import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { gameOf, recordOf, summarize } from '../../play/game.ts';
 import { MAX_GAMES_MEGABYTES, parseGames } from '../../play/game-text.ts';
 import { formatProgress, merged, parseProgress } from '../../play/progress.ts';
-import { button, byId, element, onClick, setText } from './dom.ts';
+import { button, byId, html, onClick, setText } from './dom.ts';
 import { parseLink, requireOffered } from './link.ts';
 import { guarded, notify } from './notice.ts';
 import type { Page } from './page.ts';
@@ -23,7 +23,7 @@ function showPicker(page: Page, records: readonly GameRecord[], source: string):
   list.replaceChildren();
   for (const [index, record] of records.entries()) {
     const open = (): void => guarded('open that game', () => openRecord(page, record));
-    list.append(element('li', '', button('', open, `${index + 1}. ${summarize(record)}`)));
+    list.append(html('li', {}, button({}, open, `${index + 1}. ${summarize(record)}`)));
   }
   setText(byId('picker-note'), `${source} holds ${records.length} games.`);
   byId('picker').hidden = false;
@@ -68,7 +68,7 @@ async function openFile(page: Page, input: HTMLInputElement): Promise<void> {
 
 function save(name: string, text: string): void {
   const href = `data:application/octet-stream,${encodeURIComponent(text)}`;
-  Object.assign(element('a', ''), { href, download: name }).click();
+  html('a', { href, download: name }).click();
 }
 
 /** What is on the board: the set-up, or the game as far as it is shown. */

@@ -17,11 +17,8 @@ type Work<Result> = (signal: AbortSignal) => AsyncIterable<Result> | Promise<Res
 export class Jobs {
   readonly #running = new Map<string, Running>();
   readonly #wanted = new Set<string>();
-  readonly #onChange: () => void;
 
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
-  }
+  constructor(private readonly onChange: () => void) {}
 
   /** Starts `work` unless it has been started for this key already. */
   want<Result>(key: string, work: Work<Result>, onResult?: (result: Result) => void): BackgroundJob<Result> {
@@ -44,7 +41,7 @@ export class Jobs {
 
   retry(): void {
     this.#drop((_, job) => job.failure !== undefined);
-    this.#onChange();
+    this.onChange();
   }
 
   #drop(goes: (key: string, job: Running) => boolean): void {
@@ -63,12 +60,12 @@ export class Jobs {
         if (signal.aborted) return;
         job.latest = result;
         job.onResult?.(result as never);
-        this.#onChange();
+        this.onChange();
       }
     } catch (error) {
       if (signal.aborted) return;
       job.failure = error as Error;
-      this.#onChange();
+      this.onChange();
     }
   }
 }

@@ -1,6 +1,7 @@
+// The play page. One mode at a time (a game, a set-up, the lesson, a puzzle or a line of best play) has the table and
+// gives a view, from which the page draws the table and the cards beside it. Moves and hints are computed in workers.
 import type { Game } from '../../play/game.ts';
-import type { Settings, Site } from '../../play/site.ts';
-import { sectionInAddress } from './address.ts';
+import type { Site } from '../../play/site.ts';
 import { adviceCard, reviewCard } from './cards/coach.ts';
 import { gamesCard } from './cards/games.ts';
 import { movesCard } from './cards/moves.ts';
@@ -9,7 +10,7 @@ import { settingsCard } from './cards/settings.ts';
 import { byId, onClick } from './dom.ts';
 import { wireFiles } from './files.ts';
 import { parseLink } from './link.ts';
-import { isUntouched, settingsOfGame } from './memory.ts';
+import { hasSettings, isUntouched, settingsOfGame } from './memory.ts';
 import { GameMode } from './modes/game.ts';
 import { SetUpMode } from './modes/setup.ts';
 import { guarded, notify } from './notice.ts';
@@ -37,7 +38,7 @@ function followAddress(): void {
     draft = new SetUpMode(page, linked.draft);
   });
   page.settingUp = draft ?? page.settingUp;
-  page.mode = draft ?? page.modeOf(sectionInAddress());
+  page.mode = draft ?? page.modeOf(SECTIONS.find((section) => section === history.state?.section) ?? 'play');
 }
 
 /** The remembered game goes on if it is what the command line asks for, and is otherwise kept. */
@@ -45,10 +46,7 @@ function obeyCommandLine(): void {
   if (!memory.obeyRequest()) return;
   const { game } = page.playing;
   const isLinked = location.hash.length > 1 && !memory.isCurrent(game);
-  const played = settingsOfGame(game);
-  const asked = Object.entries(site.request?.settings ?? {});
-  if (!isLinked && asked.some(([key, value]) => played[key as keyof Settings] !== value))
-    page.replaceGame(page.nextGame());
+  if (!isLinked && !hasSettings(settingsOfGame(game), site.request?.settings ?? {})) page.replaceGame(page.nextGame());
 }
 
 for (const card of [adviceCard, reviewCard, settingsCard, movesCard, gamesCard, guideCard, puzzlesCard]) {

@@ -1,4 +1,4 @@
-import { InputError, messageOf, requireVersion } from '../../base/errors.ts';
+import { InputError, requireVersion, unlessRefused } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition } from '../../env/position.ts';
 import { RULE_SETS } from '../../env/rules.ts';
@@ -38,6 +38,10 @@ interface Remembered extends Aids {
 const VERSION = 3;
 const MOST_KEPT = 200;
 
+function formatRemembered(remembered: Remembered): string {
+  return JSON.stringify({ version: VERSION, ...remembered });
+}
+
 function parseRemembered(text: string): Remembered {
   const { version, ...remembered } = JSON.parse(text);
   requireVersion('it', version, 2, VERSION);
@@ -49,7 +53,12 @@ export function settingsOfGame({ start, computer }: Game): Partial<Settings> {
   return { rules: start.rules, opponent: computer?.opponent ?? PERSON, ...(computer && { computer: computer.seat }) };
 }
 
-/** Whether nothing would be lost with it. */
+/** Whether `settings` has every one of `wanted`. */
+export function hasSettings(settings: Partial<Settings>, wanted: Partial<Settings>): boolean {
+  return Object.entries(wanted).every(([key, value]) => settings[key as keyof Settings] === value);
+}
+
+/** Whether it is the empty board with no action of a person's, so that replacing it loses nothing. */
 export function isUntouched(linked: Linked): boolean {
   const start = 'draft' in linked ? linked.draft : linked.start;
   return formatPosition(start) === formatPosition(emptyPosition()) && ('draft' in linked || !hasPersonActed(linked));
@@ -78,23 +87,12 @@ export class Memory {
   constructor(site: Site, warn: (message: string) => void) {
     this.#site = site;
     const key = `quarto-zero ${location.pathname.replace(/index\.html$/, '')}`;
-    const onUnreadable = (error: unknown): void =>
-      warn(`What this browser kept cannot be read, and was set aside: ${messageOf(error)}.`);
-    const format = (remembered: Remembered): string => JSON.stringify({ version: VERSION, ...remembered });
-    this.#stored = new Stored(key, this.#fromVersion1(key), { parse: parseRemembered, format, onUnreadable });
-    this.progress = new Stored(`${key} progress`, NO_PROGRESS, {
-      parse: parseProgress,
-      format: formatProgress,
-      onUnreadable,
-    });
-    this.#bookmarks = new Stored(`${key} bookmarks`, NO_BOOKMARKS, {
-      parse: parseBookmarks,
-      format: formatBookmarks,
-      onUnreadable,
-    });
+    this.#stored = new Stored(key, this.#fromVersion1(key), parseRemembered, formatRemembered, warn);
+    this.progress = new Stored(`${key} progress`, NO_PROGRESS, parseProgress, formatProgress, warn);
+    this.#bookmarks = new Stored(`${key} bookmarks`, NO_BOOKMARKS, parseBookmarks, formatBookmarks, warn);
   }
 
-  /** Those that this site offers. */
+  /** The remembered settings, with a default in place of any that this site does not offer. */
   get settings(): Settings {
     const [{ opponents, models }, { opponent, computer, rules }] = [this.#site, this.#stored.value.settings];
     const offered = (models.find((model) => model.rules === rules) ?? models[0]).rules;
@@ -159,7 +157,7 @@ export class Memory {
     this.#stored.change((old) => ({ ...old, current: formatLink(game) }));
   }
 
-  /** Not so once it has been played on, as in another tab. */
+  /** Whether the list has this very game. It has not once another tab has played on in it. */
   holds(game: Game): boolean {
     return this.kept.some(({ linked }) => isSame(linked, game));
   }
@@ -185,13 +183,8 @@ export class Memory {
   }
 
   #open(link: string): Linked | undefined {
-    if (this.#opened.has(link)) return this.#opened.get(link);
-    try {
-      this.#opened.set(link, parseLink(link, this.#site));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.#opened.set(link, undefined);
-    }
+    const parse = (): Linked => parseLink(link, this.#site);
+    if (!this.#opened.has(link)) this.#opened.set(link, unlessRefused(parse));
     return this.#opened.get(link);
   }
 

@@ -2,7 +2,6 @@ import { emptyPosition, isGive, isOver, type Position } from '../../env/position
 import { type Game, gameFrom, newGame, seatsFor } from '../../play/game.ts';
 import type { Opponent } from '../../play/levels.ts';
 import type { Settings, Site } from '../../play/site.ts';
-import { writeAddress } from './address.ts';
 import { byId, setText } from './dom.ts';
 import { Jobs } from './jobs.ts';
 import { formatLink } from './link.ts';
@@ -19,7 +18,7 @@ import { Workers } from './workers.ts';
 /** Something beside the table, redrawn with it. */
 export type CardRenderer = (view: PageView) => void;
 
-/** The mode with which each section but the game's first opens. */
+/** Makes the mode in which Learn or Puzzles opens for the first time. */
 type Openers = Readonly<Record<Exclude<Section, 'play'>, (page: Page) => Mode>>;
 
 /** Holds the game and the mode. The screen, the address and the workers' work follow from them. */
@@ -58,7 +57,7 @@ export class Page implements ModeHost {
     return this.#view?.link ?? formatLink(this.playing.game);
   }
 
-  /** Gives the table to `mode`, and brings the eye and the keyboard to it. */
+  /** Gives the table to `mode`, scrolls to it, and moves the focus there. */
   show(mode: Mode, isNewEntry = false): void {
     this.mode = mode;
     this.draw(isNewEntry);
@@ -67,7 +66,7 @@ export class Page implements ModeHost {
     else this.table.focus();
   }
 
-  /** A section is found as it was left. */
+  /** A section opens in the mode in which it was left. */
   modeOf(section: Section): Mode {
     return section === 'play' ? this.playing : (this.#left[section] ?? this.#openers[section](this));
   }
@@ -154,11 +153,21 @@ export class Page implements ModeHost {
     const usable = this.#view?.usable ?? [];
     if (usable.includes(action)) {
       this.asked = undefined;
-      this.mode.choose(action);
+      this.mode.choose?.(action);
       this.draw();
     } else if (usable.length > 0 && isGive(action) !== isGive(usable[0])) {
       notify(isGive(action) ? 'First place the piece in hand on the board.' : 'First choose a piece to give.');
     }
+  }
+}
+
+/** The address carries the game or the set-up. A new game gets its own entry, so that Back returns to the old one. */
+function writeAddress(link: string, section: Section, isNewEntry: boolean): void {
+  if (location.hash === `#${link}` && history.state?.section === section) return;
+  try {
+    history[isNewEntry ? 'pushState' : 'replaceState']({ section }, '', `#${link}`);
+  } catch {
+    // Safari refuses after 100 changes in 30 seconds. The next change catches up.
   }
 }
 

@@ -1,6 +1,7 @@
 import { actionName, describePiece } from '../../env/notation.ts';
 import { ACTIONS, isGive, NONE, PLACE, winningLines } from '../../env/position.ts';
-import { button, byId, drawPiece, element, setEnabled } from './dom.ts';
+import { setAttributes } from '../../figures/dom.ts';
+import { button, byId, drawPiece, html } from './dom.ts';
 import { drawLines, hintMark, labelOf, type Mark, pieceAt, threatMark } from './marks.ts';
 import type { TableView } from './view.ts';
 
@@ -52,16 +53,10 @@ export class TableButtons {
   /** `onPoint` hears of the action that the mouse or the keyboard has come to. */
   constructor(onChoose: (action: number) => void, onPoint: (action: number) => void) {
     this.#actions = Array.from({ length: ACTIONS }, (_, action) => {
-      const [holder, badge, flag] = ['holder', 'badge', 'flag'].map((kind) => element('span', kind));
-      const name = element('span', 'name', actionName(action));
-      const made = button(
-        `action ${isGive(action) ? 'reserve' : 'cell'}`,
-        () => onChoose(action),
-        name,
-        holder,
-        badge,
-        flag,
-      );
+      const [holder, badge, flag] = ['holder', 'badge', 'flag'].map((kind) => html('span', { class: kind }));
+      const name = html('span', { class: 'name' }, actionName(action));
+      const kind = isGive(action) ? 'reserve' : 'cell';
+      const made = button({ class: `action ${kind}` }, () => onChoose(action), name, holder, badge, flag);
       onMouseRest(made, () => onPoint(action));
       made.addEventListener('keyup', () => onPoint(action));
       made.addEventListener('focus', () => this.#setTabStops());
@@ -86,18 +81,14 @@ export class TableButtons {
       const label = labelOf(position, action) + (wins ? ', in the winning line' : '') + marks;
       // The cell that the coach speaks of shows the piece in hand, faintly.
       showPiece(holder, action === asked && !isGive(action) ? position.hand : pieceAt(position, action));
-      setEnabled(button, usable.includes(action));
-      button.setAttribute('aria-label', label);
-      button.title = label;
+      setAttributes(button, { 'aria-disabled': String(!usable.includes(action)), 'aria-label': label, title: label });
       button.classList.toggle('last', action === lastPlacement);
       button.classList.toggle('wins', wins);
       button.classList.toggle('asked', action === asked);
     });
     showPiece(byId('hand'), position.hand);
-    byId('hand').setAttribute(
-      'aria-label',
-      `In hand: ${position.hand === NONE ? 'nothing' : describePiece(position.hand)}`,
-    );
+    const held = position.hand === NONE ? 'nothing' : describePiece(position.hand);
+    byId('hand').setAttribute('aria-label', `In hand: ${held}`);
     byId('squares-note').hidden = position.rules !== 'advanced';
     byId('lines').replaceChildren(...drawLines(view));
     const [gives, places] = [usable.some(isGive), !usable.every(isGive)];

@@ -60,5 +60,7 @@ export interface Mode {
   /** Also asks for the background work that the view needs. */
   view(): PageView;
   /** Takes one of the view's usable actions. */
-  choose(action: number): void;
+  choose?(action: number): void;
+  /** The mode to which closing this one returns. */
+  readonly beneath?: Mode;
 }

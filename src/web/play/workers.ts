@@ -1,5 +1,6 @@
 import { legalActions, type Position } from '../../env/position.ts';
 import type { GameRecord } from '../../env/record.ts';
+import { favouriteOf } from '../../play/coach.ts';
 import type { Explanation } from '../../play/explanation.ts';
 import { type Attempt, type ExplainedMistake, explainMistakes, judgeAttempt } from '../../play/mistakes.ts';
 import type { Puzzle, PuzzleRequest } from '../../play/puzzles.ts';
@@ -20,7 +21,7 @@ export interface ReviewSoFar {
   readonly done: boolean;
 }
 
-/** Lets the eye follow the computer's two actions. */
+/** The least time that the computer takes over an action, so that a person sees its placement and its give apart. */
 const PAUSE_MS = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 450;
 
 function withAbsoluteFolders(model: SiteModel): SiteModel {
@@ -57,7 +58,7 @@ export class Workers {
       yield { explanations };
     }
     // Last, so that the exact values do not depend on the model's loading.
-    yield { explanations, favourite: await this.#coach.ask({ kind: 'favourite', position }, signal) };
+    yield { explanations, favourite: favouriteOf(await this.#coach.ask({ kind: 'predict', position }, signal)) };
   }
 
   async *review(record: GameRecord, signal: AbortSignal): AsyncGenerator<ReviewSoFar> {

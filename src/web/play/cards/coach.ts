@@ -2,8 +2,8 @@ import { actionName } from '../../../env/notation.ts';
 import { FAULTLESS } from '../../../play/coach.ts';
 import { sidesIn } from '../../../play/game.ts';
 import { describeExplainedMistake, type ExplainedMistake, refutationOf } from '../../../play/mistakes.ts';
-import { button, byId, element, refill, setText } from '../dom.ts';
-import { LineMode } from '../modes/line.ts';
+import { button, byId, html, refill, setText } from '../dom.ts';
+import { lineMode } from '../modes/line.ts';
 import type { CardRenderer, Page } from '../page.ts';
 import { ToolRow } from '../tools.ts';
 import type { ReviewSoFar } from '../workers.ts';
@@ -15,14 +15,12 @@ export function adviceCard(page: Page): CardRenderer {
   return ({ advice, hints, asked }) => {
     byId('coach').hidden = !advice;
     const chips = [...(hints?.explanations ?? [])].map(([action, explanation]) => {
-      const chip = button('chip', () => page.ask(action), actionName(action));
-      chip.dataset.kind = explanation?.value ?? '';
-      chip.setAttribute('aria-label', `Why ${actionName(action)}?`);
-      if (action === asked) chip.setAttribute('aria-current', 'true');
-      return chip;
+      const name = actionName(action);
+      const marks = { 'data-kind': explanation?.value, 'aria-current': action === asked ? 'true' : undefined };
+      return button({ class: 'chip', 'aria-label': `Why ${name}?`, ...marks }, () => page.ask(action), name);
     });
-    refill(byId('whys'), chips.length > 0 ? [element('span', '', 'Why'), ...chips] : []);
-    refill(byId('advice'), advice?.sentences.map((sentence) => element('p', '', sentence)) ?? []);
+    refill(byId('whys'), chips.length > 0 ? [html('span', {}, 'Why'), ...chips] : []);
+    refill(byId('advice'), advice?.sentences.map((sentence) => html('p', {}, sentence)) ?? []);
     tools.show(advice?.tools ?? []);
   };
 }
@@ -42,27 +40,26 @@ export function reviewCard(page: Page): CardRenderer {
     page.show(page.playing);
   }
   function stepThrough(place: number): void {
-    page.show(new LineMode(page, refutationOf(shown[place]), page.playing.game.names));
+    page.show(lineMode(page, refutationOf(shown[place]), page.playing.game.names));
   }
   function itemOf(mistake: ExplainedMistake, place: number): HTMLElement {
     const { game } = page.playing;
     const [what, why, better] = describeExplainedMistake(mistake, sidesIn(game, mistake.taken.position));
     const isOwn = mistake.seat !== game.computer?.seat;
-    const right = mistake.right.map((action) => element('span', 'chip', ...chipContents(action), ' '));
-    const buttons = [
-      button(isOwn ? 'primary' : '', () => retry(place), isOwn ? 'Try again' : 'Punish it'),
-      button('', () => stepThrough(place), mistake.after === 'L' ? 'See how it loses' : 'See the win'),
-    ];
+    const right = mistake.right.map((action) => html('span', { class: 'chip' }, ...chipContents(action), ' '));
+    const isLoss = mistake.after === 'L';
+    const again = button({ class: isOwn ? 'primary' : '' }, () => retry(place), isOwn ? 'Try again' : 'Punish it');
+    const line = button({}, () => stepThrough(place), isLoss ? 'See how it loses' : 'See the win');
     // Punishing a missed win would be no exercise.
-    if (!isOwn && mistake.after !== 'L') buttons.shift();
-    return element(
+    const buttons = isOwn || isLoss ? [again, line] : [line];
+    return html(
       'li',
-      '',
-      element('p', 'lead', what),
-      element('p', '', why),
-      element('p', 'row', 'Right was ', ...right),
-      element('p', '', better),
-      element('p', 'row', ...buttons),
+      {},
+      html('p', { class: 'lead' }, what),
+      html('p', {}, why),
+      html('p', { class: 'row' }, 'Right was ', ...right),
+      html('p', {}, better),
+      html('p', { class: 'row' }, ...buttons),
     );
   }
   return ({ review }) => {

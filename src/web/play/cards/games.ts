@@ -1,7 +1,7 @@
 import { formatPosition } from '../../../env/notation.ts';
 import { isOver } from '../../../env/position.ts';
 import { currentPosition, summarize } from '../../../play/game.ts';
-import { button, byId, element, onClick, refill, setText } from '../dom.ts';
+import { button, byId, html, onClick, refill, setText } from '../dom.ts';
 import type { Linked } from '../link.ts';
 import { isSame, type Kept } from '../memory.ts';
 import type { CardRenderer, Page } from '../page.ts';
@@ -25,13 +25,9 @@ export function gamesCard(page: Page): CardRenderer {
   }
   function itemOf({ linked, date = '' }: Kept, place: number): HTMLElement {
     const time = Date.parse(date);
-    const when = time ? [Object.assign(element('time', '', WHEN.format(time)), { dateTime: date })] : [];
-    return element(
-      'li',
-      '',
-      button('', () => reopen(listed[place]), summaryOf(linked)),
-      ...when,
-    );
+    const when = time ? html('time', { datetime: date }, WHEN.format(time)) : '';
+    const open = button({}, () => reopen(listed[place]), summaryOf(linked));
+    return html('li', {}, open, when);
   }
   onClick('setup', () => (page.settingUp ? page.show(page.settingUp) : page.setUp(currentPosition(page.playing.game))));
   onClick('take-over', () => page.beginFrom(currentPosition(page.playing.game)));

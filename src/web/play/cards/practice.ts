@@ -6,8 +6,8 @@ import { DEPTHS, GOAL_NAMES, type Puzzle, type PuzzleRequest } from '../../../pl
 import { RULES_OF_THUMB, TOPICS, type Topic } from '../../../play/rules-of-thumb.ts';
 import { GOALS } from '../../../solver/goal.ts';
 import type { Bookmarks, Exercise } from '../bookmarks.ts';
-import { button, byId, element, offer, onClick, setText } from '../dom.ts';
-import { LessonMode } from '../modes/lesson.ts';
+import { button, byId, html, offer, onClick, refill, setText } from '../dom.ts';
+import { lessonMode } from '../modes/lesson.ts';
 import { PuzzleMode } from '../modes/puzzle.ts';
 import { notify } from '../notice.ts';
 import type { CardRenderer, Page } from '../page.ts';
@@ -59,7 +59,7 @@ function examples(page: Page, topic: Topic, first?: Exercise): PuzzleMode {
 export function learn(page: Page): Mode {
   const { guide, lesson } = page.memory.bookmarks;
   if (guide?.topic && isOffered(page, guide.puzzle)) return examples(page, guide.topic, guide);
-  return new LessonMode(page, lesson.step, lesson.chosen);
+  return lessonMode(page, lesson.step, lesson.chosen);
 }
 
 export function puzzlesCard(page: Page): CardRenderer {
@@ -72,9 +72,7 @@ export function puzzlesCard(page: Page): CardRenderer {
   const goals = GOALS.toReversed().map((goal) => new Option(GOAL_NAMES[goal], goal));
   const kind = offer('puzzle-kind', [new Option('A mix', ''), ...goals, own], (value) => restart({ kind: value }));
   const depths = DEPTHS.map((turns) => new Option(`${turns} of your turns`, String(turns)));
-  const depth = offer('puzzle-depth', [new Option('To suit my rating', ''), ...depths], (value) =>
-    restart({ depth: value }),
-  );
+  const depth = offer('puzzle-depth', [new Option('To suit my rating', ''), ...depths], (depth) => restart({ depth }));
   const rules = offer('puzzle-rules', ruleOptions(page.site), (value) => {
     page.changeSettings({ rules: parseRules(value) });
     restart();
@@ -85,32 +83,28 @@ export function puzzlesCard(page: Page): CardRenderer {
     [kind.value, depth.value, rules.value] = [bookmarks.kind, bookmarks.depth, settings.rules];
     const due = dueMistakes(page).length;
     setText(own, `My mistakes (${due})`);
-    setText(
-      byId('rating'),
-      `Puzzle rating ${rating}, from ${puzzlesTried} tried. Own mistakes: ${due} waiting, ${mastered.length} solved.`,
-    );
+    const mistakes = `Own mistakes: ${due} waiting, ${mastered.length} solved.`;
+    setText(byId('rating'), `Puzzle rating ${rating}, from ${puzzlesTried} tried. ${mistakes}`);
   };
 }
 
 export function guideCard(page: Page): CardRenderer {
-  onClick('lesson', () => page.show(new LessonMode(page)));
-  const figures = TOPICS.map((topic) => {
-    const { title, advice } = RULES_OF_THUMB[topic];
-    const play = button('', () => page.show(examples(page, topic)), 'Play a position');
-    play.setAttribute('aria-label', `Play a position: ${title}`);
-    const figure = element('p', 'faint');
-    byId('topics').append(
-      element('li', '', element('h3', '', title), element('p', '', advice), figure, element('p', 'row', play)),
+  onClick('lesson', () => page.show(lessonMode(page)));
+  function itemOf(topic: Topic): HTMLElement {
+    const { title, advice, among } = RULES_OF_THUMB[topic];
+    const { right, chance, positions } = GUIDE_FIGURES[page.memory.settings.rules][topic];
+    const guess = among === 'legal' ? 'any move' : 'any safe move';
+    const figures = html(
+      'p',
+      { class: 'faint' },
+      `Right in ${right}% of ${positions} positions; ${guess}, in ${chance}%.`,
     );
-    return figure;
-  });
+    const show = (): void => page.show(examples(page, topic));
+    const play = button({ 'aria-label': `Play a position: ${title}` }, show, 'Play a position');
+    return html('li', {}, html('h3', {}, title), html('p', {}, advice), figures, html('p', { class: 'row' }, play));
+  }
   return () => {
-    const { rules } = page.memory.settings;
-    TOPICS.forEach((topic, index) => {
-      const { right, chance, positions } = GUIDE_FIGURES[rules][topic];
-      const guess = RULES_OF_THUMB[topic].among === 'legal' ? 'any move' : 'any safe move';
-      setText(figures[index], `Right in ${right}% of ${positions} positions; ${guess}, in ${chance}%.`);
-    });
-    setText(byId('guide-rules'), rules);
+    refill(byId('topics'), TOPICS.map(itemOf));
+    setText(byId('guide-rules'), page.memory.settings.rules);
   };
 }

@@ -14,7 +14,7 @@ import { describeThreats, safePieces, threatsIn } from '../../../play/threats.ts
 import type { Aids } from '../memory.ts';
 import type { Advice, PageView, Tool } from '../view.ts';
 import type { ModeHost } from './host.ts';
-import { LineMode } from './line.ts';
+import { lineMode } from './line.ts';
 
 export function positionKey(position: Position): string {
   return `${position.rules} ${formatPosition(position)}`;
@@ -26,7 +26,7 @@ export function aidTool(page: ModeHost, aid: keyof Aids, label: string): Tool {
 
 export function stepThrough(page: ModeHost, explanation: Explanation, seats: Seats, label = 'Step through'): Tool[] {
   if (explanation.value === 'D') return [];
-  return [{ label, use: () => page.show(new LineMode(page, explanation, seats.names)) }];
+  return [{ label, use: () => page.show(lineMode(page, explanation, seats.names)) }];
 }
 
 export function withAdvice(view: PageView, { sentences, tools = [] }: Advice): PageView {

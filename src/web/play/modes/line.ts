@@ -1,37 +1,21 @@
 import { isOver, NONE } from '../../../env/position.ts';
 import { describeExplanation, type Explanation } from '../../../play/explanation.ts';
-import { type Game, type Seats, sidesIn } from '../../../play/game.ts';
+import { type Seats, sidesIn } from '../../../play/game.ts';
 import { describeSafePieces, describeThreats, safePieces, threatsIn } from '../../../play/threats.ts';
 import { gameStatus, gameTable } from '../status.ts';
 import type { Mode, PageView } from '../view.ts';
 import type { ModeHost } from './host.ts';
 
 /** Steps through an action and the best play after it. The mode that it came from waits underneath. */
-export class LineMode implements Mode {
-  readonly #page: ModeHost;
-  readonly #beneath: Mode;
-  readonly #explanation: Explanation;
-  #game: Game;
+export function lineMode(page: ModeHost, explanation: Explanation, names: Seats['names']): Mode {
+  const beneath = page.mode.beneath ?? page.mode;
+  const { position: start, action, line } = explanation;
+  const game = { start, actions: [action, ...line], shown: 1, names };
+  const reason = describeExplanation(explanation, sidesIn(game, start));
 
-  constructor(page: ModeHost, explanation: Explanation, names: Seats['names']) {
-    this.#page = page;
-    this.#beneath = page.mode instanceof LineMode ? page.mode.#beneath : page.mode;
-    this.#explanation = explanation;
-    this.#game = { start: explanation.position, actions: [explanation.action, ...explanation.line], shown: 1, names };
-  }
-
-  choose(): void {}
-
-  view(): PageView {
-    const { section, review } = this.#beneath.view();
-    const [game, table, status] = [this.#game, gameTable(this.#game), gameStatus(this.#game)];
-    const { shown, actions, start } = game;
-    const step = (to: number): (() => void) | undefined =>
-      to < 0 || to > actions.length
-        ? undefined
-        : () => {
-            this.#game = { ...game, shown: to };
-          };
+  function view(): PageView {
+    const { section, review } = beneath.view();
+    const [{ shown, actions }, table, status] = [game, gameTable(game), gameStatus(game)];
     const isEnd = isOver(table.position);
     // The pieces are counted once the one in hand is placed.
     const counts = !isEnd && table.position.hand === NONE;
@@ -46,16 +30,13 @@ export class LineMode implements Mode {
       safe: counts ? safePieces(table.position) : undefined,
       status: { ...status, headline, detail: isEnd ? status.detail : count },
       tools: [
-        { label: 'Previous', use: step(shown - 1) },
-        { label: 'Next', primary: true, use: step(shown + 1) },
-        { label: 'Close', use: () => this.#page.show(this.#beneath) },
+        { label: 'Previous', use: shown > 0 ? () => game.shown-- : undefined },
+        { label: 'Next', primary: true, use: shown < actions.length ? () => game.shown++ : undefined },
+        { label: 'Close', use: () => page.show(beneath) },
       ],
-      advice: {
-        sentences: [
-          describeExplanation(this.#explanation, sidesIn(game, start)),
-          ...(isEnd ? [] : [describeThreats(table.position)]),
-        ],
-      },
+      advice: { sentences: isEnd ? [reason] : [reason, describeThreats(table.position)] },
     };
   }
+
+  return { beneath, view };
 }
