@@ -100,7 +100,7 @@ export class GameMode implements Mode {
   #set(game: Game): void {
     const { memory } = this.#page;
     if (memory.isCurrent(this.#game)) memory.setCurrent(game);
-    // Looking through a game that another tab has played on does not bring back its earlier stage.
+    // Looking through a game that another tab has played on does not put the shorter game back in the list.
     if (game.actions !== this.#game.actions || memory.holds(game)) memory.keep(game);
     if (this.#retry) markRetry(this.#page, game, this.#retry);
     this.#game = game;
