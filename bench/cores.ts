@@ -6,8 +6,9 @@ import { clock, TASK_TIMINGS, type TaskTiming } from '../src/node/busy.ts';
 import { withPool } from '../src/node/pool.ts';
 import { updateRunReport } from '../src/report/write-report.ts';
 import type { TrainEvent } from '../src/train/events.ts';
+import { planRun } from '../src/train/run-config.ts';
 import { localDispatcher } from '../src/train/self-play-jobs.ts';
-import { trainThrough } from '../src/train/train.ts';
+import { runTraining } from '../src/train/train.ts';
 import { inScratch, row } from './measure.ts';
 
 const [FEW, MANY] = [2, 12];
@@ -35,8 +36,8 @@ async function record(): Promise<Stage[]> {
       if (event.type === 'progress' && event.stage !== stages.at(-1)?.name) begin(event.stage);
       if (event.type === 'iteration') updateRunReport(join(out, 'logs', 'default'), console.error);
     }
-    return withPool(FEW, (pool) =>
-      trainThrough(localDispatcher(pool, MANY), 'default', { out, workers: FEW, onEvent }),
+    return withPool(FEW, async (pool) =>
+      runTraining(await planRun('default', [], { out }), { workers: FEW, onEvent }, localDispatcher(pool, MANY)),
     );
   });
   TASK_TIMINGS.unsubscribe(keep);

@@ -10,8 +10,9 @@ import { packagePath } from '../src/node/package.ts';
 import { defaultWorkers } from '../src/node/pool.ts';
 import { QueueDispatcher } from '../src/queue/dispatcher.ts';
 import type { Metrics } from '../src/store/run-log.ts';
+import { planRun } from '../src/train/run-config.ts';
 import type { Dispatcher } from '../src/train/self-play-jobs.ts';
-import { trainThrough } from '../src/train/train.ts';
+import { runTraining } from '../src/train/train.ts';
 import { RedisServer } from '../test/support/redis.ts';
 
 /** The first warms up the threads and is not timed. */
@@ -28,7 +29,7 @@ interface Measured {
 async function measure(config: Config, remote?: Dispatcher): Promise<Measured> {
   const out = mkdtempSync(join(tmpdir(), 'quarto-zero-bench-'));
   try {
-    const { history, checkpoints } = await trainThrough(remote, config, { out });
+    const { history, checkpoints } = await runTraining(await planRun(config, [], { out }), {}, remote);
     const timed: Metrics[] = history.slice(1);
     return {
       total: (history[ITERATIONS - 1].seconds - history[0].seconds) / timed.length,

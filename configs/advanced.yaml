@@ -6,5 +6,3 @@ selfPlay:
   maxOpening: 14
 training:
   scheduleIterations: 150
-methods:
-  puct: pair/advanced.yaml

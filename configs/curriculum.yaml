@@ -2,6 +2,3 @@
 backend: wasm
 curriculum:
   stageIterations: 2
-# Its sizes suit the default network. For a network of another method, these stand in.
-methods:
-  puct: pair/curriculum.yaml

@@ -2,6 +2,7 @@
 backend: wasm
 iterations: 400
 network:
+  type: turns
   width: 128
   depth: 2
 search:
@@ -23,7 +24,3 @@ training:
 arena:
   games: 200
   searchPositions: 600
-# Its sizes suit the default network. For a network of another method, these stand in.
-methods:
-  puct: pair/overnight.yaml
-  questions: zero-strong

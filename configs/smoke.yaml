@@ -1,19 +1,18 @@
-# The whole pipeline in a few seconds, to check that it works.
+# The whole pipeline in a few seconds, with any network, to check that it works.
 backend: wasm
 iterations: 3
+search:
+  simulations: 25
 selfPlay:
-  games: 150
-  gamesPerJob: 25
+  games: 64
+  gamesPerJob: 32
 replay:
   capacity: 50000
 training:
-  batchSize: 512
+  reuse: 2
+  batchSize: 128
   scheduleIterations: 3
 arena:
-  games: 4
-  simulations: 50
-  searchPositions: 30
-# Its sizes suit the default network. For a network of another method, these stand in.
-methods:
-  puct: pair/smoke.yaml
-  questions: questions/smoke.yaml
+  games: 2
+  simulations: 10
+  searchPositions: 12

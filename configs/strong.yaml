@@ -3,6 +3,7 @@ backend: wasm
 seed: 1
 iterations: 176
 network:
+  type: turns
   depth: 2
 search:
   simulations: 60
@@ -23,7 +24,3 @@ training:
 arena:
   games: 4
   searchPositions: 90
-# Its sizes suit the default network. For a network of another method, these stand in.
-methods:
-  puct: pair/strong.yaml
-  questions: zero-strong

@@ -1,4 +1,4 @@
-# Learns from the raw planes, with a policy and value network that TF.js runs. Its other keys are its method's defaults.
+# Learns from the raw planes, with a policy and value network. Its other keys are in methods/questions.yaml.
 backend: wasm
 network:
   type: relational

@@ -35,7 +35,7 @@ export { type LibraryPlayer, loadPlayer, type SearchOptions, searchPlayer } from
 export type { PlayerOptions } from './eval/players/player-spec.ts';
 export { solve } from './eval/solving.ts';
 export type { Interval } from './eval/statistics.ts';
-export { train } from './library.ts';
+export { trainWithReport as train } from './library.ts';
 export type { SearchEdge, SearchNode } from './mcts/own-rules.ts';
 export type { Prediction } from './mcts/prediction.ts';
 export type { Model, ModelInfo } from './model/model.ts';

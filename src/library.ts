@@ -7,7 +7,7 @@ import type { TrainOptions, TrainResult } from './train/train.ts';
  * Trains from a config file, a shipped config's name or a config object, and keeps logs/NAME/report.html current.
  * Called again, it resumes. TF.js is loaded only now, so that a program that just plays or solves starts quickly.
  */
-export async function train(config?: string | ConfigInput, options: TrainOptions = {}): Promise<TrainResult> {
+export async function trainWithReport(config?: string | ConfigInput, options: TrainOptions = {}): Promise<TrainResult> {
   const [training, { updateRunReport }] = await Promise.all([
     import('./train/train.ts'),
     import('./report/write-report.ts'),

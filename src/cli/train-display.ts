@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { counted, formatDuration } from '../base/format.ts';
-import type { MethodChoice } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { PHASES } from '../env/suite.ts';
 import type { Verdict } from '../report/data.ts';
@@ -20,15 +19,6 @@ const RECENT_ITERATIONS = 5;
 
 function formatMistakes(row: Partial<Metrics>): string {
   return `net:0 mistakes ${PHASES.map((phase) => row[`policy_${phase}`]?.toFixed(0)).join('/')}%`;
-}
-
-function describeMethod({ name, about, standIns, defaults }: MethodChoice): string[] {
-  const set = Object.entries(defaults).map(([path, value]) => `${path}=${value}`);
-  return [
-    `Method ${name}: ${about}`,
-    ...standIns.map(({ file, standIn }) => `  For this method, ${file} hands over to ${standIn}`),
-    ...(set.length > 0 ? [`  Its defaults: ${set.join(', ')}`] : []),
-  ];
 }
 
 /** Shows a run's events on standard error, and keeps its report current. */
@@ -85,7 +75,7 @@ export class TrainDisplay {
     log(
       `Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}; it ${summary}`,
     );
-    for (const line of describeMethod(method)) log(line);
+    log(`Method ${method.name}: ${method.about}`);
     log(`Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`);
     this.#writeReport();
     log(`Report: ${join(folders.logs, 'report.html')}`);

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { pathsIn } from './keys.ts';
 import { CONFIG_SCHEMA, type Config, namesFile, valueAt } from './schema.ts';
 
-/** These do not touch the weights, so a resume may change them. */
+/** The keys and sections that a resume may change. */
 const FREE_ON_RESUME = ['iterations', 'minutes', 'backend', 'arena', 'checkpoints', 'selfPlay.saveRecords'];
 
 export function isFreeOnResume(path: string): boolean {

@@ -1,60 +1,81 @@
-// Keys as paths such as "training.learningRate", in data that has not been checked yet.
-import { closest } from 'fastest-levenshtein';
+// Config keys as paths, such as "training.learningRate", and the settings that give them values.
+
+import { resolve } from 'node:path';
+import { isScalar, parseDocument } from 'yaml';
+import { z } from 'zod';
 import { InputError, quote } from '../base/errors.ts';
-import { CONFIG_KEYS, CONFIG_SCHEMA, valueAt } from './schema.ts';
+import { MAX_ITERATIONS } from '../base/limits.ts';
+import { CONFIG_KEYS, CONFIG_SCHEMA, namesFile, valueAt } from './schema.ts';
 import type { YamlFile } from './yaml.ts';
 
-export const KEY_PATHS = CONFIG_KEYS.map(({ path }) => path);
-const SECTIONS = Object.keys(CONFIG_SCHEMA.shape).filter((name) => !KEY_PATHS.includes(name));
-
-export const PARAMS = 'network.params';
-
-/** One of the keys that a user's module defines. */
-export function isParam(path: string): boolean {
-  return /^network\.params\.[^.]+$/.test(path);
+/** A value for one key, not yet checked. In a list of settings, a later one wins over an earlier one. */
+export interface Setting {
+  readonly path: string;
+  readonly value: unknown;
+  /** For messages, such as "--set" or "my-run.yaml:7". */
+  readonly origin: string;
 }
 
-export function unknownKey(path: string): string {
-  // A right name in the wrong section is as likely as a wrong letter.
-  const misplaced = KEY_PATHS.find(
-    (known) => known.split('.').at(-1)?.toLowerCase() === path.split('.').at(-1)?.toLowerCase(),
-  );
-  const nearest = closest(path.slice(0, 100), [...KEY_PATHS, ...SECTIONS, 'extends', 'methods']);
-  const sameSection = nearest.split('.')[0] === path.split('.')[0] && Math.abs(nearest.length - path.length) <= 1;
-  return `unknown key ${quote(path)}. Did you mean "${sameSection ? nearest : (misplaced ?? nearest)}"?`;
+/** The section whose keys a user's module defines. */
+const PARAMS = 'network.params';
+export const KEY_PATHS = CONFIG_KEYS.map(({ path }) => path).filter((path) => path !== PARAMS);
+export const SECTIONS = [...Object.keys(CONFIG_SCHEMA.shape).filter((name) => !KEY_PATHS.includes(name)), PARAMS];
+
+export function isParam(path: string): boolean {
+  return /^network\.params\.[^.]+$/.test(path);
 }
 
 export function isSection(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function assign(data: Record<string, unknown>, path: string, value: unknown): void {
-  const [first, ...rest] = path.split('.');
-  if (rest.length === 0) data[first] = value;
-  else if (data[first] === undefined || isSection(data[first])) {
-    const section = { ...data[first] };
-    assign(section, rest.join('.'), value);
-    data[first] = section;
-  }
+export function schemaOf(path: string): z.ZodType | undefined {
+  return isParam(path) ? z.json() : CONFIG_KEYS.find((key) => key.path === path && path !== PARAMS)?.schema;
 }
 
-/** Moves the keys that are written with a dot, as the docs write them, into their sections. */
-export function nestDottedKeys(data: Record<string, unknown>, placeOf: YamlFile['placeOf']): void {
-  // A section whose keys are all commented out reads as null.
-  for (const name of SECTIONS) data[name] ??= undefined;
-  for (const path of Object.keys(data).filter(
-    (each) => isParam(each) || (each.includes('.') && KEY_PATHS.includes(each)),
-  )) {
-    if (valueAt(data, path) !== undefined) throw new InputError(`${placeOf([path])}: "${path}" is set twice`);
-    assign(data, path, data[path]);
-    delete data[path];
-  }
-}
-
-/** The keys of some configs, with each of a module's params apart. */
+/** Every key's path, with those of the params that these configs have. */
 export function pathsIn(...configs: readonly unknown[]): string[] {
-  const names = configs.flatMap((config) =>
-    isSection(valueAt(config, PARAMS)) ? Object.keys(valueAt(config, PARAMS) as object) : [],
+  const params = configs.flatMap((config) => Object.keys(valueAt(config, PARAMS) ?? {}));
+  return CONFIG_KEYS.flatMap(({ path }) =>
+    path === PARAMS ? [...new Set(params)].map((name) => `${PARAMS}.${name}`) : path,
   );
-  return KEY_PATHS.flatMap((path) => (path === PARAMS ? [...new Set(names)].map((name) => `${PARAMS}.${name}`) : path));
+}
+
+/** Makes a file's path absolute, and ignores the case of a name that is one of a fixed list. */
+export function normalized(setting: Setting, folder: string): Setting {
+  const { path, value } = setting;
+  if (namesFile(path, value)) return { ...setting, value: resolve(folder, value) };
+  const schema = schemaOf(path);
+  const isName = path === 'network.type' || (schema instanceof z.ZodDefault && schema.unwrap() instanceof z.ZodEnum);
+  return isName && typeof value === 'string' ? { ...setting, value: value.trim().toLowerCase() } : setting;
+}
+
+/** The settings in data whose keys are nested in sections or written with dots. Paths in it start at `folder`. */
+export function settingsIn(data: object, placeOf: YamlFile['placeOf'], folder = '.', at: string[] = []): Setting[] {
+  return Object.entries(data).flatMap(([key, value]) => {
+    const keys = [...at, key];
+    const path = keys.join('.');
+    // A section whose keys are all commented out reads as null.
+    if (SECTIONS.includes(path) && (value === null || isSection(value)))
+      return settingsIn(value ?? {}, placeOf, folder, keys);
+    return value === undefined ? [] : [normalized({ path, value, origin: placeOf(keys) }, folder)];
+  });
+}
+
+/** Reads the "key.path=value" of --set. */
+export function parseOverride(assignment: string): Setting {
+  const [, path, written] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(assignment) ?? [];
+  if (path === undefined) throw new InputError(`--set needs key.path=value, not ${quote(assignment)}`);
+  const document = parseDocument(written);
+  const isText = typeof valueAt(CONFIG_SCHEMA.parse({}), path) === 'string';
+  // A module's params may be lists too.
+  const isYaml = document.errors.length === 0 && (path.startsWith(PARAMS) || (!isText && isScalar(document.contents)));
+  return { path, value: isYaml ? document.toJS() : written.trim(), origin: '--set' };
+}
+
+/** On the command line and in a sweep, either limit replaces the config's whole stopping point. */
+export function stoppingPoint({ iterations, minutes }: { iterations?: unknown; minutes?: unknown }): object {
+  return (iterations ?? minutes) === undefined
+    ? {}
+    : { iterations: iterations ?? MAX_ITERATIONS, minutes: minutes ?? 0 };
 }

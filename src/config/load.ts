@@ -1,126 +1,48 @@
-import { resolve } from 'node:path';
-import { isScalar, parseDocument } from 'yaml';
-import { InputError, quote } from '../base/errors.ts';
-import { RULE_SETS, type Rules } from '../env/rules.ts';
+// A config gives every key of `schema.ts` a value. Files and flags are first read into lists of settings, once. When
+// the network is known, `resolveConfig` lays those over the defaults of the network's method, and checks the result.
+
+import { InputError } from '../base/errors.ts';
 import type { MethodName } from '../mcts/evaluator.ts';
 import { METHODS } from '../methods/index.ts';
 import { definitionOf } from '../model/network.ts';
-import { DEFAULT_NETWORK } from '../model/networks/index.ts';
-import { OWN_TYPE, storedType } from '../model/networks/own.ts';
-import type { NetworkSettings } from '../model/settings.ts';
-import { checkConfig } from './check.ts';
-import type { StandIn, WrittenConfig } from './files.ts';
-import { configReader } from './files.ts';
-import { assign, isParam, isSection, KEY_PATHS, PARAMS, unknownKey } from './keys.ts';
-import { CONFIG_SCHEMA, type Config, type ConfigInput, namesFile, valueAt } from './schema.ts';
+import { conflictOf, requireValid } from './check.ts';
+import { methodDefaults, readConfig } from './files.ts';
+import type { Setting } from './keys.ts';
+import { CONFIG_SCHEMA, type Config, type ConfigInput } from './schema.ts';
 
-/** In the first release, a config that named no network meant this one. Its runs resume with it. */
-const FORMER_DEFAULT = 'pair';
-const CHOICE_KEYS = [
-  'rules',
-  'backend',
-  'network.type',
-  'search.method',
-  'search.backup',
-  'targets.policy',
-  'training.optimizer',
-];
-
-/** A value for one key that wins over the config's, and where it came from, such as "--set". */
-export interface Override {
-  readonly path: string;
-  readonly value: unknown;
-  readonly origin: string;
-}
-
-/** Reads "key.path=value". */
-export function parseOverride(assignment: string): Override {
-  const [, path, written] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(assignment) ?? [];
-  if (path === undefined) throw new InputError(`--set needs key.path=value, not ${quote(assignment)}`);
-  const isText = typeof valueAt(CONFIG_SCHEMA.parse({}), path) === 'string';
-  const document = parseDocument(written);
-  const { contents } = document;
-  // A module's params may be lists too.
-  if (path.startsWith(PARAMS) && document.errors.length === 0) return { path, value: document.toJS(), origin: '--set' };
-  return { path, value: !isText && isScalar(contents) ? contents.value : written.trim(), origin: '--set' };
-}
-
-/** Which method a config's network has, and what that changed. */
-export interface MethodChoice {
-  readonly name: MethodName;
-  readonly about: string;
-  readonly standIns: readonly StandIn[];
-  /** By key: the method's own defaults that the config left open. */
-  readonly defaults: Readonly<Record<string, unknown>>;
-}
-
-function withOverrides(written: WrittenConfig, overrides: readonly Override[]): WrittenConfig {
-  if (!isSection(written.data)) return written;
-  const data = { ...written.data };
-  for (const { path, value, origin } of overrides) {
-    if (!KEY_PATHS.includes(path) && !isParam(path)) throw new InputError(`${origin}: ${unknownKey(path)}`);
-    assign(data, path, value);
+/** Each key has the value of its last setting, or else the schema's default. Each is checked on its own. */
+export function valuesOf(settings: readonly Setting[]): Config {
+  const winners = [...new Map(settings.map((setting) => [setting.path, setting])).values()];
+  requireValid(winners);
+  const data: Record<string, unknown> = {};
+  for (const { path, value } of winners) {
+    const keys = path.split('.');
+    let section = data;
+    for (const key of keys.slice(0, -1)) {
+      section[key] ??= {};
+      section = section[key] as Record<string, unknown>;
+    }
+    section[keys[keys.length - 1]] = value;
   }
-  for (const path of CHOICE_KEYS) {
-    const value = valueAt(data, path);
-    if (namesFile(path, value)) assign(data, path, resolve(value));
-    else if (typeof value === 'string') assign(data, path, value.trim().toLowerCase());
-  }
-  const placeOf = (keys: readonly string[]): string =>
-    overrides.findLast(({ path }) => path === keys.join('.'))?.origin ?? written.placeOf(keys);
-  return { ...written, data, placeOf };
+  return CONFIG_SCHEMA.parse(data);
 }
 
-/** Sets the keys that are still open, and gives those. */
-function fillIn(data: unknown, values: Readonly<Record<string, unknown>>): Record<string, unknown> {
-  const open = Object.entries(values).filter(([path]) => valueAt(data, path) === undefined);
-  if (isSection(data)) for (const [path, value] of open) assign(data, path, value);
-  return Object.fromEntries(open);
+/** The config for a network of this method. */
+export function resolveConfig(settings: readonly Setting[], method: MethodName): Config {
+  const all = [...methodDefaults(method), ...settings];
+  const config = valuesOf(all);
+  const conflict = conflictOf(config, METHODS[method]);
+  if (!conflict) return config;
+  const blamed = all.findLast(({ path }) => conflict.includes(`"${path}"`));
+  throw new InputError(`${blamed?.origin}: ${conflict}`);
 }
 
-export interface LoadedConfig {
-  readonly name: string;
-  readonly config: Config;
-  readonly method: MethodChoice;
-  /** Only running a module tells the method of its network. Until then, its config is that of a policy and a value. */
-  forMethod(method: MethodName): LoadedConfig;
-}
-
-/**
- * Checks a config from a file, a shipped name or an object, and fills in its defaults. Each key takes the first of:
- * an override, the config, those that it extends, the starting model's shape, the method's default, the schema's.
- *
- * `earlierNetwork` gives, for the config's name, the network of the work that it goes on with, and `startingNetwork`
- * that of the model that it starts from.
- */
+/** The config of a new run with a built-in network. `train/run-config.ts` also knows modules, --from and resumes. */
 export function loadConfig(
   source: string | ConfigInput,
-  overrides: readonly Override[] = [],
-  earlierNetwork: (name: string) => unknown = () => undefined,
-  startingNetwork: (name: string, rules: Rules) => NetworkSettings | undefined = () => undefined,
-): LoadedConfig {
-  const readFor = configReader(source);
-  const { name, data: asked } = withOverrides(readFor(), overrides);
-  const start = startingNetwork(name, RULE_SETS.find((rules) => rules === valueAt(asked, 'rules')) ?? 'standard');
-  const former = earlierNetwork(name) === FORMER_DEFAULT ? FORMER_DEFAULT : DEFAULT_NETWORK;
-  const type = valueAt(asked, 'network.type') ?? start?.type ?? former;
-  const shape =
-    start?.type === type && !start.layers ? { 'network.width': start.width, 'network.depth': start.depth } : {};
-
-  function forMethod(method: MethodName, isSure = true): LoadedConfig {
-    const written = withOverrides(readFor(method), overrides);
-    fillIn(written.data, { 'network.type': type, ...shape });
-    const { about, defaults: own, searches } = METHODS[method];
-    const defaults = fillIn(written.data, own);
-    const config = checkConfig(written);
-    const search = config.search.method;
-    if (isSure && search !== 'auto' && !searches.includes(search)) {
-      const place = written.placeOf(['search', 'method']);
-      throw new InputError(
-        `${place}: the self-play of this network cannot search by "${search}", only by "${searches[0]}"`,
-      );
-    }
-    return { name, config, method: { name: method, about, standIns: written.standIns, defaults }, forMethod };
-  }
-  return forMethod(definitionOf({ type: String(type) }).method, storedType(String(type)) !== OWN_TYPE);
+  flags: readonly Setting[] = [],
+): { name: string; config: Config } {
+  const { name, shipped, own } = readConfig(source, flags);
+  const settings = [...shipped, ...own];
+  return { name, config: resolveConfig(settings, definitionOf(valuesOf(settings).network).method) };
 }

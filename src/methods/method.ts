@@ -1,4 +1,4 @@
-// What it takes to be a way of searching and learning.
+// What every method provides.
 
 import type { Random } from '../base/random.ts';
 import type { WinCondition } from '../env/rules.ts';
@@ -9,6 +9,7 @@ import type { QuestionSettings } from '../mcts/questions/search.ts';
 import type { PolicyTarget } from '../mcts/results.ts';
 import type { SearchRules, Tree } from '../mcts/tree.ts';
 import type { LossWeights, Targets } from '../model/loss.ts';
+import type { NetworkSettings } from '../model/settings.ts';
 
 /** The keys under `search` in a config. */
 export interface SearchSettings extends PuctSettings, QuestionSettings {
@@ -18,7 +19,7 @@ export interface SearchSettings extends PuctSettings, QuestionSettings {
 
 export type SearchName = 'puct' | 'questions';
 
-/** Those under `targets`. */
+/** The keys under `targets` in a config. */
 export interface TargetSettings {
   readonly policy: PolicyTarget;
   readonly outcomeShare: number;
@@ -28,33 +29,38 @@ export interface TargetSettings {
 /** A self-play game that has ended. */
 export interface GameTree {
   readonly tree: Tree;
-  /** Its nodes, from its first to its last. */
+  /** The nodes of the positions that were played, in order. */
   readonly played: readonly number[];
   readonly random: Random;
+}
+
+/** The part of a config that decides which other keys a method reads. */
+export interface MethodSettings {
+  readonly network: NetworkSettings;
+  readonly search: SearchSettings;
+  readonly training: { readonly optimizer: string };
 }
 
 export interface Method {
   /** For the first lines of a run. */
   readonly about: string;
-  /** By config key, where they are not the schema's. */
-  readonly defaults: Readonly<Record<string, number | boolean | string>>;
-  /** Those that its self-play can use; the first is its own. */
+  /** The searches that its self-play can use. The first is the default. */
   readonly searches: readonly SearchName[];
-  /** The config keys that it does not read, beside those of another search. */
-  readonly idleKeys: readonly string[];
   /** Whether self-play meets positions again often enough to keep their evaluations. */
   readonly caches: boolean;
+  /** The config keys that change nothing under these settings. */
+  unusedKeys(settings: MethodSettings): string[];
   rules(settings: SearchSettings): SearchRules;
   /** The policy and the value of a packed state, without search, as an evaluation. */
-  opinion(condition: WinCondition, state: Int32Array): Coroutine<Float32Array>;
+  predict(condition: WinCondition, state: Int32Array): Coroutine<Float32Array>;
   samplesOf(game: GameTree, settings: TargetSettings): Int32Array;
-  /** Its loss. A head that is left out is not trained. */
+  /** The targets and weights of the loss. A head that is left out is not trained. */
   targetsOf(samples: Int32Array, weights: LossWeights): Targets;
   /** Measures a policy that `targetsOf` leaves out. */
   policyLoss?(condition: WinCondition, samples: Int32Array): Coroutine<number>;
 }
 
-/** For a method whose rows begin with an evaluation. */
-export function* ownOpinion(_condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
+/** `predict` for a network that gives a policy and a value directly. */
+export function* networkPrediction(_condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
   return (yield state).slice(0, EVALUATION_SIZE);
 }

@@ -13,5 +13,6 @@ export const SEARCH_KEYS = {
   backup: oneOf(['best', 'mean'], "A node's value follows its best children, or their mean by visits"),
 };
 
-/** Those that only PUCT reads. */
+/** The keys under `search` that only PUCT reads. */
 export const PUCT_KEYS: readonly string[] = ['exploration', 'pruneUnsafe', 'proofs', 'backup'];
+export const PUCT_PATHS = PUCT_KEYS.map((key) => `search.${key}`);

@@ -27,7 +27,7 @@ const PLAY_SETTINGS: SearchSettings = {
 };
 
 function evaluationOf(method: MethodName, position: Position): Coroutine<Float32Array> {
-  return METHODS[method].opinion(fullGame(position.rules), pack(position));
+  return METHODS[method].predict(fullGame(position.rules), pack(position));
 }
 
 function favouriteOf(logits: Float32Array, position: Position): number {
@@ -47,7 +47,7 @@ interface Search {
 /** Runs a search that wants a policy and a value on an evaluator of another method, whose rows are converted. */
 function* withEvaluations<Result>(work: Coroutine<Result>, method: MethodName, rules: Rules): Coroutine<Result> {
   let step = work.next();
-  while (!step.done) step = work.next(yield* METHODS[method].opinion(fullGame(rules), step.value));
+  while (!step.done) step = work.next(yield* METHODS[method].predict(fullGame(rules), step.value));
   return step.value;
 }
 

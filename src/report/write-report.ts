@@ -3,7 +3,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors.ts';
-import { defaultOf } from '../config/defaults.ts';
+import { methodDefaults } from '../config/files.ts';
+import { KEY_PATHS } from '../config/keys.ts';
+import { valuesOf } from '../config/load.ts';
 import { valueAt } from '../config/schema.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
 import { shippedSuite } from '../eval/accuracy/accuracy.ts';
@@ -44,8 +46,8 @@ function methodOf({ method, config }: RunLog): MethodName {
 }
 
 function defaultsOf(method: MethodName): Record<string, string> {
-  const paths = Object.values(METHODS).flatMap(({ defaults }) => Object.keys(defaults));
-  return Object.fromEntries(paths.map((path) => [path, String(defaultOf(method, path))]));
+  const defaults = valuesOf(methodDefaults(method));
+  return Object.fromEntries(KEY_PATHS.map((path) => [path, String(valueAt(defaults, path))]));
 }
 
 function baselinesFor(runs: readonly RunLog[]): Baseline[] {

@@ -1,32 +1,24 @@
 // Expands a sweep file into its variants and their trials, with every config checked.
-import { statSync } from 'node:fs';
-import { basename, dirname, extname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { InputError, located, locatedAsync, quote } from '../base/errors.ts';
-import { MAX_ITERATIONS } from '../base/limits.ts';
-import { shippedConfigs } from '../config/files.ts';
-import type { Reader } from '../config/idle-keys.ts';
-import { PARAMS } from '../config/keys.ts';
-import { loadConfig, type Override } from '../config/load.ts';
-import { CONFIG_KEYS, type Config, namesFile } from '../config/schema.ts';
+import { requireValid } from '../config/check.ts';
+import { readNamedConfig, type WrittenConfig } from '../config/files.ts';
+import { normalized, pathsIn, type Setting, settingsIn, stoppingPoint } from '../config/keys.ts';
+import { type Config, valueAt } from '../config/schema.ts';
+import { type ConfiguredNetwork, unusedKeys } from '../config/unused-keys.ts';
 import { resolvePlayer } from '../eval/players/player-spec.ts';
-import { definitionOf } from '../model/network.ts';
-import { isModulePath } from '../model/networks/own.ts';
-import type { NetworkSettings } from '../model/settings.ts';
-import { readText } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 import { demonstrationsOf } from '../train/demonstrations.ts';
-import { inherit, keptParts, placeOfStart, type StartChoice, startingModel } from '../train/start.ts';
+import { runFolders } from '../train/run.ts';
+import { resolveRun, runsCode, storedSettings } from '../train/run-config.ts';
+import { keptParts, loadStart, placeOfStart, type StartChoice } from '../train/start.ts';
 import { readSweepFile, type SweepFile } from './file.ts';
 import { extremesOf, gridPoints, type Point, randomPoints, requireFewTrials } from './space.ts';
-import { type Readers, readers, requireTrueDifferences } from './true-differences.ts';
 
 const MAX_RUN_STEM = 120;
 
-export interface Variant extends StartChoice {
+export interface Variant extends ConfiguredNetwork, StartChoice {
   readonly name: string;
-  readonly config: Config;
-  /** Unknown for a module that fails. Its trials say why. */
-  readonly reader?: Reader;
 }
 
 /** One training run: a variant with one seed. */
@@ -42,35 +34,23 @@ export interface Plan {
   readonly trials: readonly Trial[];
 }
 
-interface Setup extends StartChoice {
+/** An entry under `variants`, before the grid and the random search multiply it. */
+interface VariantEntry extends StartChoice {
   readonly name?: string;
-  readonly base: string;
-  readonly set: readonly Override[];
+  readonly base: WrittenConfig;
+  readonly set: readonly Setting[];
 }
 
-/** The config keys in a part of the file, written with dots or as nested sections. */
-function overridesIn(sweep: SweepFile, part: object | null | undefined, at: string[], section = ''): Override[] {
-  return Object.entries(part ?? {}).flatMap(([key, value]) => {
-    const path = section + key;
-    const origin = sweep.placeOf([...at, key]);
-    if (path === 'seed') throw new InputError(`${origin}: a sweep takes its seeds from "seeds"`);
-    const isSection = path === PARAMS || CONFIG_KEYS.some((known) => known.path.startsWith(`${path}.`));
-    if (isSection && typeof value === 'object' && !Array.isArray(value)) {
-      return overridesIn(sweep, value, [...at, key], `${path}.`);
-    }
-    return [{ path, value, origin }];
-  });
+/** The config keys in the part of the file that is `at` these keys. */
+function settingsAt(sweep: SweepFile, part: object | null | undefined, at: string[]): Setting[] {
+  const settings = settingsIn(part ?? {}, (keys) => sweep.placeOf([...at, ...keys]), dirname(sweep.file));
+  const seed = settings.find(({ path }) => path === 'seed');
+  if (seed) throw new InputError(`${seed.origin}: a sweep takes its seeds from "seeds"`);
+  return settings;
 }
 
-function findBase(sweep: SweepFile, base: string | undefined, at: string[]): string | undefined {
-  if (base === undefined) return undefined;
-  const file = resolve(dirname(sweep.file), base);
-  if (statSync(file, { throwIfNoEntry: false })?.isFile()) return file;
-  const names = shippedConfigs();
-  if (names.includes(base.toLowerCase())) return base;
-  throw new InputError(
-    `${sweep.placeOf(at)}: no config ${quote(base)}: it is neither a file beside the sweep nor one of ${names.join(', ')}`,
-  );
+function readBase(sweep: SweepFile, base: string, at: string[]): WrittenConfig {
+  return located(sweep.placeOf(at), () => readNamedConfig(base, dirname(sweep.file)));
 }
 
 /** A variant with a `from` of its own keeps only what it says itself. */
@@ -80,41 +60,32 @@ function startOf(sweep: SweepFile, variant?: StartChoice | null): StartChoice {
   return { from: from === undefined ? undefined : placeOfStart(from, dirname(sweep.file)), keep };
 }
 
-function setupsOf(sweep: SweepFile): Setup[] {
-  const { iterations, minutes, placeOf } = sweep;
-  // As on the command line, either limit replaces the config's whole stopping point.
-  const stop =
-    (iterations ?? minutes) === undefined ? {} : { iterations: iterations ?? MAX_ITERATIONS, minutes: minutes ?? 0 };
-  const base = findBase(sweep, sweep.base, ['base']) ?? 'default';
-  const set = [...overridesIn(sweep, stop, []), ...overridesIn(sweep, sweep.set, ['set'])];
+function entriesOf(sweep: SweepFile): VariantEntry[] {
+  const base = readBase(sweep, sweep.base ?? 'default', ['base']);
+  const set = [...settingsAt(sweep, stoppingPoint(sweep), []), ...settingsAt(sweep, sweep.set, ['set'])];
   const named = Object.entries(sweep.variants ?? {}).map(([name, variant]) => {
-    if (!/^[^\p{Cc}]+$/u.test(name)) throw new InputError(`${placeOf(['variants', name])}: name it in one line`);
+    if (!/^[^\p{Cc}]+$/u.test(name)) throw new InputError(`${sweep.placeOf(['variants', name])}: name it in one line`);
     return {
       name,
       ...startOf(sweep, variant),
-      base: findBase(sweep, variant?.base, ['variants', name, 'base']) ?? base,
-      set: [...set, ...overridesIn(sweep, variant?.set, ['variants', name, 'set'])],
+      base: variant?.base === undefined ? base : readBase(sweep, variant.base, ['variants', name, 'base']),
+      set: [...set, ...settingsAt(sweep, variant?.set, ['variants', name, 'set'])],
     };
   });
   return named.length > 0 ? named : [{ base, set, ...startOf(sweep) }];
 }
 
 function pointsOf(sweep: SweepFile): Point[] {
-  const grid = overridesIn(sweep, sweep.grid, ['grid']);
-  const random = overridesIn(sweep, sweep.random?.keys, ['random', 'keys']);
+  const grid = settingsAt(sweep, sweep.grid, ['grid']);
+  const random = settingsAt(sweep, sweep.random?.keys, ['random', 'keys']);
   const repeated = firstRepeat([...grid, ...random], ({ path }) => path);
   if (repeated) throw new InputError(`${repeated.origin}: ${quote(repeated.path)} is searched twice`);
   // A bad value is refused even if this seed happens not to draw it.
-  for (const extreme of random.flatMap(extremesOf)) requireAllowed(extreme);
+  requireValid(random.flatMap(extremesOf).map((setting) => normalized(setting, dirname(sweep.file))));
   const drawn = randomPoints(random, sweep.random?.count ?? 1, sweep.random?.seed ?? 0);
   const crossed = gridPoints(grid);
   requireFewTrials(sweep.file, crossed.length * drawn.length);
   return crossed.flatMap((point) => drawn.map((more) => [...point, ...more]));
-}
-
-function requireAllowed(override: Override): void {
-  const key = CONFIG_KEYS.find(({ path }) => path === override.path);
-  if (!key?.schema.safeParse(override.value).success) loadConfig({}, [override]);
 }
 
 function firstRepeat<T>(items: readonly T[], keyOf: (item: T) => unknown): T | undefined {
@@ -128,87 +99,83 @@ export function formatValue(value: unknown): string {
 }
 
 async function variantOf(
-  { file }: SweepFile,
-  setup: Setup,
+  file: string,
+  entry: VariantEntry,
   point: Point,
-  earlierNetwork: (variant: string) => unknown,
-  readerOf: Readers,
+  out: string,
+  seeds: number[],
 ): Promise<Variant> {
-  const parts = [setup.name ?? [], point.map(({ path, value }) => `${path}=${formatValue(value)}`)].flat();
-  const name = parts.join(',') || basename(setup.base, extname(setup.base));
-  const overrides = [...setup.set, ...point].map((override) => {
-    const { path, value } = override;
-    return namesFile(path, value) ? { ...override, value: resolve(dirname(file), value) } : override;
-  });
+  const { base, set, from, keep } = entry;
+  const parts = [entry.name ?? [], point.map(({ path, value }) => `${path}=${formatValue(value)}`)].flat();
+  const name = parts.join(',') || base.name;
+  const own = [...base.own, ...set, ...point.map((setting) => normalized(setting, dirname(file)))];
+  // All seeds of a variant keep the settings that its first trained trial has stored, as a resumed run does.
+  const runs = seeds.map((seed) => runFolders(out, runOf(name, seed)));
+  const folders = runs.find((run) => storedSettings(run).length > 0) ?? runs[0];
+  const stored = storedSettings(folders).filter((setting) => !runsCode(setting));
   try {
-    const { from, keep } = setup;
-    let start: NetworkSettings | undefined;
-    const loaded = loadConfig(
-      setup.base,
-      overrides,
-      () => earlierNetwork(name),
-      (_, rules) => {
-        start = from === undefined ? undefined : startingModel(from, rules, () => {}).info.network;
-        return start;
-      },
-    );
-    const reader = await readerOf(loaded.config, start);
-    const { config } = reader ? loaded.forMethod(definitionOf(reader.network).method) : loaded;
-    return { name, config, reader, from, keep };
+    return { ...(await resolveRun({ ...base, own }, stored, folders, from)), name, from, keep };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${error.message}\n(in the variant ${name} of ${file})`) : error;
   }
 }
 
-/** Depends on the name alone, so that variants can be added and reordered between two starts. */
-function runStemOf(name: string): string {
-  const stem = name.replace(/[^\w=,.+-]/g, '_').slice(0, MAX_RUN_STEM);
-  return stem === name ? name : `${stem}-${sha256(name).slice(0, 8)}`;
+/** Variants that differ only in unused keys would train the same weights, and one of them would still win. */
+function requireTrueDifferences(file: string, variants: readonly Variant[]): void {
+  const paths = pathsIn(...variants.map(({ config }) => config));
+  const shown = (config: Config, path: string): string => JSON.stringify(valueAt(config, path));
+  const seen = new Map<string, Variant>();
+  for (const variant of variants) {
+    const { name, config, network, from, keep } = variant;
+    const unused = unusedKeys(variant, paths);
+    const key = JSON.stringify([from, keep, paths.map((path) => (unused.includes(path) ? '' : shown(config, path)))]);
+    const twin = seen.get(key) ?? variant;
+    seen.set(key, twin);
+    const varied = unused.find((path) => shown(config, path) !== shown(twin.config, path));
+    if (varied) {
+      throw new InputError(
+        `${file}: the ${network.type} network does not read ${quote(varied)} here, so ${twin.name} and ${name} would train the same weights`,
+      );
+    }
+  }
+}
+
+/** A trial's name depends on its variant's alone, so that variants can be added and reordered between two starts. */
+function runOf(variant: string, seed: number): string {
+  const stem = variant.replace(/[^\w=,.+-]/g, '_').slice(0, MAX_RUN_STEM);
+  return `${stem === variant ? stem : `${stem}-${sha256(variant).slice(0, 8)}`}-seed${seed}`;
 }
 
 /** The players and files that configs name, each opened once. */
 async function requireResources(file: string, variants: readonly Variant[]): Promise<void> {
   const checked = new Set<string>();
-  for (const { name, config, reader, ...start } of variants) {
-    const { rules, network, arena, demonstrations } = config;
-    const key = JSON.stringify([
-      rules,
-      arena.baseline,
-      demonstrations.file,
-      start,
-      start.from ? network : network.type,
-    ]);
+  for (const { name, config, network, from, keep } of variants) {
+    const { rules, arena, demonstrations } = config;
+    const key = JSON.stringify([rules, arena.baseline, demonstrations.file, from, keep, config.network]);
     if (checked.has(key)) continue;
     checked.add(key);
     await locatedAsync(`${file}: in the variant ${name}`, async () => {
       located('arena.baseline', () => resolvePlayer(arena.baseline, { rules }));
-      await demonstrationsOf({ ...config, network: reader?.network ?? network });
-      if (isModulePath(network.type)) located('network.type', () => readText(network.type));
-      const kept = keptParts(start);
-      if (start.from !== undefined) inherit(start.from, kept, config, () => {});
+      await demonstrationsOf({ ...config, network });
+      const kept = keptParts({ from, keep });
+      if (from !== undefined) loadStart(from, kept, config, () => {});
     });
   }
 }
 
-function runOf(variant: string, seed: number): string {
-  return `${runStemOf(variant)}-seed${seed}`;
-}
-
-/** `networkOf` gives the network of a run that an earlier start of the sweep began. */
-export async function planSweep(file: string, networkOf: (run: string) => unknown = () => undefined): Promise<Plan> {
+/** `out` is the sweep's folder, which may hold the runs of an earlier start. */
+export async function planSweep(file: string, out = dirname(file)): Promise<Plan> {
   const sweep = readSweepFile(file);
   if (!(sweep.variants ?? sweep.grid ?? sweep.random ?? sweep.base ?? sweep.from)) {
     throw new InputError(`${file}: nothing to compare; a sweep needs "grid", "random", "variants" or "base"`);
   }
   const seeds = Array.isArray(sweep.seeds) ? sweep.seeds : Array.from({ length: sweep.seeds }, (_, index) => index + 1);
-  const [setups, points] = [setupsOf(sweep), pointsOf(sweep)];
-  requireFewTrials(file, setups.length * points.length * seeds.length);
+  const [entries, points] = [entriesOf(sweep), pointsOf(sweep)];
+  requireFewTrials(file, entries.length * points.length * seeds.length);
   if (new Set(seeds).size < seeds.length) throw new InputError(`${sweep.placeOf(['seeds'])}: a seed is listed twice`);
-  const earlierNetwork = (variant: string): unknown =>
-    seeds.map((seed) => networkOf(runOf(variant, seed))).find(Boolean);
-  const [variants, readerOf]: [Variant[], Readers] = [[], readers()];
-  for (const setup of setups)
-    for (const point of points) variants.push(await variantOf(sweep, setup, point, earlierNetwork, readerOf));
+  const variants: Variant[] = [];
+  for (const entry of entries)
+    for (const point of points) variants.push(await variantOf(file, entry, point, out, seeds));
   // Some file systems ignore letter case.
   const repeated = firstRepeat(variants, ({ name }) => name.toLowerCase());
   if (repeated) throw new InputError(`${file}: the variant ${repeated.name} is there twice`);

@@ -2,12 +2,10 @@
 import { z } from 'zod';
 import { InputError, quote } from '../base/errors.ts';
 import { createRandom, pick, type Random } from '../base/random.ts';
-import { isParam } from '../config/keys.ts';
-import type { Override } from '../config/load.ts';
-import { CONFIG_KEYS } from '../config/schema.ts';
+import { isParam, type Setting, schemaOf } from '../config/keys.ts';
 import { MAX_TRIALS } from './file.ts';
 
-export type Point = readonly Override[];
+export type Point = readonly Setting[];
 
 const SIGNIFICANT_DIGITS = 3;
 /** A small space may have fewer points than were asked for. */
@@ -26,7 +24,7 @@ export function requireFewTrials(place: string, trials: number): void {
 }
 
 /** Each axis holds a list of values. */
-export function gridPoints(axes: readonly Override[]): Point[] {
+export function gridPoints(axes: readonly Setting[]): Point[] {
   let points: Point[] = [[]];
   for (const axis of axes) {
     const { path, value: values, origin } = axis;
@@ -38,13 +36,13 @@ export function gridPoints(axes: readonly Override[]): Point[] {
 }
 
 /** Values that an axis can take whatever the draw: its whole list, or the ends of its range. */
-export function extremesOf(axis: Override): Override[] {
+export function extremesOf(axis: Setting): Setting[] {
   if (isChoice(axis.value)) return axis.value.map((value) => ({ ...axis, value }));
   const { min, max } = rangeOf(axis);
   return [min, max].map((value) => ({ ...axis, value }));
 }
 
-function rangeOf({ path, value, origin }: Override): z.output<typeof RANGE> {
+function rangeOf({ path, value, origin }: Setting): z.output<typeof RANGE> {
   const { data } = RANGE.safeParse(value);
   if (data) return data;
   throw new InputError(
@@ -53,14 +51,14 @@ function rangeOf({ path, value, origin }: Override): z.output<typeof RANGE> {
   );
 }
 
-function isWhole({ path }: Override, ends: readonly number[]): boolean {
+function isWhole({ path }: Setting, ends: readonly number[]): boolean {
   // A module's params have no schema.
   if (isParam(path)) return ends.every(Number.isInteger) && ends[1] - ends[0] > 1;
-  const schema = CONFIG_KEYS.find((key) => key.path === path)?.schema;
+  const schema = schemaOf(path);
   return schema !== undefined && z.toJSONSchema(schema).type === 'integer';
 }
 
-function samplerOf(axis: Override): (random: Random) => unknown {
+function samplerOf(axis: Setting): (random: Random) => unknown {
   const { value } = axis;
   if (isChoice(value)) return (random) => pick(random, value);
   const { min, max, log } = rangeOf(axis);
@@ -75,7 +73,7 @@ function samplerOf(axis: Override): (random: Random) => unknown {
 }
 
 /** Distinct points. A higher count keeps the earlier ones, so a search can be extended. */
-export function randomPoints(axes: readonly Override[], count: number, seed: number): Point[] {
+export function randomPoints(axes: readonly Setting[], count: number, seed: number): Point[] {
   const samplers = axes.map(samplerOf);
   const points = new Map<string, Point>();
   for (let draw = 0; points.size < count && draw < count * DRAWS_PER_POINT; draw++) {

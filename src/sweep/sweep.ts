@@ -1,4 +1,5 @@
-// The sweep's loop: it trains the trials that are not finished, and keeps the results current.
+// A sweep trains variants of a config, each with several seeds, and ranks them. `plan.ts` expands the sweep file into
+// trials, each an ordinary run. The loop here trains those that are not finished, and keeps the results current.
 
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';

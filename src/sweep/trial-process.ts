@@ -1,8 +1,8 @@
 import { messageOf } from '../base/errors.ts';
 import { train } from '../train/train.ts';
-import type { TrialMessage, TrialOrder } from './trial.ts';
+import type { TrialMessage, TrialRequest } from './trial.ts';
 
-function tell(message: TrialMessage, then: () => void = () => {}): void {
+function send(message: TrialMessage, then: () => void = () => {}): void {
   process.send?.(message, then);
 }
 
@@ -10,10 +10,10 @@ function tell(message: TrialMessage, then: () => void = () => {}): void {
 process.on('disconnect', () => process.exit(1));
 if (!process.connected) process.exit(1);
 
-const { config, ...options }: TrialOrder = JSON.parse(process.argv[2]);
+const { config, ...options }: TrialRequest = JSON.parse(process.argv[2]);
 try {
-  await train(config, { ...options, onEvent: (event) => event.type !== 'progress' && tell(event) });
+  await train(config, { ...options, onEvent: (event) => event.type !== 'progress' && send(event) });
   process.channel?.unref();
 } catch (error) {
-  tell({ type: 'failure', message: messageOf(error) }, () => process.exit(1));
+  send({ type: 'failure', message: messageOf(error) }, () => process.exit(1));
 }

@@ -1,19 +1,17 @@
 // A trial is an ordinary run. Its folders are the sweep's only state, so a resume is as safe as a run's.
 
 import { fork } from 'node:child_process';
-import { extname, join } from 'node:path';
+import { extname } from 'node:path';
 import { InputError, unlessRefused } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
-import { type Config, valueAt } from '../config/schema.ts';
-import { loadModel } from '../store/models.ts';
+import type { Config } from '../config/schema.ts';
 import { type MetricsRow, type RunLog, readRunLog } from '../store/run-log.ts';
 import type { Emit, TrainEvent } from '../train/events.ts';
-import { runFolders } from '../train/run.ts';
-import { trainedNetwork } from '../train/run-config.ts';
+import { latestModel, runFolders } from '../train/run.ts';
 import { identityOf, type StartChoice, startDifferences, startingModel } from '../train/start.ts';
 import type { Trial } from './plan.ts';
 
-export interface TrialOrder extends StartChoice {
+export interface TrialRequest extends StartChoice {
   readonly name: string;
   readonly config: Config;
   readonly out: string;
@@ -33,16 +31,6 @@ function loggedRun(logs: string): RunLog | undefined {
   return log?.rows.length ? log : undefined;
 }
 
-export function loggedNetwork(out: string, run: string): unknown {
-  const folders = runFolders(out, run);
-  return valueAt(loggedRun(folders.logs)?.config, 'network.type') ?? trainedNetwork(folders)?.type;
-}
-
-/** The newest iteration whose weights are still there and intact. */
-function keptIteration(checkpoints: string): number | undefined {
-  return unlessRefused(() => loadModel(join(checkpoints, 'latest'), () => {}).info.run.iteration);
-}
-
 /** How much of its run lies behind this row; 1 or more at the stopping point. */
 export function shareDone({ iterations, minutes }: Config, row: Pick<MetricsRow, 'iteration' | 'seconds'>): number {
   return Math.max(row.iteration / iterations, minutes > 0 ? row.seconds / (60 * minutes) : 0);
@@ -50,8 +38,8 @@ export function shareDone({ iterations, minutes }: Config, row: Pick<MetricsRow,
 
 /** The trial's row at its stopping point, if it got there. Refuses a run that was made with other settings. */
 export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
-  const { logs, checkpoints } = runFolders(out, trial.run);
-  const [logged, kept] = [loggedRun(logs), keptIteration(checkpoints)];
+  const folders = runFolders(out, trial.run);
+  const [logged, kept] = [loggedRun(folders.logs), latestModel(folders)?.info.run.iteration];
   if (!logged || !kept) return undefined;
   const { config, rows, ...recorded } = logged;
   const [changed] = [
@@ -60,7 +48,7 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
   ];
   if (changed) {
     throw new InputError(
-      `${logs} was trained with ${changed.path}=${changed.was}, which is now ${changed.now}; ` +
+      `${folders.logs} was trained with ${changed.path}=${changed.was}, which is now ${changed.now}; ` +
         'use another --out, or give the changed variant a new name',
     );
   }
@@ -70,11 +58,11 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
 /** Trials from one path are averaged and compared, and the path may hold other weights by now. */
 export function requireSameStart(out: string, trial: Trial, trials: readonly Trial[]): void {
   const [{ from }, { rules }] = [trial.variant, trial.config];
-  if (from === undefined || keptIteration(runFolders(out, trial.run).checkpoints)) return;
+  if (from === undefined || latestModel(runFolders(out, trial.run))) return;
   const { weightsChecksum } = identityOf(startingModel(from, rules, () => {}));
   for (const other of trials.filter(({ variant, config }) => variant.from === from && config.rules === rules)) {
-    const { logs, checkpoints } = runFolders(out, other.run);
-    const began = keptIteration(checkpoints) && loggedRun(logs)?.start?.model;
+    const folders = runFolders(out, other.run);
+    const began = latestModel(folders) && loggedRun(folders.logs)?.start?.model;
     if (!began || began.weightsChecksum === weightsChecksum) continue;
     throw new InputError(
       `${from} no longer holds the weights that ${other.run} began with (${began.name}, iteration ${began.iteration}); ` +
@@ -83,11 +71,11 @@ export function requireSameStart(out: string, trial: Trial, trials: readonly Tri
   }
 }
 
-/** In a process of its own: no crash can end the sweep, and no trial inherits warm code or a back end. */
-export function runTrial(order: TrialOrder, emit: Emit): Promise<void> {
+/** Trains in a process of its own, so that no crash can end the sweep, and no trial inherits warm code or a back end. */
+export function runTrial(request: TrialRequest, emit: Emit): Promise<void> {
   const script = new URL(`./trial-process${extname(import.meta.url)}`, import.meta.url);
   return new Promise((resolve, reject) => {
-    const child = fork(script, [JSON.stringify(order)], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const child = fork(script, [JSON.stringify(request)], { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     let failure: string | undefined;
     child.on('message', (message: TrialMessage) => {
       if (message.type === 'failure') failure = message.message;

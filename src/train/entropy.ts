@@ -23,9 +23,9 @@ export const POLICY_ENTROPY = defineTask(
     const count = states.length / STATE_WORDS;
     const parts = await withEvaluators(input, count, (evaluator, start, end) => {
       const stateAt = (index: number): Int32Array => states.subarray(index * STATE_WORDS, (index + 1) * STATE_WORDS);
-      const { opinion } = METHODS[evaluator.method];
+      const { predict } = METHODS[evaluator.method];
       const works = Array.from({ length: end - start }, (_, index) =>
-        opinion(snapshot.condition, stateAt(start + index)),
+        predict(snapshot.condition, stateAt(start + index)),
       );
       return runBatched(works, evaluator);
     });

@@ -1,4 +1,3 @@
-import type { MethodChoice } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { Backend } from '../device/backend.ts';
 import type { Metrics } from '../store/run-log.ts';
@@ -14,13 +13,13 @@ export type TrainEvent =
       readonly config: Config;
       /** What the network learns from, and what computes it. */
       readonly summary: string;
-      readonly method: MethodChoice;
+      readonly method: { readonly name: string; readonly about: string };
       readonly backend: Backend;
       readonly workers: number;
       /** The iterations that were done before. */
       readonly history: readonly Metrics[];
     }
-  /** Of a new run, before any training: percent mistakes and the arena's score, by the columns of metrics.csv. */
+  /** What a new run measures before any training: percent mistakes and the arena's score, by the columns of metrics.csv. */
   | { readonly type: 'start-measured'; readonly mistakes: Partial<Metrics> }
   | { readonly type: 'progress'; readonly iteration: number; readonly stage: Stage; readonly share: number }
   /** `busy` is the share of their time that the workers have worked, since this start. */

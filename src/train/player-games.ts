@@ -1,7 +1,8 @@
 // Self-play by any player that searches, with the settings and the samples of a run of its method.
 
 import { InputError } from '../base/errors.ts';
-import { loadConfig } from '../config/load.ts';
+import { settingsIn } from '../config/keys.ts';
+import { resolveConfig } from '../config/load.ts';
 import { fullGame } from '../env/rules.ts';
 import { evaluatorOfPlayer, type PlayerSource, searchOf } from '../eval/players/player-spec.ts';
 import { inOrder } from '../node/in-order.ts';
@@ -12,7 +13,7 @@ import { type Job, playGames } from './self-play.ts';
 
 const GAMES_PER_JOB = 16;
 
-interface Order {
+interface PlayerJob {
   readonly player: PlayerSource;
   readonly settings: GameSettings;
   readonly job: Job;
@@ -21,7 +22,7 @@ interface Order {
 /** ONNX Runtime is slow to start, so a thread keeps its player. */
 let kept: { readonly key: string; readonly opened: ReturnType<typeof evaluatorOfPlayer> } | undefined;
 
-const PLAY = defineTask(import.meta.url, async ({ player, settings, job }: Order): Promise<Int32Array> => {
+const PLAY = defineTask(import.meta.url, async ({ player, settings, job }: PlayerJob): Promise<Int32Array> => {
   if (kept?.key !== player.key) kept = { key: player.key, opened: evaluatorOfPlayer(player) };
   return (await playGames((await kept.opened).evaluator, fullGame(player.rules), settings, job)).samples;
 });
@@ -32,14 +33,15 @@ export function selfPlaySettings(player: PlayerSource, seed: number): GameSettin
     throw new InputError(`${player.name} does not search, so it has no targets to give; try net:50:PATH or mcts:50`);
   const { simulations, settings, method } = search;
   // The player's number is all that limits its search.
-  const given = Object.entries({ simulations, evaluations: 0, ...settings });
-  const overrides = given.map(([key, value]) => ({ path: `search.${key}`, value, origin: player.name }));
-  const source = { seed, network: { type: 'custom' }, selfPlay: { games: 1, gamesPerJob: 1 } };
-  const { config } = loadConfig(source, overrides).forMethod(method);
+  const keys = { seed, search: { simulations, evaluations: 0, ...settings }, selfPlay: { games: 1, gamesPerJob: 1 } };
+  const config = resolveConfig(
+    settingsIn(keys, () => player.name),
+    method,
+  );
   return { ...config, noiseShare: config.selfPlay.noiseShare };
 }
 
-/** The samples of each few games, in the games' order. */
+/** The samples of each job, in the order of the games. */
 export async function samplesOfPlayer(
   pool: Pool,
   player: PlayerSource,

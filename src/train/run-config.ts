@@ -1,17 +1,20 @@
-// The config of one run, which depends on what the run already holds and on the model that it starts from.
+// The config and the network of one run. Each key takes the first of: a flag, the user's own files, the value that the
+// run has stored, a shipped config, the shape of the model that it starts from, and its method's default.
 
-import { join, resolve } from 'node:path';
-import { InputError, quote } from '../base/errors.ts';
+import { join } from 'node:path';
+import { InputError, quote, unlessRefused } from '../base/errors.ts';
 import { isFreeOnResume } from '../config/differences.ts';
-import type { LoadedConfig } from '../config/load.ts';
-import { loadConfig, type Override } from '../config/load.ts';
-import type { Config, ConfigInput } from '../config/schema.ts';
-import type { Rules } from '../env/rules.ts';
+import { readConfig, type WrittenConfig } from '../config/files.ts';
+import { KEY_PATHS, type Setting, settingsIn } from '../config/keys.ts';
+import { resolveConfig, valuesOf } from '../config/load.ts';
+import type { ConfigInput } from '../config/schema.ts';
+import type { ConfiguredNetwork } from '../config/unused-keys.ts';
+import { definitionOf } from '../model/network.ts';
+import { isModulePath, OWN_TYPE, storedType } from '../model/networks/own.ts';
 import type { NetworkSettings } from '../model/settings.ts';
 import { runIterations } from '../store/checkpoint-files.ts';
-import { loadModel } from '../store/models.ts';
 import { type Provenance, provenanceOf, readDescription } from '../store/run-log.ts';
-import { type RunFolders, runFolders, withModule } from './run.ts';
+import { latestModel, type RunFolders, runFolders } from './run.ts';
 import { type StartChoice, startingModel } from './start.ts';
 
 export interface RunChoice extends StartChoice {
@@ -21,19 +24,13 @@ export interface RunChoice extends StartChoice {
   readonly out?: string;
 }
 
-export interface RunConfig extends StartChoice, Omit<LoadedConfig, 'name'> {
-  readonly folders: RunFolders;
-  /** Its `network.type` comes from the run and not from the user, so a module that it names is not run. */
-  readonly hasStoredNetwork?: boolean;
+export interface ResolvedRun extends ConfiguredNetwork {
+  /** The first weights of a module's network, if the module was run. */
+  readonly weights?: Float32Array;
 }
 
-/** `undefined` for what cannot be read; the run says why when it tries again. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+export interface RunPlan extends ResolvedRun, StartChoice {
+  readonly folders: RunFolders;
 }
 
 function newestProvenance({ checkpoints }: RunFolders): Provenance | undefined {
@@ -44,58 +41,89 @@ function newestProvenance({ checkpoints }: RunFolders): Provenance | undefined {
   return undefined;
 }
 
-export function trainedNetwork({ checkpoints }: RunFolders): NetworkSettings | undefined {
-  return attempt(() => loadModel(join(checkpoints, 'latest'), () => {}).info.network);
+/** A setting for every key. One that is newer than the run has the schema's default, which is how the run behaved. */
+function settingsOfStored({ logs }: RunFolders, config: object): Setting[] {
+  const placeOf = (): string => join(logs, 'run.json');
+  return settingsIn(valuesOf(settingsIn(config, placeOf, logs)), placeOf);
 }
 
-/** A run may have come from anyone, so nothing that it names is run unasked. */
-function requireNoProgram({ logs }: RunFolders, config: Config, overrides: readonly Override[]): void {
-  const { baseline } = config.arena;
-  if (!/^\s*cmd\s*:/i.test(baseline) || overrides.some(({ path }) => path === 'arena.baseline')) return;
-  throw new InputError(
-    `the stored config runs a program, ${quote(baseline)}. If you trust it, give ${join(logs, 'run.json')} as the config`,
-  );
-}
-
-function storedConfig(folders: RunFolders, overrides: readonly Override[], choice: StartChoice): RunConfig | undefined {
+/** What a run with a checkpoint has stored. A run without one has nothing to lose, and starts afresh. */
+export function storedSettings(folders: RunFolders): Setting[] {
   const saved = newestProvenance(folders);
-  // Before its first checkpoint a run has nothing to lose, and other settings start it afresh.
-  if (!saved && (choice.from !== undefined || !overrides.every(({ path }) => isFreeOnResume(path)))) return undefined;
   // The log has the stopping point of the last start, even if that reached no checkpoint.
-  const stored = attempt(() => readDescription(folders.logs)) ?? saved;
-  if (!stored) return undefined;
-  const { config, method, forMethod } = loadConfig(
-    withModule(stored.config, (module) => resolve(folders.logs, module)),
-    overrides,
-  );
-  requireNoProgram(folders, config, overrides);
-  const { from, keep } = saved ? choice : { from: stored.from ?? undefined, keep: stored.start?.kept };
-  return {
-    folders,
-    config,
-    method,
-    forMethod,
-    from,
-    keep,
-    hasStoredNetwork: overrides.every(({ path }) => path !== 'network.type'),
-  };
+  return saved ? settingsOfStored(folders, (unlessRefused(() => readDescription(folders.logs)) ?? saved).config) : [];
 }
 
-export function loadRunConfig(
-  source: string | ConfigInput | undefined,
-  overrides: readonly Override[],
-  choice: RunChoice,
-): RunConfig {
-  const { name, out = '.', from, keep } = choice;
-  const stored = source === undefined && name !== undefined && storedConfig(runFolders(out, name), overrides, choice);
-  if (stored) return stored;
-  const foldersFor = (configName: string): RunFolders => runFolders(out, name ?? configName);
-  function startingNetwork(configName: string, rules: Rules): NetworkSettings | undefined {
-    const folders = foldersFor(configName);
-    if (newestProvenance(folders)?.from !== undefined) return trainedNetwork(folders);
-    return from === undefined ? undefined : attempt(() => startingModel(from, rules, () => {}).info.network);
+/** A run may have come from anyone, so a program or a module that only it names is never run. */
+export function runsCode({ path, value }: Setting): boolean {
+  return path === 'arena.baseline'
+    ? /^\s*cmd\s*:/i.test(String(value))
+    : path === 'network.type' && isModulePath(value);
+}
+
+export function untrustedError({ logs }: RunFolders, what: string): InputError {
+  return new InputError(
+    `the stored config runs ${what}. If you trust it, give ${join(logs, 'run.json')} as the config`,
+  );
+}
+
+/** The keys under `network` that a starting model settles. */
+function shapeOf(parent: NetworkSettings | undefined): Setting[] {
+  const shape = settingsIn({ network: parent?.layers ? { type: OWN_TYPE } : parent }, () => '--from');
+  return shape.filter(({ path }) => KEY_PATHS.includes(path));
+}
+
+/** A module is run here, since only its outputs tell which method's defaults apply. */
+export async function resolveRun(
+  { shipped, own }: WrittenConfig,
+  stored: readonly Setting[],
+  folders: RunFolders,
+  from: string | undefined,
+): Promise<ResolvedRun> {
+  const asked = [...shipped, ...stored, ...own];
+  const startsFromModel = from !== undefined && !newestProvenance(folders);
+  const parent = startsFromModel ? startingModel(from, valuesOf(asked).rules, () => {}).info.network : undefined;
+  const settings = [...shapeOf(parent), ...asked];
+  const { seed, network: named } = valuesOf(settings);
+
+  if (storedType(named.type) !== OWN_TYPE) {
+    const config = resolveConfig(settings, definitionOf(named).method);
+    const { params: _, ...network } = config.network;
+    return { config, network };
   }
-  const earlierNetwork = (configName: string): unknown => trainedNetwork(foldersFor(configName))?.type;
-  const loaded = loadConfig(source ?? 'default', overrides, earlierNetwork, startingNetwork);
-  return { ...loaded, folders: foldersFor(loaded.name), from, keep };
+  const earlier = parent ?? latestModel(folders)?.info.network;
+  const runsModule = isModulePath(named.type) && own.some(({ path }) => path === 'network.type');
+  // TF.js is slow to load, and a plan needs it only for a module.
+  const built = runsModule
+    ? await (await import('./own/network.ts')).buildOwnNetwork(named, seed, earlier, parent && from)
+    : undefined;
+  const network = built?.network ?? earlier;
+  if (network) return { ...built, network, config: resolveConfig(settings, definitionOf(network).method) };
+  if (isModulePath(named.type)) throw untrustedError(folders, `the module ${named.type}`);
+  throw new InputError(
+    `network.type "${OWN_TYPE}" stands for the layers of a --from model, and there is none; give a module, such as ./my-network.js`,
+  );
+}
+
+/** Settles what a run will train. It writes nothing. */
+export async function planRun(
+  source: string | ConfigInput | undefined,
+  flags: readonly Setting[],
+  choice: RunChoice,
+): Promise<RunPlan> {
+  const written = readConfig(source ?? 'default', flags);
+  const folders = runFolders(choice.out ?? '.', choice.name ?? written.name);
+  let [stored, { from, keep }] = [storedSettings(folders), choice];
+  // A name alone also goes on with a run that was stopped before its first checkpoint.
+  const isNameAlone =
+    source === undefined && choice.name !== undefined && !from && flags.every(({ path }) => isFreeOnResume(path));
+  const begun = isNameAlone && stored.length === 0 && unlessRefused(() => readDescription(folders.logs));
+  if (begun) {
+    [from, keep] = [begun.from ?? undefined, begun.start?.kept];
+    stored = settingsOfStored(folders, begun.config);
+  }
+  const baseline = [...stored, ...written.own].findLast(({ path }) => path === 'arena.baseline');
+  if (baseline && stored.includes(baseline) && runsCode(baseline))
+    throw untrustedError(folders, `a program, ${quote(String(baseline.value))}`);
+  return { ...(await resolveRun(written, stored, folders, from)), folders, from, keep };
 }

@@ -2,11 +2,11 @@
 
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { InputError, messageOf, quote } from '../base/errors.ts';
+import { InputError, messageOf, quote, unlessRefused } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
-import type { LoadedConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { ATTRIBUTES } from '../env/rules.ts';
+import type { Model } from '../model/model.ts';
 import { isModulePath } from '../model/networks/own.ts';
 import { readText, reasonOf, setAside, writeAtomically } from '../node/files.ts';
 import { lockFolder } from '../node/lock.ts';
@@ -20,6 +20,8 @@ import {
   saveCheckpoint,
   setAsideAfter,
 } from '../store/checkpoint.ts';
+import { runIterations } from '../store/checkpoint-files.ts';
+import { loadModel } from '../store/models.ts';
 import {
   type ArenaSettings,
   arenaSettingsOf,
@@ -31,7 +33,7 @@ import {
 import { startRows } from '../store/start-rows.ts';
 import { retireEvents, writeEvents } from '../store/tensorboard.ts';
 import { conditionAt } from './schedule.ts';
-import { keptParts, placeOfStart, type StartChoice, startDifferences } from './start.ts';
+import { type StartChoice, type StartRecord, startDifferences } from './start.ts';
 
 const MAX_NAME_BYTES = 200;
 
@@ -50,19 +52,26 @@ export function runFolders(out: string, name: string): RunFolders {
   return { name, checkpoints: join(out, 'checkpoints', name), logs: join(out, 'logs', name) };
 }
 
-/** The config with another path for its network's module, if it has one. */
-export function withModule<T extends object>(config: T, move: (module: string) => string): T {
-  const { network } = config as Partial<Config>;
-  return isModulePath(network?.type) ? { ...config, network: { ...network, type: move(network.type) } } : config;
+/** The newest model of a run that is still there and intact. */
+export function latestModel({ checkpoints }: RunFolders): Model | undefined {
+  return unlessRefused(() => loadModel(join(checkpoints, 'latest'), () => {}));
 }
 
-function requireSameLearning(folder: string, saved: Checkpoint, config: Config, choice: StartChoice): void {
-  // A resume need not repeat them.
+/** The checkpoint that a run goes on from, if it has one. A change of its learning settings is refused. */
+export function savedCheckpoint(
+  { checkpoints: folder }: RunFolders,
+  config: Config,
+  choice: StartChoice,
+  warn: (message: string) => void,
+): Checkpoint | undefined {
+  const saved = newestCheckpoint(folder, warn);
+  if (!saved) return undefined;
+  // A resume need not repeat --from and --keep.
   const repeated = { from: choice.from ?? saved.from, keep: choice.keep ?? saved.start?.kept };
   const differences = [...learningDifferences(saved.config, config), ...startDifferences(saved, repeated, config)].map(
     ({ path, was, now }) => `  ${path}: was ${was}, is now ${now}`,
   );
-  if (differences.length === 0) return;
+  if (differences.length === 0) return saved;
   throw new InputError(
     [
       `cannot resume ${folder} with other learning settings:`,
@@ -72,7 +81,7 @@ function requireSameLearning(folder: string, saved: Checkpoint, config: Config, 
   );
 }
 
-/** A row of a checkpoint's history. Release 0.1.0 stored no yardstick, though each checkpoint has its config. */
+/** A row of a checkpoint's history. Its arena settings are stored as `yardstick`, which release 0.1.0 left out. */
 type StoredRow = Metrics & { readonly yardstick?: ArenaSettings };
 
 export class Run {
@@ -90,13 +99,15 @@ export class Run {
     readonly close: () => void,
   ) {}
 
-  /** Locks the run, and gives the checkpoint to go on from, if there is one. */
+  /** Locks the run. It goes on from `saved`, or else begins, perhaps from a model. */
   static async open(
     folders: RunFolders,
-    { config, method }: Pick<LoadedConfig, 'config' | 'method'>,
-    choice: StartChoice,
+    config: Config,
+    method: string,
+    saved: Checkpoint | undefined,
+    begun: StartRecord | undefined,
     warn: (message: string) => void,
-  ): Promise<{ run: Run; saved?: Checkpoint }> {
+  ): Promise<Run> {
     for (const folder of [folders.checkpoints, folders.logs]) {
       try {
         mkdirSync(folder, { recursive: true });
@@ -111,18 +122,21 @@ export class Run {
       report?.release();
     };
     try {
-      const from = choice.from === undefined ? undefined : placeOfStart(choice.from);
-      const saved = newestCheckpoint(folders.checkpoints, warn);
-      if (saved) requireSameLearning(folders.checkpoints, saved, config, choice);
-      const run = new Run(folders, config, method.name, saved ? saved.from : from, warn, unlock);
+      const done = saved?.history.length ?? 0;
+      // `saved` was read before the lock was taken.
+      const hasLater = (runIterations(folders.checkpoints).at(-1) ?? 0) > done;
+      if (hasLater && (newestCheckpoint(folders.checkpoints, () => {})?.history.length ?? 0) > done)
+        throw new InputError(`another trainer has just written to ${folders.checkpoints}; start again`);
+      const { from, start = { kept: [] } } = saved ?? begun ?? {};
+      const run = new Run(folders, config, method, from, warn, unlock);
       if (saved) run.#restore(saved);
       setAsideAfter(folders.checkpoints, run.history.length, warn);
       if (!saved) run.#keepOrphanedLog();
-      run.start = saved ? saved.start : { kept: keptParts(choice) };
+      run.start = start;
       run.#writeLogs();
       // This keeps other commands from the report. Training can do without it.
       report = await OutputFile.claim(join(folders.logs, 'report.html')).catch(() => undefined);
-      return { run, saved };
+      return run;
     } catch (error) {
       unlock();
       throw error;
@@ -145,7 +159,7 @@ export class Run {
     if (conditionAt(this.config, iteration).attributes < ATTRIBUTES.length) {
       this.warn(`the games of iteration ${iteration} are not saved: a record cannot hold a curriculum's simpler rules`);
     } else
-      this.#sideMatter(() =>
+      this.#warnOnFailure(() =>
         writeAtomically(join(this.folders.logs, 'games', `${iteration}.txt`), `${records.join('\n')}\n`),
       );
   }
@@ -158,7 +172,7 @@ export class Run {
     makeWayFor(folders.checkpoints, metrics.iteration, this.warn);
     saveCheckpoint(folders.checkpoints, { ...state, config, from, start, history });
     this.#writeLogs();
-    this.#sideMatter(() => prune(folders.checkpoints, config.checkpoints, this.history));
+    this.#warnOnFailure(() => prune(folders.checkpoints, config.checkpoints, this.history));
   }
 
   #restore(saved: Checkpoint): void {
@@ -172,15 +186,17 @@ export class Run {
   // The log is written whole from the checkpoint's history, so no kill can cut or double a row.
   #writeLogs(): void {
     const { folders, from = null, start, history: rows } = this;
-    // As in any config file, so that run.json still finds it once the project has moved.
-    const config = withModule(this.config, (module) => relative(folders.logs, module));
+    // A module's path starts at run.json, as in any config, so that it is still found once the project has moved.
+    const { network } = this.config;
+    const type = isModulePath(network.type) ? relative(folders.logs, network.type) : network.type;
+    const config = { ...this.config, network: { ...network, type } };
     const description = { name: folders.name, packageVersion: VERSION, from, start, method: this.method, config };
-    this.#sideMatter(() => writeRunLog(folders.logs, { ...description, rows, arenaSettings: this.#arenaSettings }));
-    this.#sideMatter(() => writeEvents(folders.logs, [...startRows(start), ...rows]));
+    this.#warnOnFailure(() => writeRunLog(folders.logs, { ...description, rows, arenaSettings: this.#arenaSettings }));
+    this.#warnOnFailure(() => writeEvents(folders.logs, [...startRows(start), ...rows]));
   }
 
   /** Training needs neither logs nor pruning, and on Windows any program that has a file open can hinder both. */
-  #sideMatter(work: () => void): void {
+  #warnOnFailure(work: () => void): void {
     try {
       work();
     } catch (error) {
@@ -194,7 +210,7 @@ export class Run {
     // A run that was stopped in its first iteration leaves a header and nothing to keep.
     if (!existsSync(metrics) || !readText(metrics).trim().includes('\n')) return;
     const aside = setAside(logs, 'old');
-    this.#sideMatter(() => retireEvents(aside, logs));
+    this.#warnOnFailure(() => retireEvents(aside, logs));
     this.warn(`${logs} had a log but no checkpoint to resume; it is now ${aside}`);
   }
 }

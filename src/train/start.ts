@@ -1,7 +1,7 @@
 // What a new run starts from: random weights or a model's, and perhaps more of that model's checkpoint.
 import { resolve } from 'node:path';
 import { bytesOf, checksumOf } from '../base/bytes.ts';
-import { InputError, located, quote } from '../base/errors.ts';
+import { InputError, located, quote, unlessRefused } from '../base/errors.ts';
 import type { Difference } from '../config/differences.ts';
 import { type Config, valueAt } from '../config/schema.ts';
 import type { Rules } from '../env/rules.ts';
@@ -11,7 +11,7 @@ import { OWN_TYPE, storedType } from '../model/networks/own.ts';
 import { freshState, type OptimizerState } from '../model/optimizer.ts';
 import { checkpointOf } from '../store/checkpoint.ts';
 import { loadModel, shippedModel } from '../store/models.ts';
-import { KEEPABLE, type Keepable, type RunLog, type RunStart } from '../store/run-log.ts';
+import { KEEPABLE, type Keepable, type Provenance, type RunLog, type RunStart } from '../store/run-log.ts';
 import { conditionAt } from './schedule.ts';
 
 const SHIPPED = 'shipped';
@@ -23,14 +23,17 @@ export interface StartChoice {
   readonly keep?: readonly Keepable[];
 }
 
-export interface Inheritance {
+export interface LoadedStart {
   readonly model: Model;
-  readonly state: OptimizerState;
+  readonly optimizer: OptimizerState;
   readonly replay?: Int32Array;
-  readonly record: Pick<RunStart, 'model' | 'kept'>;
+  readonly record: StartRecord;
 }
 
-/** As a run records it. */
+/** What a run stores of where it began. */
+export type StartRecord = Pick<Provenance, 'from' | 'start'>;
+
+/** The value of --from as a run records it. */
 export function placeOfStart(from: string, folder = '.'): string {
   return from.toLowerCase() === SHIPPED ? SHIPPED : resolve(folder, from);
 }
@@ -43,7 +46,7 @@ export function identityOf({ info, weights }: Model): NonNullable<RunStart['mode
   return { ...info.run, rules: info.rules, weightsChecksum: checksumOf(bytesOf(weights)) };
 }
 
-/** In a fixed order, and each once. */
+/** The parts that --keep names, in a fixed order and each once. */
 export function keptParts({ from, keep = [] }: StartChoice): Keepable[] {
   const unknown = keep.find((part) => !KEEPABLE.includes(part));
   if (unknown !== undefined) throw new InputError(`--keep takes ${KEEPABLE.join(' and ')}, not ${quote(unknown)}`);
@@ -57,12 +60,9 @@ type Recorded = Pick<RunLog, 'from' | 'start'>;
 function isSameModel(recorded: Recorded, from: string | undefined, rules: Rules): boolean {
   if (from === undefined || !recorded.from) return from === undefined && !recorded.from;
   if (placeOfStart(from) === recorded.from) return true;
-  // It may have moved, with the project.
-  try {
-    return identityOf(startingModel(from, rules, () => {})).weightsChecksum === recorded.start?.model?.weightsChecksum;
-  } catch {
-    return false;
-  }
+  // The model may have moved with the project.
+  const model = unlessRefused(() => startingModel(from, rules, () => {}));
+  return model !== undefined && identityOf(model).weightsChecksum === recorded.start?.model?.weightsChecksum;
 }
 
 /** How the start that a run has recorded differs from the one that is asked for. */
@@ -89,12 +89,12 @@ function requireSameShape(from: string, model: Model, config: Config): void {
   );
 }
 
-export function inherit(
+export function loadStart(
   from: string,
   kept: readonly Keepable[],
   config: Config,
   warn: (message: string) => void,
-): Inheritance {
+): LoadedStart {
   const model = startingModel(from, config.rules, warn);
   requireSameShape(from, model, config);
   if (model.info.rules !== config.rules) {
@@ -110,9 +110,9 @@ export function inherit(
   }
   return {
     model,
-    state:
+    optimizer:
       checkpoint && kept.includes('optimizer') ? checkpoint.optimizer : freshState(weightsUnder(config.rules, model)),
     replay: kept.includes('buffer') ? checkpoint?.replay : undefined,
-    record: { model: identityOf(model), kept: [...kept] },
+    record: { from: placeOfStart(from), start: { kept: [...kept], model: identityOf(model) } },
   };
 }

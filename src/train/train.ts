@@ -1,26 +1,27 @@
-// Checks all input, puts a run's parts together, and takes them apart again.
+// Training improves a network by self-play. `run-config.ts` plans a run, this file puts its parts together, and
+// `trainer.ts` has the loop: self-play, replay buffer, learner, judge, checkpoint. `run.ts` keeps the run on disk.
 
-import { idleKeys } from '../config/idle-keys.ts';
-import type { Override } from '../config/load.ts';
+import { createRandom } from '../base/random.ts';
 import type { ConfigInput } from '../config/schema.ts';
+import { ignoredKeys } from '../config/unused-keys.ts';
 import { stopBackend } from '../device/backend.ts';
-import { definitionOf } from '../model/network.ts';
-import { freshState } from '../model/optimizer.ts';
+import { METHODS } from '../methods/index.ts';
+import { definitionOf, initialWeights } from '../model/network.ts';
+import { freshState, type OptimizerState } from '../model/optimizer.ts';
 import { Pool } from '../node/pool.ts';
-import { runIterations } from '../store/checkpoint-files.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { demonstrationsOf } from './demonstrations.ts';
 import type { Emit } from './events.ts';
 import { Judge } from './judge.ts';
 import { Learner } from './learner.ts';
-import { chooseNetwork } from './own/network.ts';
+import { requireRebuildable } from './own/network.ts';
 import { chooseDevice } from './placement.ts';
 import { Replay } from './replay.ts';
-import { Run, type RunFolders } from './run.ts';
-import { loadRunConfig, type RunChoice } from './run-config.ts';
+import { Run, type RunFolders, savedCheckpoint } from './run.ts';
+import { planRun, type RunChoice, type RunPlan, untrustedError } from './run-config.ts';
 import { firstFullIteration } from './schedule.ts';
 import { type Dispatcher, localDispatcher } from './self-play-jobs.ts';
-import { type Inheritance, inherit, keptParts } from './start.ts';
+import { keptParts, loadStart } from './start.ts';
 import { Trainer } from './trainer.ts';
 
 export interface TrainOptions extends RunChoice {
@@ -36,78 +37,70 @@ export interface TrainResult extends RunFolders {
 }
 
 /** Trains until the config's stopping point. Called again with the same folders, it resumes. */
-export function train(source?: string | ConfigInput, options: TrainOptions = {}): Promise<TrainResult> {
-  return trainThrough(undefined, source, options);
+export async function train(source?: string | ConfigInput, options: TrainOptions = {}): Promise<TrainResult> {
+  return runTraining(await planRun(source, [], options), options);
+}
+
+/** The optimizer's state for a run that has neither a checkpoint nor a model to start from. */
+function untrainedState({ config, network, weights, folders }: RunPlan): OptimizerState {
+  if (network.layers && !weights) throw untrustedError(folders, `the module ${config.network.type}`);
+  return freshState(weights ?? initialWeights(network, createRandom(config.seed, 'weights')));
 }
 
 /** With a `remote` dispatcher, which its caller closes, self-play leaves this machine's threads alone. */
-export async function trainThrough(
-  remote: Dispatcher | undefined,
-  source: string | ConfigInput | undefined,
-  options: TrainOptions,
-  overrides: readonly Override[] = [],
-): Promise<TrainResult> {
-  const runConfig = loadRunConfig(source, overrides, options);
-  const { folders, from, keep } = runConfig;
-  const choice = { from, keep };
-  const kept = keptParts(choice);
+export async function runTraining(plan: RunPlan, options: TrainOptions, remote?: Dispatcher): Promise<TrainResult> {
+  const { folders, config, network, from } = plan;
+  const fullConfig = { ...config, network };
+  const { method, reads } = definitionOf(network);
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
-  const readStart = (): Inheritance | undefined =>
-    from === undefined ? undefined : inherit(from, kept, runConfig.config, warn);
-  // A new run is checked before it makes any folder; a resumed one no longer needs what it started from.
-  const isNew = runIterations(folders.checkpoints).length === 0;
-  const start = isNew ? readStart() : undefined;
+
+  // All input is read and checked before anything is written.
+  const kept = keptParts(plan);
+  const saved = savedCheckpoint(folders, config, plan, warn);
+  const start = saved || from === undefined ? undefined : loadStart(from, kept, config, warn);
+  const earlier = saved ?? start;
+  const optimizer = earlier?.optimizer ?? untrainedState(plan);
+  const needsDemonstrations = (saved?.history.length ?? 0) < firstFullIteration(config);
+  const demonstrations = needsDemonstrations ? await demonstrationsOf(fullConfig, warn) : undefined;
+  const judge = new Judge(config);
 
   const cleanUps: (() => unknown)[] = [];
   try {
     const pool = new Pool(options.workers);
     cleanUps.push(() => pool.close());
-    const chosen = await chooseNetwork(runConfig, start?.model, pool);
-    const { network, firstWeights } = chosen;
-    const { config, method } = runConfig.forMethod(definitionOf(network).method);
-    const judge = new Judge(config);
-    const readExamples = (): Promise<Int32Array | undefined> => demonstrationsOf({ ...config, network }, warn);
-    const examples = isNew ? await readExamples() : undefined;
+    await requireRebuildable(config.network.type, network, pool);
     const device = await chooseDevice(config, network, pool);
     cleanUps.push(() => stopBackend(device.backend));
-    const { run, saved } = await Run.open(folders, { config, method }, choice, warn);
+    const run = await Run.open(folders, config, method, saved, start?.record, warn);
     cleanUps.push(run.close);
-    const inherited = saved ? undefined : (start ?? readStart());
-    const needsExamples = run.history.length < firstFullIteration(config);
-    const demonstrations = needsExamples ? (examples ?? (await readExamples())) : undefined;
-    if (inherited) run.recordStart(inherited.record);
-    const dispatcher = remote ?? localDispatcher(device, pool.workers);
-    const state = saved?.optimizer ?? inherited?.state ?? freshState(firstWeights());
-    const learner = new Learner({ ...config, network }, state, device);
+    const learner = new Learner(fullConfig, optimizer, device);
     cleanUps.push(() => learner.dispose());
     const replay = new Replay(config.replay.capacity);
-    replay.add((saved ?? inherited)?.replay ?? new Int32Array());
-    const selfPlayOnly = !demonstrations && ((saved ?? inherited)?.model.info.selfPlayOnly ?? true);
+    replay.add(earlier?.replay ?? new Int32Array());
 
-    const summary = `learns from ${definitionOf(network).reads}, computed by ${device.describe({ ...config, network })}`;
     emit({
       type: 'start',
       folders,
       config,
-      summary,
-      method,
+      summary: `learns from ${reads}, computed by ${device.describe(fullConfig)}`,
+      method: { name: method, about: METHODS[method].about },
       backend: device.backend,
       workers: pool.workers,
       history: run.history,
     });
-    for (const key of idleKeys(config, chosen)) warn(`${key} has no effect on the ${network.type} network`);
+    for (const key of ignoredKeys(plan)) warn(`${key} has no effect on the ${network.type} network`);
     await new Trainer({
       run,
       network,
       pool,
       device,
-      dispatcher,
+      dispatcher: remote ?? localDispatcher(device, pool.workers),
       playsAhead: !remote && device.backend.name === 'wasm',
       replay,
       learner,
       judge,
-      selfPlayOnly,
+      selfPlayOnly: !demonstrations && (earlier?.model.info.selfPlayOnly ?? true),
       demonstrations,
       emit,
     }).runToEnd(options.signal);

@@ -3,8 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { learningDifferences } from '../../src/config/differences.ts';
-import { shippedConfigs } from '../../src/config/files.ts';
-import { loadConfig, parseOverride } from '../../src/config/load.ts';
+import { methodDefaults, shippedConfigs } from '../../src/config/files.ts';
+import { parseOverride } from '../../src/config/keys.ts';
+import { loadConfig, resolveConfig, valuesOf } from '../../src/config/load.ts';
+import { METHODS } from '../../src/methods/index.ts';
+import { planRun } from '../../src/train/run-config.ts';
 import { ROOT, scratch } from '../support/cli.ts';
 
 function file(contents, name = 'my-run.yaml') {
@@ -87,11 +90,11 @@ test('--set wins over the file, keeps text as text, and is checked like it', () 
 });
 
 test.each([
-  ['search.simulations: 7\nsearch: { simulations: 8 }', /:1: "search.simulations" is set twice/],
-  ['seed: 1\nsearch:\n  proofs: true\n  proofs: false', /:4: "proofs" is set twice/],
+  ['search.simulations: 7\nsearch: { simulations: 8 }', /:2: "search.simulations" is set twice/],
+  ['seed: 1\nsearch:\n  proofs: true\n  proofs: false', /:4: .*unique/],
   ['seed: 1\nsearch.simulations: many', /:2: "search.simulations" must be a whole number/],
   ['seed: 1\nsearch.simulatons: 7', /:2: unknown key "search.simulatons". Did you mean "search.simulations"/],
-  [Array.from({ length: 30_000 }, (_, index) => `k${index}: 1`).join('\n'), /more than 20000 lines and items/],
+  [Array.from({ length: 30_000 }, (_, index) => `k${index}: 1`).join('\n'), /more than 10000 lines and items/],
 ])('a key that is repeated, dotted or one of too many is refused with the cause (%#)', (contents, cause) => {
   expect(() => loadConfig(file(contents))).toThrow(cause);
 });
@@ -115,18 +118,31 @@ test('a config holds only what differs from the one that it extends', () => {
   expect(loadConfig({ extends: 'smoke' }).config).toEqual(smoke);
 });
 
-test('a config that hands over to another for a method says so, and so do the defaults of the method', () => {
-  const { config, method } = folderOf({ 'mine.yaml': 'extends: smoke\nseed: 8\n' })('mine.yaml', 'network.type=pair');
-  expect(config).toMatchObject({ seed: 8, search: { simulations: 50 }, training: { reuse: 2.5 } });
-  expect(method).toMatchObject({ name: 'puct', standIns: [{ file: 'smoke.yaml', standIn: 'pair/smoke.yaml' }] });
-  expect([method.defaults['training.reuse'], method.defaults['search.simulations']]).toEqual([2.5, undefined]);
+test("a config means the same for every network, over the defaults of that network's method", () => {
+  const { config } = folderOf({ 'mine.yaml': 'extends: advanced\nseed: 8\n' })('mine.yaml', 'network.type=relational');
+  expect(config).toMatchObject({ seed: 8, rules: 'advanced', search: { simulations: 60, evaluations: 10 } });
+});
+
+test.each(Object.keys(METHODS))('the defaults of %s are a valid config', (method) => {
+  expect(resolveConfig([], method)).toEqual(valuesOf(methodDefaults(method)));
+});
+
+test('merge keys are read', () => {
+  const text = 'search:\n  <<: { simulations: 7, proofs: false }\n  simulations: 9\n';
+  expect(loadConfig(file(text)).config.search).toMatchObject({ simulations: 9, proofs: false });
+});
+
+test("a module's config is checked against the defaults of its own method", async () => {
+  const flags = [parseOverride('selfPlay.minOpening=18')];
+  const { config } = await planRun(join(ROOT, 'examples/tutorial/chances.yaml'), flags, { out: scratch() });
+  expect(config.selfPlay).toMatchObject({ minOpening: 18, maxOpening: 22 });
 });
 
 test.each([
   ['extends: mine.yaml', /base.yaml:1: "mine.yaml" leads back/],
   ['extends: nowhere', /base.yaml:1: no config "nowhere"/],
   ['extends: [smoke]', /base.yaml:1: "extends" must be a config's name or path/],
-  ['methods: { pair: smoke }', /base.yaml:1: "methods" must name a config for any of puct/],
+  ['methods: { puct: smoke }', /base.yaml:1: "methods" is gone.*train the file that it names/],
   ['seed: 1\nsearch: { simulatons: 3 }', /base.yaml:2: unknown key "search.simulatons"/],
   ['seed: -1', /base.yaml:1: "seed" must be/],
 ])('a fault in an extended config is put down to its own line: %s', (text, message) => {
@@ -140,11 +156,11 @@ test('a copy of a shipped config gives its settings', () => {
   }
 });
 
-test.skipIf(process.platform === 'win32')('a config may be a pipe', () => {
+test.skipIf(process.platform === 'win32')('a config may be a pipe', async () => {
   const pipe = join(scratch(), 'piped.yaml');
   execFileSync('mkfifo', [pipe]);
   // A second reading would get the second line.
   const writer = spawn('sh', ['-c', 'echo "seed: 7" > "$0"; sleep 1; echo "seed: 8" > "$0"', pipe]);
-  expect(loadConfig(pipe).config.seed).toBe(7);
+  expect((await planRun(pipe, [], { out: scratch() })).config.seed).toBe(7);
   writer.kill();
 });

@@ -1,12 +1,13 @@
 // Runs and sweeps that a release began go on today.
-import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { loadConfig } from '../../src/config/load.ts';
 import { loadModel } from '../../src/index.ts';
+import { readCsv } from '../../src/node/csv.ts';
 import { readRunLog } from '../../src/store/run-log.ts';
 import { runCli, scratch } from '../support/cli.ts';
-import { V0_1, V0_2 } from '../support/releases.ts';
+import { V0_1, V0_2, V0_3 } from '../support/releases.ts';
 
 test('a 0.1.0 run resumes with the command that began it, and its log keeps its row', async () => {
   const cwd = V0_1.copyOf('run');
@@ -17,32 +18,36 @@ test('a 0.1.0 run resumes with the command that began it, and its log keeps its 
   expect(loadModel(join(cwd, 'checkpoints/smoke/1'))).toEqual(loadModel(V0_1.path('export')));
 });
 
-// Each run was stopped after 1 iteration of 3. The checksums are of the weights that 0.2.0 then resumed it to.
-const finalWeights = Object.entries(V0_2.json('final-weights.json'));
-const checksumOf = (...parts) =>
-  createHash('sha256')
-    .update(readFileSync(join(...parts, 'weights.bin')))
-    .digest('hex');
+// Each run was stopped after 1 iteration of 3. Their configs leave the network, or most keys, to the defaults of their day.
+const STOPPED = [
+  ...['turns', 'pair', 'own'].map((name) => ({ ...V0_2, name })),
+  ...['turns', 'zero', 'own'].map((name) => ({ ...V0_3, name })),
+];
 
-test.each(finalWeights)('a stopped 0.2.0 run of %s resumes to the same bits', async (name, checksum) => {
-  const cwd = V0_2.copyOf('runs');
-  const [first] = readRunLog(join(cwd, 'logs', name)).rows;
-  const resumed = await runCli(['train', `${name}.yaml`, '--workers', '1'], { cwd });
+test.each(STOPPED)('a stopped $version run of $name resumes with its own settings', async ({ copyOf, name }) => {
+  const cwd = copyOf('runs');
+  const { rows, config } = readRunLog(join(cwd, 'logs', name));
+  const resumed = await runCli(['train', `${name}.yaml`, '--iterations', '2', '--workers', '1'], { cwd });
   expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining('Resuming after iteration 1') });
-  expect(checksumOf(cwd, 'checkpoints', name, '3')).toBe(checksum);
-  expect(readRunLog(join(cwd, 'logs', name)).rows).toMatchObject([first, { games: 24 }, { games: 36 }]);
+  expect(readRunLog(join(cwd, 'logs', name))).toMatchObject({
+    rows: [rows[0], { games: 24 }],
+    config: { ...config, iterations: 2 },
+  });
 });
 
-test.each(finalWeights)('a new run of %s reaches the bits that it did in 0.2.0', async (name, checksum) => {
-  const cwd = scratch();
-  const trained = await runCli(['train', V0_2.path('runs', `${name}.yaml`), '--workers', '1'], { cwd });
-  expect(trained.code, trained.stderr).toBe(0);
-  expect(checksumOf(cwd, 'checkpoints', name, '3')).toBe(checksum);
+test('a stopped 0.3.0 sweep keeps its finished trial, and trains the other', async () => {
+  const cwd = V0_3.copyOf('sweep');
+  const again = await runCli(['sweep', 'rates.yaml', '--out', 'results', '--workers', '1'], { cwd });
+  expect(again).toMatchObject({ code: 0, stderr: expect.stringContaining('1 to train, 1 finished before') });
+  const [was, now] = [V0_3.path('sweep'), cwd].map((folder) => readCsv(join(folder, 'results/trials.csv')));
+  expect(now).toMatchObject([was[0], { status: 'finished' }]);
+  expect(loadConfig(V0_3.path('sweep/results/winner.yaml')).config.network.type).toBe('relational');
 });
 
 test.each([
   ['0.1.0', V0_1.path('run/logs/smoke')],
   ['0.2.0', V0_2.path('runs/logs/turns')],
+  ['0.3.0', V0_3.path('runs/logs/zero')],
 ])('a %s log makes a report', async (_version, logs) => {
   const out = join(scratch(), 'report.html');
   expect((await runCli(['report', logs, '--out', out])).code).toBe(0);

@@ -1,14 +1,24 @@
 // The models, records and games that a release stored still open, and mean the same.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as ort from 'onnxruntime-web';
 import { expect, test, vi } from 'vitest';
 import { createEvaluator } from '../../src/device/evaluators.ts';
-import { encode, formatRecord, loadModel, parsePosition, parseRecord, predict } from '../../src/index.ts';
+import {
+  arena,
+  encode,
+  exportModel,
+  formatRecord,
+  loadModel,
+  parsePosition,
+  parseRecord,
+  predict,
+} from '../../src/index.ts';
 import { LEVELS } from '../../src/play/levels.ts';
 import { Memory } from '../../src/web/play/memory.ts';
 import { runCli } from '../support/cli.ts';
 import { untrainedModel } from '../support/models.ts';
-import { V0_1, V0_2 } from '../support/releases.ts';
+import { V0_1, V0_2, V0_3 } from '../support/releases.ts';
 import { evaluateAll, largestDifference } from '../support/samples.ts';
 
 const predictions = V0_1.json('predictions.json');
@@ -32,10 +42,34 @@ test("a released ONNX export reads today's state tensor", async () => {
   }
 });
 
-test.each(V0_2.json('predictions.json'))('$model of 0.2.0 predicts as it did in $position', async (pinned) => {
+const later = [V0_2, V0_3].flatMap((release) =>
+  release.json('predictions.json').map((pinned) => ({ ...pinned, ...release })),
+);
+
+test.each(later)('$model of $version predicts as it did in $position', async (pinned) => {
   const numbersOf = ({ policy, win, draw, loss }) => [...policy, win, draw, loss];
-  const prediction = await predict(loadModel(V0_2.path(pinned.model)), parsePosition(pinned.position));
+  const prediction = await predict(loadModel(pinned.path(pinned.model)), parsePosition(pinned.position));
   expect(largestDifference(numbersOf(prediction), numbersOf(pinned.prediction))).toBeLessThan(1e-5);
+});
+
+test.each(['runs/checkpoints/turns', 'runs/checkpoints/own', 'export', 'export/model.onnx'])(
+  '%s of 0.3.0 plays',
+  async (path) => {
+    const match = await arena(`net:4:${V0_3.path(path)}`, 'random', { games: 2, workers: 1 });
+    expect([match.wins + match.draws + match.losses, match.records.filter(({ forfeit }) => forfeit)]).toEqual([2, []]);
+  },
+);
+
+test('an export of 0.3.0 holds the model of its checkpoint', () => {
+  expect(loadModel(V0_3.path('export'))).toEqual(loadModel(V0_3.path('runs/checkpoints/zero')));
+});
+
+test('a bot package of 0.3.0 is replaced by one of the same name and another version', async () => {
+  const folder = V0_3.copyOf('bot');
+  await exportModel(loadModel(V0_3.path('export')), folder, { format: 'bot', force: true });
+  const [was, now] = [V0_3.json('bot/package.json'), JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))];
+  expect([now.name, now.exports]).toEqual([was.name, was.exports]);
+  expect(now.version).not.toBe(was.version);
 });
 
 test('released records are read, written and reviewed as they were', async () => {

@@ -6,9 +6,9 @@ import { shippedConfigs } from '../../src/config/files.ts';
 import { CONFIG_KEYS } from '../../src/config/schema.ts';
 import { ROOT, runCli, startProgram } from '../support/cli.ts';
 import { installPacked } from '../support/packed.ts';
-import { RELEASES } from '../support/releases.ts';
+import { V0_1, V0_2 } from '../support/releases.ts';
 
-const surfaces = RELEASES.map((release) => release.json('surface.json'));
+const surfaces = [V0_1, V0_2].map((release) => release.json('surface.json'));
 const inAnyRelease = (namesOf) => [...new Set(surfaces.flatMap(namesOf))];
 
 test.each(inAnyRelease(({ commands }) => Object.keys(commands)))('%s has its released flags', async (command) => {

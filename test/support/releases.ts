@@ -17,4 +17,4 @@ function fixturesOf(version) {
 
 export const V0_1 = fixturesOf('0.1.0');
 export const V0_2 = fixturesOf('0.2.0');
-export const RELEASES = [V0_1, V0_2];
+export const V0_3 = fixturesOf('0.3.0');

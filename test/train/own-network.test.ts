@@ -2,7 +2,8 @@ import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeF
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, expect, test } from 'vitest';
-import { loadConfig, parseOverride } from '../../src/config/load.ts';
+import { parseOverride } from '../../src/config/keys.ts';
+import { loadConfig } from '../../src/config/load.ts';
 import { predict } from '../../src/device/evaluators.ts';
 import { encode } from '../../src/env/encoding.ts';
 import { emptyPosition, legalActions, play } from '../../src/env/position.ts';
@@ -94,7 +95,7 @@ test('a sweep finds modules beside its file', async () => {
     'resnet',
   ]);
   writeFileSync(file, 'grid: { network.type: [./missing.js] }');
-  await expect(planSweep(file)).rejects.toThrow(/network\.type: cannot read .*missing\.js/);
+  await expect(planSweep(file)).rejects.toThrow(/network\.type .*: cannot read .*missing\.js/);
 });
 
 async function openStock(folder) {

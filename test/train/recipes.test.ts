@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadConfig, parseOverride } from '../../src/config/load.ts';
+import { parseOverride } from '../../src/config/keys.ts';
+import { loadConfig } from '../../src/config/load.ts';
 import { parsePosition } from '../../src/env/notation.ts';
 import { pack } from '../../src/env/packed.ts';
 import { arena } from '../../src/eval/library.ts';

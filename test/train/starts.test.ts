@@ -12,7 +12,7 @@ import { loadModel, shippedModel } from '../../src/store/models.ts';
 import { provenanceOf, readRunLog } from '../../src/store/run-log.ts';
 import { writeEvents } from '../../src/store/tensorboard.ts';
 import { planSweep } from '../../src/sweep/plan.ts';
-import { loadRunConfig } from '../../src/train/run-config.ts';
+import { planRun } from '../../src/train/run-config.ts';
 import { train } from '../../src/train/train.ts';
 import { ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
@@ -52,20 +52,21 @@ test('run.json is a config, with the name of its run', () => {
   expect(loadConfig(join(logs, 'run.json'))).toMatchObject({ name: 'first', config: loadConfig(CONFIG).config });
 });
 
-test('a stored config runs no program unless it is given as the config', () => {
+test('a stored config runs no program unless it is given as the config', async () => {
   const out = copyOfReference();
   const file = join(out, 'logs/first/run.json');
   writeFileSync(file, readFileSync(file, 'utf8').replace('"safe"', '"cmd:./agent"'));
-  expect(() => loadRunConfig(undefined, [], { out, name: 'first' })).toThrow(/runs a program.*run\.json/);
-  expect(loadRunConfig(file, [], { out }).config.arena.baseline).toBe('cmd:./agent');
+  for (const source of [undefined, 'smoke'])
+    await expect(planRun(source, [], { out, name: 'first' })).rejects.toThrow(/runs a program.*run\.json/);
+  expect((await planRun(file, [], { out })).config.arena.baseline).toBe('cmd:./agent');
 });
 
-test('--from settles the shape that the config leaves open, and takes the shipped model of its rules', () => {
-  const shapeOf = (config, from) => loadRunConfig(config, [], { out: scratch(), from }).config.network;
+test('--from settles the shape that the config leaves open, and takes the shipped model of its rules', async () => {
+  const shapeOf = async (config, from) => (await planRun(config, [], { out: scratch(), from })).config.network;
   const from = saveModel(untrainedModel('standard', 'resnet', { width: 64 }), scratch());
-  expect(shapeOf({}, from)).toMatchObject({ type: 'resnet', width: 64, depth: 2 });
-  expect(shapeOf({ network: { depth: 3 } }, from)).toMatchObject({ type: 'resnet', width: 64, depth: 3 });
-  expect(shapeOf({ rules: 'advanced' }, 'shipped')).toMatchObject(shippedModel('advanced').info.network);
+  expect(await shapeOf({}, from)).toMatchObject({ type: 'resnet', width: 64, depth: 2 });
+  expect(await shapeOf({ network: { depth: 3 } }, from)).toMatchObject({ type: 'resnet', width: 64, depth: 3 });
+  expect(await shapeOf({ rules: 'advanced' }, 'shipped')).toMatchObject(shippedModel('advanced').info.network);
 });
 
 test('a run can keep the buffer and the optimizer, records its start, and resumes after that has moved', async () => {

@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { loadConfig, parseOverride } from '../../src/config/load.ts';
+import { parseOverride } from '../../src/config/keys.ts';
+import { loadConfig } from '../../src/config/load.ts';
 import { backendReady } from '../../src/device/tf/backend.ts';
 import { graphGradients } from '../../src/device/tf/gradients.ts';
 import { fullGame } from '../../src/env/rules.ts';

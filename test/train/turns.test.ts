@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../../src/base/bytes.ts';
-import { idleKeys } from '../../src/config/idle-keys.ts';
 import { loadConfig } from '../../src/config/load.ts';
+import { ignoredKeys } from '../../src/config/unused-keys.ts';
 import { unpack } from '../../src/env/packed.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { joinSamples, VALUE_TARGET } from '../../src/model/sample.ts';
@@ -89,6 +89,9 @@ test('a config that names no network goes on with pair where its run or its star
 });
 
 test('a key that the network does not read is named', () => {
-  const idle = (network) => idleKeys(loadConfig({ network, search: { proofs: false, simulations: 9 } }).config);
+  function idle(network) {
+    const { config } = loadConfig({ network, search: { proofs: false, simulations: 9 } });
+    return ignoredKeys({ config, network: config.network });
+  }
   expect([idle({}), idle({ type: 'pair' })]).toEqual([['search.proofs'], []]);
 });

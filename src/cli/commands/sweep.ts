@@ -8,7 +8,6 @@ import { FILE_KINDS } from '../../store/kinds.ts';
 import { planSweep } from '../../sweep/plan.ts';
 import { formatRanking } from '../../sweep/results.ts';
 import { SWEEP_FILES, trainTrials, writeResults } from '../../sweep/sweep.ts';
-import { loggedNetwork } from '../../sweep/trial.ts';
 import { alwaysResumesOption, type Command, textOption, workersOption } from '../options.ts';
 import { print, withProgress } from '../output.ts';
 
@@ -20,7 +19,7 @@ interface SweepFlags {
 
 async function runSweep({ file, workers, ...flags }: SweepFlags): Promise<void> {
   const out = flags.out ?? join('sweeps', basename(file, extname(file)));
-  const plan = await planSweep(file, (run) => loggedNetwork(out, run));
+  const plan = await planSweep(file, out);
   try {
     mkdirSync(out || '.', { recursive: true });
   } catch (error) {

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
 import { counted } from '../../base/format.ts';
 import { MAX_ITERATIONS, MAX_MINUTES } from '../../base/limits.ts';
-import { type Override, parseOverride } from '../../config/load.ts';
+import { parseOverride, type Setting, settingsIn, stoppingPoint } from '../../config/keys.ts';
 import { BACKENDS } from '../../device/backend.ts';
 import type { QueueDispatcher } from '../../queue/dispatcher.ts';
 import type { Keepable } from '../../store/run-log.ts';
-import { loadRunConfig } from '../../train/run-config.ts';
+import { planRun } from '../../train/run-config.ts';
 import {
   alwaysResumesOption,
   type Command,
@@ -34,19 +34,15 @@ interface TrainFlags {
   readonly queue?: string;
 }
 
-function overridesOf({ set = [], seed, backend, iterations, minutes }: TrainFlags): Override[] {
-  // Either limit replaces the config's whole stopping point.
-  const stop =
-    (iterations ?? minutes) === undefined ? {} : { iterations: iterations ?? MAX_ITERATIONS, minutes: minutes ?? 0 };
-  const flags = Object.entries({ seed, backend, ...stop }).filter(([, value]) => value !== undefined);
-  return [...set.map(parseOverride), ...flags.map(([path, value]) => ({ path, value, origin: `--${path}` }))];
+function settingsOf({ set = [], seed, backend, ...limits }: TrainFlags): Setting[] {
+  return [...set.map(parseOverride), ...settingsIn({ seed, backend, ...stoppingPoint(limits) }, ([key]) => `--${key}`)];
 }
 
 async function runTrain(flags: TrainFlags): Promise<void> {
   const { config, out, workers, from, queue } = flags;
   const keep = flags.keep?.flatMap((parts) => parts.toLowerCase().split(',')).map((part) => part.trim() as Keepable);
-  const [choice, overrides] = [{ name: flags.name, out, from, keep }, overridesOf(flags)];
-  const { name } = loadRunConfig(config, overrides, choice).folders;
+  const plan = await planRun(config, settingsOf(flags), { name: flags.name, out, from, keep });
+  const { name } = plan.folders;
   const display = new TrainDisplay();
   // Saving is atomic and never yields, so there is no bad moment to leave, and nothing for a second Ctrl-C to break.
   process.once('SIGINT', () => {
@@ -61,13 +57,8 @@ async function runTrain(flags: TrainFlags): Promise<void> {
       remote = await QueueDispatcher.open(queue, { name, out }, (message) => onEvent({ type: 'warning', message }));
       console.error(`Self-play goes to the workers on ${remote.connection.label}`);
     }
-    const { trainThrough } = await import('../../train/train.ts');
-    const { checkpoints, logs, history } = await trainThrough(
-      remote,
-      config,
-      { ...choice, workers, onEvent },
-      overrides,
-    );
+    const { runTraining } = await import('../../train/train.ts');
+    const { checkpoints, logs, history } = await runTraining(plan, { workers, onEvent }, remote);
     display.finish();
     const { iteration, best_iteration } = history[history.length - 1];
     console.log(`Trained ${counted(iteration, 'iteration')}; the best is ${best_iteration}.`);

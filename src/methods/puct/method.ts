@@ -5,9 +5,9 @@ import { puctSearch } from '../../mcts/puct.ts';
 import type { Target } from '../../model/loss.ts';
 import { ACTION_VALUE_TARGET, actionValueOf, SAMPLE_WORDS } from '../../model/sample.ts';
 import type { Method } from '../method.ts';
-import { ownOpinion } from '../method.ts';
+import { networkPrediction } from '../method.ts';
 import { forEachSample, policyTarget, valueTarget } from '../targets.ts';
-import { samplesOf } from './samples.ts';
+import { puctSamples } from './samples.ts';
 
 function actionValueTarget(samples: Int32Array, weight: number): Target {
   const [values, mask] = [0, 0].map(() => new Float32Array((samples.length / SAMPLE_WORDS) * ACTIONS));
@@ -21,34 +21,15 @@ function actionValueTarget(samples: Int32Array, weight: number): Target {
   return { weight, values, mask };
 }
 
-export const puct: Method = {
+export const puctMethod: Method = {
   about: 'PUCT over a policy and a value',
-  // Its networks are slower than the default one, and learn from fewer samples.
-  defaults: {
-    iterations: 60,
-    'network.width': 32,
-    'search.simulations': 100,
-    'search.transpositions': true,
-    'selfPlay.games': 1500,
-    'selfPlay.gamesPerJob': 25,
-    'selfPlay.emptyBoardShare': 0.01,
-    'selfPlay.minOpening': 11,
-    'selfPlay.maxOpening': 16,
-    'replay.capacity': 400_000,
-    'training.reuse': 2.5,
-    'training.batchSize': 512,
-    'training.learningRate': 0.004,
-    'training.scheduleIterations': 60,
-    'training.weightDecay': 0.02,
-    'training.averagingSteps': 100,
-    'arena.games': 40,
-  },
   searches: ['puct'],
-  idleKeys: [],
+  // A module with two outputs has no head for the actions' values.
+  unusedKeys: ({ network }) => ['search.method', ...(network.layers ? ['training.actionValueWeight'] : [])],
   caches: true,
   rules: puctSearch,
-  opinion: ownOpinion,
-  samplesOf,
+  predict: networkPrediction,
+  samplesOf: puctSamples,
   targetsOf: (samples, weights) => ({
     policy: policyTarget(samples),
     value: valueTarget(samples, weights.value),

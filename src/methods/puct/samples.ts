@@ -51,7 +51,7 @@ function writeActionTargets(bytes: Uint8Array, nodes: Nodes, node: number, setti
   }
 }
 
-export function samplesOf({ tree, played }: GameTree, settings: TargetSettings): Int32Array {
+export function puctSamples({ tree, played }: GameTree, settings: TargetSettings): Int32Array {
   const { nodes } = tree;
   // Later searches have learned more about the played line than the earlier ones knew.
   for (const node of played.toReversed()) tree.update(node);

@@ -17,7 +17,7 @@ export function chancesCode(win: number, loss: number, random: Random): number {
   return codeOf(wins, decided - wins);
 }
 
-/** From three times a code on: its chances of a win, a draw and a loss. */
+/** The chances of a win, a draw and a loss that a code stands for, at 3 * code. */
 export const CHANCES_BY_CODE = new Float32Array(3 * 256);
 for (let wins = 0; wins <= STEPS; wins++) {
   for (let losses = 0; wins + losses <= STEPS; losses++) {

@@ -11,7 +11,7 @@ import type { Tree } from '../../mcts/tree.ts';
 const PRIOR_POWER = 0.5;
 
 /** Fills in what the rules say of each edge, and gives the choices that they leave open. `tactics` describes the node. */
-export function seeEdges({ nodes, tactics }: Tree, node: number): number {
+export function fillEdgesFromRules({ nodes, tactics }: Tree, node: number): number {
   const hand = packedHand(nodes.states, node * STATE_WORDS);
   let open = 0;
   for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {
@@ -34,7 +34,7 @@ export function seeEdges({ nodes, tactics }: Tree, node: number): number {
 export function prepareActions(tree: Tree, node: number, parent: number, fewestEmpty: number): boolean {
   const { nodes } = tree;
   const choices = nodes.choices[node];
-  const open = seeEdges(tree, node);
+  const open = fillEdgesFromRules(tree, node);
   const isForced = (choices & (choices - 1)) === 0 && parent !== NO_NODE && nodes.expanded[parent] === 1;
   if (open === choices && !isForced && countBits(tree.tactics.empty) >= fewestEmpty) return false;
   for (let left = open; left !== 0; left &= left - 1) {
@@ -56,7 +56,7 @@ function chancesInto(nodes: Nodes, node: number, parent: number): [number, numbe
   return isGiven ? [loss, win] : [win, loss];
 }
 
-/** For a node that `prepareActions` left open. */
+/** Gives a node's edges the network's chances and priors, where `prepareActions` could not do without. */
 export function expandActions({ nodes }: Tree, node: number, row: Float32Array): void {
   const first = nodes.isGiving(node) ? 0 : PLACE;
   let top = Number.NEGATIVE_INFINITY;

@@ -8,14 +8,15 @@ import type { Target } from '../../model/loss.ts';
 import { ACTION_VALUE_TARGET, POLICY_TARGET, SAMPLE_WORDS, VALUE_TARGET } from '../../model/sample.ts';
 import { writeShares } from '../../model/sample-rows.ts';
 import type { Method, SearchSettings } from '../method.ts';
-import { ownOpinion } from '../method.ts';
+import { networkPrediction } from '../method.ts';
+import { PUCT_PATHS } from '../search-keys.ts';
 import { forEachSample, policyTarget, valueTarget } from '../targets.ts';
 import { CHANCES_BY_CODE } from './chances-code.ts';
-import { expandActions, prepareActions, seeEdges } from './expansion.ts';
-import { FEWEST_EMPTY, samplesOf } from './samples.ts';
-import { SURVEY } from './survey.ts';
+import { expandActions, fillEdgesFromRules, prepareActions } from './expansion.ts';
+import { DOUBT_SELECTION } from './root-selection.ts';
+import { FEWEST_EMPTY, questionSamples } from './samples.ts';
 
-/** A sample has about five known actions, so that its loss has the size of one. */
+/** A sample has about five known actions. This share gives their loss the size of one action's. */
 const ACTION_SHARE = 1 / 5;
 
 function chancesTarget(samples: Int32Array, weight: number): Target {
@@ -24,7 +25,7 @@ function chancesTarget(samples: Int32Array, weight: number): Target {
   const value = new Float32Array(3);
   forEachSample(samples, (bytes, row, half) => {
     const codes = bytes.subarray(ACTION_VALUE_TARGET, ACTION_VALUE_TARGET + 16);
-    // A record or a dataset has no such chances, but its favourite actions keep the position's.
+    // A record or a dataset has no chances by action, so its best actions get those of the position.
     const isExample =
       codes.every((code) => code === 0) && writeShares(value, 0, bytes.subarray(VALUE_TARGET, VALUE_TARGET + 3));
     for (const [choice, code] of codes.entries()) {
@@ -42,13 +43,13 @@ function chancesTarget(samples: Int32Array, weight: number): Target {
 /** In self-play, the tree proves a position with fewer empty cells than this sooner than it could be evaluated. */
 const FEWEST_EVALUATED = 6;
 
-/** The edges still get their chances, which the samples need. */
+/** PUCT selects, but the edges still get their chances, since the samples need them. */
 function puctRules(settings: SearchSettings): SearchRules {
   const puct = puctSearch({ ...settings, pruneUnsafe: true });
   return {
     ...puct,
     prepare(tree, node, parent) {
-      seeEdges(tree, node);
+      fillEdgesFromRules(tree, node);
       return puct.prepare(tree, node, parent);
     },
     expand(tree, node, row) {
@@ -62,45 +63,22 @@ function rules(settings: SearchSettings): SearchRules {
   if (settings.method === 'puct') return puctRules(settings);
   const fewest = settings.competes ? FEWEST_EMPTY : FEWEST_EVALUATED;
   const prepare: SearchRules['prepare'] = (tree, node, parent) => prepareActions(tree, node, parent, fewest);
-  return questionSearch({ prepare, expand: expandActions }, settings, settings.competes ? undefined : SURVEY);
+  return questionSearch({ prepare, expand: expandActions }, settings, settings.competes ? undefined : DOUBT_SELECTION);
 }
 
-export const questions: Method = {
+export const questionsMethod: Method = {
   about: "the search by questions over a policy, a value and each action's chances",
-  defaults: {
-    iterations: 44,
-    'network.width': 32,
-    'network.depth': 4,
-    'search.simulations': 1000,
-    'search.evaluations': 10,
-    'search.transpositions': true,
-    'selfPlay.games': 1024,
-    'selfPlay.gamesPerJob': 128,
-    'selfPlay.emptyBoardShare': 0,
-    'selfPlay.minOpening': 12,
-    'selfPlay.maxOpening': 22,
-    'selfPlay.temperature': 4,
-    'replay.capacity': 100_000,
-    'training.optimizer': 'muon',
-    'training.reuse': 4,
-    'training.batchSize': 256,
-    'training.learningRate': 0.005,
-    'training.scheduleIterations': 44,
-    'training.weightDecay': 0.03,
-    'training.valueWeight': 0.5,
-    'training.actionValueWeight': 3,
-    'training.averagingSteps': 20,
-    'arena.games': 4,
-    'arena.simulations': 50,
-    'arena.searchPositions': 30,
-  },
   searches: ['questions', 'puct'],
-  // Its networks never learn the positions that the rules decide.
-  idleKeys: ['search.pruneUnsafe', 'targets.outcomeShare', 'targets.innerVisits'],
+  // Its networks never learn the positions that the rules decide, so even PUCT must prune.
+  unusedKeys: ({ search }) => [
+    ...(search.method === 'puct' ? ['search.pruneUnsafe'] : PUCT_PATHS),
+    'targets.outcomeShare',
+    'targets.innerVisits',
+  ],
   caches: false,
   rules,
-  opinion: ownOpinion,
-  samplesOf,
+  predict: networkPrediction,
+  samplesOf: questionSamples,
   targetsOf: (samples, weights) => ({
     policy: policyTarget(samples),
     value: valueTarget(samples, weights.value),

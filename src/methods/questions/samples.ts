@@ -36,7 +36,7 @@ function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number
   writeValueTarget(bytes, 0, nodes.win[node], nodes.loss[node]);
 }
 
-export function samplesOf(game: GameTree): Int32Array {
+export function questionSamples(game: GameTree): Int32Array {
   const { tree, played } = game;
   const { nodes } = tree;
   // Later searches have learned more about the played line than the earlier ones knew.

@@ -10,7 +10,7 @@ import type { Tree } from '../../mcts/tree.ts';
 
 const product = new Product();
 
-/** Keeps the chances of a piece's safe placements in the order of their cells, and leaves their product. */
+/** Keeps the chances of a piece's safe placements in the order of their cells, and multiplies them into `product`. */
 function keepScores(nodes: Nodes, tactics: Tactics, piece: number, scores: Float32Array): void {
   // After a safe placement that leaves one cell or none, the game is drawn.
   const drawn = countBits(tactics.empty) <= 2;

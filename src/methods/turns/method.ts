@@ -12,17 +12,18 @@ import { withTree } from '../../mcts/spare-trees.ts';
 import type { SearchRules } from '../../mcts/tree.ts';
 import { POLICY_TARGET, SAMPLE_WORDS } from '../../model/sample.ts';
 import type { Method } from '../method.ts';
+import { PUCT_PATHS } from '../search-keys.ts';
 import { valueTarget } from '../targets.ts';
 import { expandTurns, inheritScores } from './expansion.ts';
-import { samplesOf } from './samples.ts';
+import { turnSamples } from './samples.ts';
 
 function rules(settings: QuestionSettings): SearchRules {
   return questionSearch({ prepare: inheritScores, expand: expandTurns }, settings);
 }
 
 /** A search of one simulation. So wins at once, unsafe actions and decided positions are right whatever the scores. */
-function opinion(condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
-  const kind = { name: 'opinion of turns', condition, rules: () => rules({ transpositions: false }) };
+function predict(condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
+  const kind = { name: 'prediction of turns', condition, rules: () => rules({ transpositions: false }) };
   return withTree(kind, state, function* (tree) {
     const { legal } = tree.tactics;
     yield* tree.search(1);
@@ -35,12 +36,12 @@ function opinion(condition: WinCondition, state: Int32Array): Coroutine<Float32A
   });
 }
 
-/** The mean cross-entropy of that policy against the samples' targets. */
+/** The mean cross-entropy of the predicted policy against the samples' targets. */
 function* policyLoss(condition: WinCondition, samples: Int32Array): Coroutine<number> {
   let loss = 0;
   for (let at = 0; at < samples.length; at += SAMPLE_WORDS) {
     const first = packedHand(samples, at) === NONE ? 0 : PLACE;
-    const logits = (yield* opinion(condition, samples.subarray(at, at + STATE_WORDS))).subarray(first, first + 16);
+    const logits = (yield* predict(condition, samples.subarray(at, at + STATE_WORDS))).subarray(first, first + 16);
     const targets = bytesOf(samples).subarray(4 * at + POLICY_TARGET, 4 * at + POLICY_TARGET + 16);
     const scale = Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit), 0));
     const total = targets.reduce((sum, target) => sum + target, 0);
@@ -52,15 +53,22 @@ function* policyLoss(condition: WinCondition, samples: Int32Array): Coroutine<nu
   return loss / (samples.length / SAMPLE_WORDS);
 }
 
-export const turns: Method = {
+export const turnsMethod: Method = {
   about: 'the search by questions over the chances of every turn',
-  defaults: {},
   searches: ['questions'],
-  idleKeys: ['targets.outcomeShare', 'targets.innerVisits', 'training.shards', 'training.actionValueWeight'],
+  unusedKeys: ({ training }) => [
+    'search.method',
+    ...PUCT_PATHS,
+    'targets.outcomeShare',
+    'targets.innerVisits',
+    'training.actionValueWeight',
+    // With AdamW the kernel takes whole steps, and splits a batch in its own way.
+    ...(training.optimizer === 'adamw' ? ['training.shards'] : []),
+  ],
   caches: false,
   rules,
-  opinion,
-  samplesOf,
+  predict,
+  samplesOf: turnSamples,
   // A turn ends where a piece is to be given.
   targetsOf: (samples, weights) => ({ value: valueTarget(samples, weights.value, { givingOnly: true }) }),
   policyLoss,

@@ -22,7 +22,7 @@ function writePolicy(bytes: Uint8Array, at: number, { choices, edgeWin, edgeLoss
   }
 }
 
-export function samplesOf({ tree, random }: GameTree): Int32Array {
+export function turnSamples({ tree, random }: GameTree): Int32Array {
   const { nodes } = tree;
   const samples = new Int32Array(nodes.count * SAMPLE_WORDS);
   const bytes = bytesOf(samples);

@@ -18,7 +18,7 @@ import type { NetworkSettings } from '../../model/settings.ts';
 import { readText } from '../../node/files.ts';
 import { sha256 } from '../../node/hash.ts';
 
-const PATIENCE_SECONDS = 60;
+const TIMEOUT_SECONDS = 60;
 
 type Build = (library: typeof tf) => unknown;
 type Params = Readonly<Record<string, unknown>>;
@@ -34,7 +34,7 @@ async function unlessStuck<T>(work: T | Promise<T>): Promise<T> {
   const { signal } = ended;
   const stuck = Promise.race([
     once(process, 'beforeExit', { signal }).then(() => 'it waits for a promise that never settles'),
-    setTimeout(1000 * PATIENCE_SECONDS, `it still waits after ${PATIENCE_SECONDS} s`, { signal, ref: false }),
+    setTimeout(1000 * TIMEOUT_SECONDS, `it still waits after ${TIMEOUT_SECONDS} s`, { signal, ref: false }),
   ]).then((reason) => Promise.reject(new InputError(reason)));
   return Promise.race([work, stuck]).finally(() => ended.abort());
 }

@@ -6,6 +6,7 @@ import { refreshEdges } from '../../mcts/questions/products.ts';
 import { NO_CHOICE, type Tree } from '../../mcts/tree.ts';
 import { FEWEST_EMPTY } from './samples.ts';
 
+/** An action that was never tried scores above every other. */
 const UNTRIED = 100;
 
 function doubtOf(chance: number): number {
@@ -20,9 +21,9 @@ function mostDoubtful({ nodes, root, noise, noiseShare }: Tree): number {
     const edge = root * EDGES + lowestBit(left);
     const doubt = doubtOf(nodes.edgeWin[edge]) + doubtOf(nodes.edgeLoss[edge]);
     if (doubt === 0) continue;
-    const urge = 1 - noiseShare + noiseShare * choices * noise[lowestBit(left)];
+    const prior = 1 - noiseShare + noiseShare * choices * noise[lowestBit(left)];
     const visits = nodes.edgeVisits[edge];
-    const score = visits === 0 ? UNTRIED + urge : (urge * doubt) / visits;
+    const score = visits === 0 ? UNTRIED + prior : (prior * doubt) / visits;
     if (score > bestScore) {
       best = lowestBit(left);
       bestScore = score;
@@ -31,7 +32,7 @@ function mostDoubtful({ nodes, root, noise, noiseShare }: Tree): number {
   return best;
 }
 
-/** A proof of the root leaves its other actions open. */
+/** The search goes on after the root is proven, while another of its actions has uncertain chances. */
 function hasOpenActions(tree: Tree): boolean {
   const { nodes, root } = tree;
   if (!nodes.expanded[root] || packedEmptyCells(nodes.states, root * STATE_WORDS) < FEWEST_EMPTY) return false;
@@ -39,4 +40,4 @@ function hasOpenActions(tree: Tree): boolean {
   return mostDoubtful(tree) !== NO_CHOICE;
 }
 
-export const SURVEY = { ask: mostDoubtful, goesOn: hasOpenActions };
+export const DOUBT_SELECTION = { ask: mostDoubtful, goesOn: hasOpenActions };

@@ -1,0 +1,34 @@
+# The defaults of a network that gives a policy, a value and each action's chances: `relational`, `resnet-chances`,
+# or a module with three outputs. Other keys have those of docs/configuration.md.
+iterations: 44
+network:
+  width: 32
+  depth: 4
+search:
+  # Most simulations end in a proof and cost little, so it is the evaluations that limit a search.
+  simulations: 1000
+  evaluations: 10
+  transpositions: true
+selfPlay:
+  games: 1024
+  gamesPerJob: 128
+  emptyBoardShare: 0
+  minOpening: 12
+  maxOpening: 22
+  temperature: 4
+replay:
+  capacity: 100000
+training:
+  optimizer: muon
+  reuse: 4
+  batchSize: 256
+  learningRate: 0.005
+  scheduleIterations: 44
+  weightDecay: 0.03
+  valueWeight: 0.5
+  actionValueWeight: 3
+  averagingSteps: 20
+arena:
+  games: 4
+  simulations: 50
+  searchPositions: 30
