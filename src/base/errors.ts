@@ -27,7 +27,7 @@ export function locatedAsync<T>(place: string, read: () => Promise<T>): Promise<
   return read().catch((error) => Promise.reject(placed(place, error)));
 }
 
-/** `undefined` for bad input. Any other fault is thrown. */
+/** Runs `read`, and gives `undefined` if it refuses its input. Any other error is thrown. */
 export function unlessRefused<T>(read: () => T): T | undefined {
   try {
     return read();
@@ -44,7 +44,7 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}...` : text);
 }
 
-/** Only a later version is put down to a newer release; anything else in its place is damage. */
+/** Refuses a stored format version that we cannot read. A higher number means a newer release; all else is damage. */
 export function requireVersion(subject: string, found: unknown, ...readable: readonly number[]): void {
   if (readable.includes(found as number)) return;
   if (Number.isInteger(found) && (found as number) > Math.max(...readable))
@@ -55,7 +55,7 @@ export function requireVersion(subject: string, found: unknown, ...readable: rea
   );
 }
 
-/** For JavaScript's callers, who may pass a thing's text in its place. `reader` names the function that makes one. */
+/** The error for a JavaScript caller who passed text where an object is wanted. `reader` names the parsing function. */
 export function wrongKind(given: unknown, wanted: string, reader: string): InputError {
   const found =
     typeof given === 'string'

@@ -22,7 +22,7 @@ export function flag(fallback: boolean, description: string): z.ZodDefault<z.Zod
   return z.boolean({ error: 'must be true or false' }).default(fallback).describe(description);
 }
 
-/** The first is the default. */
+/** A choice among names, of which the first is the default. */
 export function oneOf<const T extends string>(names: readonly T[], description: string): z.ZodDefault<z.ZodType<T, T>> {
   const choice: z.ZodType<T, T> = z.enum(names, { error: `must be one of ${names.join(', ')}` });
   return choice.default(names[0] as never).describe(description);

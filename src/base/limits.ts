@@ -11,7 +11,7 @@ export const MAX_GAMES = 100_000;
 /** A search of this size holds about 250 MB of nodes. */
 export const MAX_SIMULATIONS = 500_000;
 
-/** In seconds. */
+/** The longest that a `cmd:` player may be given for an answer, in seconds. */
 export const MAX_MOVE_TIME = 86_400;
 export const MAX_SEED = Number.MAX_SAFE_INTEGER;
 

@@ -1,4 +1,4 @@
-// Its other generators would add 4 kB to every page.
+// The whole seedrandom package would add 4 kB to every page, so only one generator is imported.
 import alea from 'seedrandom/lib/alea.js';
 
 /** Gives numbers in [0, 1), like `Math.random`. */

@@ -118,7 +118,7 @@ class Contest {
     return this.#named ? { ...game.record, names: this.schedule.namesIn(game) } : game.record;
   }
 
-  /** Once for each player and kind of fault; the records hold them all. */
+  /** Reports a forfeit once for each player and kind of fault. The records hold them all. */
   #tellOfForfeit(game: FinishedGame): void {
     const { forfeit } = game.record;
     if (!forfeit) return;

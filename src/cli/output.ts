@@ -16,7 +16,7 @@ export async function printPatiently(line: string): Promise<void> {
   if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
 }
 
-/** For what is not the command's result. */
+/** Writes to standard error what is not the command's result. */
 export function note(...lines: readonly string[]): void {
   process.stderr.write(`${lines.join('\n')}\n`);
 }

@@ -13,7 +13,7 @@ function tableOf(kind: Measurement['kind'], players: readonly NamedScorecard[]):
   return [header, ...rows.map(({ name, measures }) => [name, ...measures.map(cell)])];
 }
 
-/** By their headings. The players after the first are also compared with it. */
+/** The tables of an evaluation, by heading. The players after the first are also compared with it. */
 export function scorecardTables(
   players: readonly NamedScorecard[],
   games: number,

@@ -11,7 +11,7 @@ function wordsOf(path: string): string[] {
   }
 }
 
-/** In cores; not a number, or below 0, where there is no limit. */
+/** A cgroup's CPU quota in cores. It is NaN or negative where there is no limit. */
 function quotaIn(folder: string): number {
   const [quota, period] = ['cpu.max', 'cpu.cfs_quota_us', 'cpu.cfs_period_us'].flatMap((name) =>
     wordsOf(posix.join(folder, name)),

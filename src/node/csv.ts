@@ -92,3 +92,10 @@ export function readCsv(path: string, numbers?: readonly string[]): Record<strin
     }),
   );
 }
+
+/** The number in one column of a row that `readCsv` gave. An error names the row by `place`. */
+export function numberIn(cells: Readonly<Record<string, string>>, column: string, place: string): number {
+  const cell = cells[column] ?? '';
+  if (cell !== '' && Number.isFinite(Number(cell))) return Number(cell);
+  throw new InputError(`${place}: "${column}" must be a number, not ${quote(cell)}`);
+}

@@ -99,7 +99,7 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
   }
 }
 
-/** The same for contents that come in parts. */
+/** As `writeAtomically`, for contents that come in parts. */
 export async function fillAtomically(path: string, fill: (file: FileHandle) => Promise<void>): Promise<void> {
   const partial = partialPath(path);
   try {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { sha256 } from './hash.ts';
 
-/** Not its path: where letter case is ignored, even a real path has many spellings. */
+/** Names a folder by device and inode. Where letter case is ignored, even its real path has many spellings. */
 export function inodeOf(folder: string): string {
   const { dev, ino } = statSync(folder, { bigint: true });
   return `${dev}/${ino}`;
@@ -17,7 +17,7 @@ function addressOf(key: string): string {
   return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(tmpdir(), name);
 }
 
-/** `undefined` if the address is taken. */
+/** Listens at the address, and gives `undefined` if it is taken. */
 function listen(address: string): Promise<Server | undefined> {
   return new Promise((resolve, reject) => {
     const server = createServer((socket) => socket.destroy()).unref();

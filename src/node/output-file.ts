@@ -24,7 +24,7 @@ const START_BYTES = 2 ** 20;
 const STANDARD_STREAM = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/[12])$/;
 
 export interface FileKind {
-  /** As in "it is not a report". */
+  /** What messages call this kind, such as "a report". */
   readonly name: string;
   /** Whether a file that begins so is of this kind. */
   begins(text: string, bytes: Buffer): boolean;
@@ -36,14 +36,14 @@ function statOf(path: string): BigIntStats | undefined {
   return statSync(path, { bigint: true, throwIfNoEntry: false });
 }
 
-/** Where links lead, also when nothing is there yet. */
+/** Follows symbolic links, also to a file that does not exist yet. */
 function targetOf(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   const link = readlinkSync(path);
   return targetOf(isAbsolute(link) ? link : `${realpathSync.native(dirname(path))}/${link}`);
 }
 
-/** An inode's number is given to a new file once its own is gone. */
+/** Identifies a file under all its names. The birth time is included, since inode numbers are reused. */
 function contentsKey(file: BigIntStats): string {
   return `${file.dev}/${file.ino}/${file.birthtimeNs}`;
 }
@@ -88,7 +88,7 @@ export class OutputFile {
   #unlockContents?: () => void;
 
   private constructor(
-    /** As it was typed. */
+    /** The path as the user typed it. */
     readonly path: string,
     private readonly kind: FileKind | undefined,
     readonly isStream: boolean,

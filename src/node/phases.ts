@@ -21,7 +21,7 @@ export function itemsDone(counters: Counters): number {
   return Atomics.load(counters, DONE);
 }
 
-/** False if another thread has failed. */
+/** Waits until `count` items have ended. It gives false if another thread has failed. */
 function awaitItems(counters: Counters, count: number): boolean {
   for (let spins = 0, done = itemsDone(counters); done < count; done = itemsDone(counters)) {
     if (Atomics.load(counters, FAILED)) return false;

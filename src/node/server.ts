@@ -6,7 +6,7 @@ import { InputError } from '../base/errors.ts';
 import { type Files, reasonOf } from './files.ts';
 
 const LOOPBACK = '127.0.0.1';
-/** A steady address lets the browser find the last game again. */
+/** A browser's storage belongs to one port, so a fixed port lets it find the last game again. */
 export const USUAL_PORT = 4416;
 
 const TYPES: Readonly<Record<string, string>> = {

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 
 const WINDOWS = process.platform === 'win32';
-/** In case the command has suspended its watcher. */
+/** How long to wait for the watcher, which the command may have suspended. */
 const WATCHER_MS = 5000;
 
 /**
@@ -18,7 +18,7 @@ marked() { grep -lsF "QUARTO_PROGRAM=$1" /proc/[0-9]*/environ | cut -d / -f 3; }
 ( (trap '' HUP INT TERM; read _ <&3; kill -s KILL $(family $$) $(marked "$2") 0) </dev/null >/dev/null 2>&1 & )
 QUARTO_PROGRAM=$2 exec /bin/sh -c "$1" 3<&-`;
 
-/** Its input and output are pipes, and its standard error is ours. */
+/** Starts a command with pipes for its input and output, and with our standard error. */
 export function startShell(command: string, variables: Readonly<Record<string, string>>): ChildProcess {
   const env = { ...process.env, ...variables };
   return WINDOWS

@@ -18,12 +18,12 @@ export interface Manifest<Details> {
   readonly checksums: Readonly<Record<string, string>>;
 }
 
-/** Only these show that something is not there. A lack of permission, or a failing disk, shows nothing. */
+/** Whether the error proves that the file is not there, as a lack of permission or a failing disk does not. */
 function isAbsence(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
-/** None if there is no such folder. */
+/** The names in a folder, or none if there is no such folder. */
 export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
@@ -43,7 +43,7 @@ function statedIteration(folder: string): number | undefined {
   }
 }
 
-/** People keep copies, and files of their own, under numbers too. */
+/** Whether RUN/N is the run's own iteration N. People keep copies, and files of their own, under numbers too. */
 export function isIterationOf(run: string, iteration: number): boolean {
   const folder = join(run, String(iteration));
   const stated = statedIteration(folder);
@@ -56,7 +56,7 @@ export function isIterationOf(run: string, iteration: number): boolean {
   }
 }
 
-/** In ascending order. */
+/** The names in a folder that are numbers, in ascending order. */
 export function numbersIn(folder: string): number[] {
   return namesIn(folder)
     .filter((name) => /^[1-9]\d{0,14}$/.test(name))

@@ -23,7 +23,7 @@ import { readModel } from './models.ts';
 import type { Metrics, Provenance } from './run-log.ts';
 import { parseRunName } from './run-names.ts';
 
-/** Pruning removes these; the model stays. */
+/** Only a resume needs these files, so pruning removes them and keeps the model. */
 const RESUME_FILES = ['optimizer.bin', 'replay.bin', 'history.json'];
 
 export interface Checkpoint extends Provenance {

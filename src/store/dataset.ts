@@ -17,7 +17,7 @@ import { type NewEntry, readZip, writeZip } from './zip.ts';
 
 const FORMAT = 'quarto-zero-dataset';
 const FORMAT_VERSION = 1;
-/** As samples, these take about 1 GB. */
+/** This many rows take about 1 GB of memory as samples. */
 export const MAX_ROWS = 20_000_000;
 const ROWS_AT_ONCE = 4096;
 
@@ -37,7 +37,7 @@ export function isDatasetPath(path: string): boolean {
 export interface DatasetSource {
   readonly rules: Rules;
   readonly rows: number;
-  /** That many samples in all. */
+  /** These hold `rows` samples in all. */
   readonly parts: Iterable<Int32Array> | AsyncIterable<Int32Array>;
 }
 

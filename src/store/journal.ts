@@ -9,12 +9,13 @@ const ENTRY = /^([0-9a-f./]{19} [0-9a-f-])\t(-?\d{1,3})$/;
 
 /** The answers of a long job, a line each after a header, written as they come so that the job can resume. */
 export class Journal {
-  readonly #path: string;
   readonly #answers = new Map<string, number>();
 
   /** `job` names the work, such as "proof standard"; the journal of another is refused. */
-  constructor(path: string, job: string) {
-    this.#path = path;
+  constructor(
+    private readonly path: string,
+    job: string,
+  ) {
     const header = `quarto-zero journal ${VERSION} ${job}`;
     const [first, ...rest] = ((existsSync(path) && readText(path)) || header).toLowerCase().split('\n');
     if (first.trim() !== header) {
@@ -45,9 +46,9 @@ export class Journal {
     if (known !== undefined) return known;
     const found = await search();
     try {
-      appendFileSync(this.#path, `${key}\t${found}\n`);
+      appendFileSync(this.path, `${key}\t${found}\n`);
     } catch (error) {
-      throw new Error(`cannot write ${this.#path}: ${reasonOf(error)}`);
+      throw new Error(`cannot write ${this.path}: ${reasonOf(error)}`);
     }
     this.#answers.set(key, found);
     return found;

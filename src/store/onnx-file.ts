@@ -39,7 +39,7 @@ export function isOnnxPath(path: string): boolean {
   return /\.onnx$/i.test(path) && !(existsSync(path) && statSync(path).isDirectory());
 }
 
-/** In shared memory, so that no job for a worker copies them. */
+/** Reads a file into shared memory, so that no job for a worker copies it. */
 function readBytes(path: string): Uint8Array {
   try {
     if (statSync(path).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);

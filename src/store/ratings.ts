@@ -1,8 +1,8 @@
 // A tournament's ratings as a table. A run's log folder keeps the table of its last tournament, for its report.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, quote } from '../base/errors.ts';
-import { type CsvRow, formatCsv, readCsv } from '../node/csv.ts';
+import { InputError } from '../base/errors.ts';
+import { type CsvRow, formatCsv, numberIn, readCsv } from '../node/csv.ts';
 import { writeAtomically } from '../node/files.ts';
 
 const FILE = 'ratings.csv';
@@ -10,7 +10,7 @@ const COLUMNS = 'name player iteration games wins draws losses forfeits score el
 
 export interface RatingRow {
   readonly name: string;
-  /** For a checkpoint of the run. */
+  /** Set if the player is one of the run's checkpoints. */
   readonly iteration?: number;
   readonly elo: number;
   readonly low: number;
@@ -27,24 +27,15 @@ export function saveRatings(logs: string, rows: readonly CsvRow[]): void {
   writeAtomically(join(logs, FILE), formatRatings(rows));
 }
 
-/** None for a run that has not been in a tournament. */
+/** The ratings in a run's log folder, or none if the run has not been in a tournament. */
 export function readRatings(logs: string): RatingRow[] {
   const path = join(logs, FILE);
   return (existsSync(path) ? readCsv(path, ['elo', 'elo_low', 'elo_high', 'iteration']) : []).map((cells, index) => {
-    const number = (column: string): number => {
-      const cell = cells[column] ?? '';
-      if (cell !== '' && Number.isFinite(Number(cell))) return Number(cell);
-      throw new InputError(`${path}, row ${index + 1}: "${column}" must be a number, not ${quote(cell)}`);
-    };
-    const [elo, low, high] = ['elo', 'elo_low', 'elo_high'].map(number);
-    if (!cells.anchor) throw new InputError(`${path}, row ${index + 1}: it has no "anchor", so it is no player's row`);
-    return {
-      name: cells.name ?? '',
-      iteration: cells.iteration === '' ? undefined : number('iteration'),
-      elo,
-      low,
-      high,
-      anchor: cells.anchor,
-    };
+    const { name = '', anchor } = cells;
+    const place = `${path}, row ${index + 1}`;
+    const [elo, low, high] = ['elo', 'elo_low', 'elo_high'].map((column) => numberIn(cells, column, place));
+    if (!anchor) throw new InputError(`${place}: it has no "anchor", so it is no player's row`);
+    const iteration = cells.iteration === '' ? undefined : numberIn(cells, 'iteration', place);
+    return { name, iteration, elo, low, high, anchor };
   });
 }

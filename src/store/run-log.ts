@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { InputError, messageOf, quote, requireVersion } from '../base/errors.ts';
-import { formatCsv, readCsv } from '../node/csv.ts';
+import { InputError, messageOf, requireVersion } from '../base/errors.ts';
+import { formatCsv, numberIn, readCsv } from '../node/csv.ts';
 import { readText, writeAtomically } from '../node/files.ts';
 import { readManifest, runIterations } from './checkpoint-files.ts';
 
@@ -69,7 +69,7 @@ const startSchema = z.object({
     .loose()
     .optional(),
   kept: z.array(z.enum(KEEPABLE)).optional(),
-  /** Before any training, by the columns of metrics.csv. */
+  /** The percent of mistakes before any training, by the columns of metrics.csv. */
   mistakes: z.partialRecord(z.enum(METRICS), z.number()).optional(),
 });
 
@@ -90,9 +90,9 @@ const runSchema = z.object({
 type Description = z.infer<typeof runSchema>;
 
 export interface RunLog extends Description {
-  /** By ascending iteration. */
+  /** One for each iteration, in ascending order. */
   readonly rows: readonly MetricsRow[];
-  /** By iteration. */
+  /** What each iteration was measured with, by its number. */
   readonly arenaSettings: Readonly<Record<number, ArenaSettings>>;
 }
 
@@ -113,9 +113,7 @@ function parseRow(cells: Readonly<Record<string, string>>, place: string): Metri
   const missing = REQUIRED.find((name) => !cells[name]);
   if (missing) throw new InputError(`${place}: no value in the column "${missing}"`);
   const given = METRICS.filter((name) => cells[name]);
-  const bad = given.find((name) => !Number.isFinite(Number(cells[name])));
-  if (bad) throw new InputError(`${place}: "${bad}" must be a number, not ${quote(cells[bad])}`);
-  return Object.fromEntries(given.map((name) => [name, Number(cells[name])])) as MetricsRow;
+  return Object.fromEntries(given.map((name) => [name, numberIn(cells, name, place)])) as MetricsRow;
 }
 
 /** From OUT/logs/NAME to OUT/checkpoints/NAME, or back. */
@@ -139,7 +137,7 @@ export interface Provenance {
   readonly start?: RunStart;
 }
 
-/** `undefined` unless the checkpoint is still there and intact. */
+/** How a checkpoint was made, or `undefined` if it is gone or damaged. */
 export function provenanceOf(checkpoints: string, iteration: number): Provenance | undefined {
   try {
     return readManifest<Provenance>(join(checkpoints, String(iteration))).details;
@@ -172,7 +170,7 @@ export function readRunLog(folder: string): RunLog {
   return { ...run, from, rows, arenaSettings: Object.fromEntries(arenaSettings) };
 }
 
-/** The rows name their arenaSettings unless all have the config's. */
+/** metrics.csv gets columns for the arena's settings only if some row's differ from the config's. */
 export function writeRunLog(folder: string, { rows, arenaSettings, ...run }: RunLog): void {
   const usual = arenaSettingsOf(run.config);
   const mixed = rows.some(({ iteration }) =>
@@ -189,7 +187,7 @@ export function writeRunLog(folder: string, { rows, arenaSettings, ...run }: Run
   );
 }
 
-/** Not always measured, or not by every release. */
+/** The columns that some runs, or some releases, do not measure. */
 type Optional = Extract<Metric, `search_${string}`> | 'held_out_loss' | 'policy_entropy' | 'gradient_norm';
 
 /** One row of metrics.csv. */

@@ -5,7 +5,7 @@ import { PbfWriter } from 'pbf';
 import { reasonOf } from '../node/files.ts';
 import { METRICS, type Metric, type MetricsRow } from './run-log.ts';
 
-/** The time of its making follows, since TensorBoard goes on to the file whose name comes next. */
+/** A file's name ends in the time when it was made, since TensorBoard reads files in the order of their names. */
 const EVENT_FILE = 'events.out.tfevents.quarto-zero';
 const FILE_VERSION = 'brain.Event:2';
 /** After the first frame's length, its checksum, and the key of the event's first field. */
@@ -77,7 +77,7 @@ function eventsOf(began: number, rows: readonly MetricsRow[]): Buffer {
   ]);
 }
 
-/** False, with nothing written, unless the file holds a start of these rows. */
+/** Adds the rows that the file lacks. It gives false, and writes nothing, if the file holds another history. */
 function append(path: string, rows: readonly MetricsRow[]): boolean {
   const old = readFileSync(path);
   if (old.length < FIRST_TIME_AT + 8) return false;

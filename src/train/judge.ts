@@ -1,4 +1,4 @@
-// Measures a checkpoint in a match and on the validation suite. Solver labels are read here, and they never reach the learner.
+// Measures a checkpoint in a match and on the validation suite. The learner never sees the suite's labels.
 
 import { located } from '../base/errors.ts';
 import type { Config } from '../config/schema.ts';

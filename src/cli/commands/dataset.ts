@@ -32,7 +32,7 @@ import { counting, note, print, warn, withProgress } from '../output.ts';
 const DEFAULT_PIECES = { least: 5, most: 14 };
 const MOST_PIECES = 15;
 const DEFAULT_GAMES = 1000;
-/** Their samples wait in memory. */
+/** Self-play is limited to this many games, since their samples wait in memory. */
 const MOST_GAMES = 100_000;
 
 const OPTIONS = {

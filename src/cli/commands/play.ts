@@ -44,7 +44,7 @@ type PlayFlags = Flags<typeof OPTIONS>;
 
 interface Setting {
   readonly rules: Rules;
-  /** None between two people, and none for an outside program or model. */
+  /** Missing between two people, and for an outside program or an ONNX model. */
   readonly opponent?: Opponent;
   readonly program?: PlayerSource;
   /** A model that was named by its path. */
@@ -61,8 +61,6 @@ function opponentOf(spec: BuiltInSpec): Opponent {
 
 function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: PlayFlags): Setting {
   const computer = second ? 0 : 1;
-  const level = LEVELS.find(({ id }) => id === player.toLowerCase());
-  if (level) return { rules: rules ?? 'standard', opponent: level, computer };
   if (player.toLowerCase() === PERSON) return { rules: rules ?? 'standard' };
   const source = resolvePlayer(player, { rules, moveTime, warn: console.error });
   if (source.kind !== 'built-in') return { rules: source.rules, program: source, computer };

@@ -11,7 +11,7 @@ import { note, print, printable, printPatiently, warn } from '../output.ts';
 import { htmlOption } from '../player-options.ts';
 import { asBoards, asJson, asText, playerSummaryTable } from '../review-display.ts';
 
-/** Each takes about 15 kB of the page. */
+/** A page draws at most this many mistakes, since each takes about 15 kB. */
 const MOST_BOARDS = 1000;
 const NAMES_SHOWN = 20;
 
@@ -27,7 +27,7 @@ const OPTIONS = {
   workers: workersOption,
 } as const;
 
-/** In any letter case. Unnamed players also answer to "first" and "second". */
+/** Compares names in any letter case. Unnamed players are also called "first" and "second". */
 function isCalled(name: string, wanted: string = name): boolean {
   return [wanted, `the ${wanted} player`].some((each) => each.toLowerCase() === name.toLowerCase());
 }

@@ -16,8 +16,7 @@ import {
   textOption,
   workersOption,
 } from '../options.ts';
-import { warn } from '../output.ts';
-import { startProgress } from '../progress.ts';
+import { counting, warn, withProgress } from '../output.ts';
 
 const OPTIONS = {
   'per-phase': integerOption('per-phase', 1, 100_000, 'Positions in each of the three phases (default: 100)'),
@@ -59,11 +58,12 @@ function readGames(path: string, named: Rules | undefined): GameRecord[] {
 async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
   const { rules = 'standard', seed = 0, perPhase = 100, records, maxPieces = PHASE_PIECES.late[1], workers } = flags;
   const games = records === undefined ? undefined : readGames(records, flags.rules);
-  const progress = startProgress();
-  const show = (done: number, total: number): void => progress.update(done / total, `${done} of ${total} positions`);
-  const suite = await withPool(workers, (pool) =>
-    games ? suiteOfGames(pool, games, maxPieces, show) : makeSuite(pool, { rules, seed, perPhase }, show),
-  ).finally(progress.stop);
+  const suite = await withProgress((progress) => {
+    const show = counting(progress, 'positions');
+    return withPool(workers, (pool) =>
+      games ? suiteOfGames(pool, games, maxPieces, show) : makeSuite(pool, { rules, seed, perPhase }, show),
+    );
+  });
   if (suite.length === 0) throw new InputError(`the games in ${records} went through no critical position`);
   process.stdout.write(suite.map((solved) => `${formatSuiteLine(solved)}\n`).join(''));
 }

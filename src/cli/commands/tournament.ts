@@ -32,7 +32,7 @@ import {
 
 const MAX_ENTRIES = 100;
 const MAX_ALL_GAMES = 1_000_000;
-/** Of a run. The games grow with the square of this. */
+/** A run enters this many checkpoints. The number of games grows with its square. */
 const DEFAULT_CHECKPOINTS = 10;
 const MEAN = 'the mean of all entries';
 

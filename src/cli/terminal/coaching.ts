@@ -27,15 +27,12 @@ function describeLine({ position, action, line }: Explanation): string {
 
 /** The coach's answers, printed. */
 export class TerminalCoach {
-  readonly #resources: PlayerResources;
   readonly #coach: Coach = {
-    value: async (position) => (await this.#resources.solver()).value(position),
-    explain: async (position, action) => explain(await this.#resources.solver(), position, action),
+    value: async (position) => (await this.resources.solver()).value(position),
+    explain: async (position, action) => explain(await this.resources.solver(), position, action),
   };
 
-  constructor(resources: PlayerResources) {
-    this.#resources = resources;
-  }
+  constructor(private readonly resources: PlayerResources) {}
 
   async hint(game: Game): Promise<void> {
     const position = requirePlayable(currentPosition(game));
@@ -45,7 +42,7 @@ export class TerminalCoach {
       explanations.push(explanation);
       console.log(`  ${describeExplanation(explanation, sidesIn(game, position))}`);
     }
-    const favourite = favouriteOf(await predictWith(await this.#resources.evaluator(), position));
+    const favourite = favouriteOf(await predictWith(await this.resources.evaluator(), position));
     const chosen = await this.#coach.explain(position, favourite);
     console.log(`Those values are exact. ${describeFavourite(chosen, bestOf(explanations))}`);
   }

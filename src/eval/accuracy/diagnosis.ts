@@ -9,7 +9,7 @@ import { sharedSolver } from '../solving.ts';
 import type { Judged } from './accuracy.ts';
 import { byKind, type Choice, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
 
-/** Looking further would take longer than most players do, and for ever in the first positions of a game. */
+/** Refutations are sought this many placements ahead. More would take longer than most players do. */
 export const MAX_REFUTATION_DEPTH = 8;
 const DEPTHS = Array.from({ length: MAX_REFUTATION_DEPTH }, (_, index) => index + 1);
 const BATCH = 50;

@@ -7,7 +7,8 @@ import type { Rules } from '../../env/rules.ts';
 import { isCritical, PHASE_PIECES, PHASES, type SolvedPosition } from '../../env/suite.ts';
 import { canonical } from '../../env/symmetry.ts';
 import type { Pool } from '../../node/pool.ts';
-import { defineTask } from '../../node/task.ts';
+import { defineTask, type Task } from '../../node/task.ts';
+import type { OnProgress } from '../distribute.ts';
 import { sharedSolver, threadSolver } from '../solving.ts';
 
 interface SuitePlace {
@@ -34,25 +35,28 @@ export function criticalPositions({ rules, seed, index }: SuitePlace): SolvedPos
 
 const CRITICAL_POSITIONS = defineTask(import.meta.url, criticalPositions);
 
-export interface SuiteSettings {
-  readonly rules: Rules;
-  readonly seed: number;
-  readonly perPhase: number;
+/** Runs the task for every input, and joins what the runs find in the inputs' order. */
+async function findAll<Input>(
+  pool: Pool,
+  task: Task<Input, SolvedPosition[]>,
+  inputs: readonly Input[],
+  onProgress: OnProgress,
+): Promise<SolvedPosition[]> {
+  let done = 0;
+  const jobs = inputs.map((input) => pool.run(task, input).finally(() => onProgress(++done, inputs.length)));
+  return (await Promise.all(jobs)).flat();
 }
 
 /** The phases take turns, so that any prefix is a fair sample, and a smaller suite is a prefix of a larger one. */
-export async function makeSuite(
+export function makeSuite(
   pool: Pool,
-  { rules, seed, perPhase }: SuiteSettings,
-  onProgress: (done: number, total: number) => void,
+  { rules, seed, perPhase }: { readonly rules: Rules; readonly seed: number; readonly perPhase: number },
+  onProgress: OnProgress,
 ): Promise<SolvedPosition[]> {
-  let done = 0;
-  const jobs = Array.from({ length: perPhase }, async (_, index) => {
-    const found = await pool.run(CRITICAL_POSITIONS, { rules, seed, index });
-    onProgress(++done * PHASES.length, perPhase * PHASES.length);
-    return found;
-  });
-  return (await Promise.all(jobs)).flat();
+  const places = Array.from({ length: perPhase }, (_, index) => ({ rules, seed, index }));
+  return findAll(pool, CRITICAL_POSITIONS, places, (done, all) =>
+    onProgress(done * PHASES.length, all * PHASES.length),
+  );
 }
 
 const SOLVE_IF_CRITICAL = defineTask(import.meta.url, (position: Position): SolvedPosition[] => {
@@ -64,11 +68,11 @@ const SOLVE_IF_CRITICAL = defineTask(import.meta.url, (position: Position): Solv
 const PLACEMENTS_LEFT_OUT = 3;
 
 /** The critical positions that these games went through, in their order, and each only once up to symmetry. */
-export async function suiteOfGames(
+export function suiteOfGames(
   pool: Pool,
   games: readonly GameRecord[],
   mostPieces: number,
-  onProgress: (done: number, total: number) => void,
+  onProgress: OnProgress,
 ): Promise<SolvedPosition[]> {
   const classes = new Map<string, Position>();
   for (const position of games.flatMap(positionsOf)) {
@@ -78,11 +82,5 @@ export async function suiteOfGames(
     const key = formatPosition(canonical(position).position);
     if (!classes.has(key)) classes.set(key, position);
   }
-  let done = 0;
-  const solving = [...classes.values()].map(async (position) => {
-    const found = await pool.run(SOLVE_IF_CRITICAL, position);
-    onProgress(++done, classes.size);
-    return found;
-  });
-  return (await Promise.all(solving)).flat();
+  return findAll(pool, SOLVE_IF_CRITICAL, [...classes.values()], onProgress);
 }

@@ -19,7 +19,7 @@ export interface MatchOptions {
   readonly onProgress?: OnProgress;
 }
 
-/** All from the first player's side. */
+/** The result of a match, from the first player's side. */
 export interface MatchResult extends Results {
   readonly interval: Interval;
   /** Infinite at a score of 0 or 1. */

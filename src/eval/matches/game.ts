@@ -12,7 +12,7 @@ export interface Pairing {
   readonly seed: number;
   /** Games 2n and 2n + 1 share an opening. The first player has seat 0 in even games. */
   readonly game: number;
-  /** The pairs of a tournament share their openings, but not their luck. */
+  /** The pair's number in a tournament. All pairs share their openings, but each has its own random choices. */
   readonly pair?: number;
   /** A program's fault loses it the game, instead of being thrown. */
   readonly forfeits?: boolean;
@@ -20,7 +20,7 @@ export interface Pairing {
 
 export interface ScoredGame {
   readonly record: GameRecord;
-  /** The first player's: 1, 0.5 or 0. */
+  /** The first player's score: 1, 0.5 or 0. */
   readonly score: number;
 }
 
@@ -38,7 +38,7 @@ export function gameMoveRequest(position: Position, { seed, game, pair }: Pairin
   return { position, seed: `${seed}/game/${game}/${taken}${pair ? `/pair/${pair}` : ''}` };
 }
 
-/** Takes a game that has ended. */
+/** Adds the first player's score to a game that has ended. */
 export function scored(record: GameRecord, pairing: Pairing): ScoredGame {
   const winner = resultOf(record);
   return { record, score: typeof winner === 'number' ? 1 - playerIn(winner, pairing) : 0.5 };

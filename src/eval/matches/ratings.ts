@@ -17,7 +17,7 @@ const FARTHEST = 100;
 /** The games of one pair. */
 export interface Meeting {
   readonly players: readonly [number, number];
-  /** The first player's. Games 2n and 2n + 1 share an opening, which all pairs play. */
+  /** The first player's scores. Games 2n and 2n + 1 share an opening, which all pairs play. */
   readonly scores: readonly number[];
 }
 

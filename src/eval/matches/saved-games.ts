@@ -1,4 +1,4 @@
-// The records are all that a stopped match leaves, so they themselves must show that they belong to it.
+// Reads the games that a stopped match saved. Nothing else is left of it, so the records must show that they belong to it.
 
 import { InputError, quote } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
@@ -13,7 +13,7 @@ import { distribute, goesToWorkers } from '../distribute.ts';
 import { gameMoveRequest, openingOf, scored } from './game.ts';
 import type { FinishedGame, Schedule, ScheduledGame } from './schedule.ts';
 
-/** At each end of a built-in player's saved games, this many are asked of it again. */
+/** A built-in player must repeat its actions in this many of its first saved games, and of its last. */
 const GAMES_REPLAYED = 2;
 const ADVICE = 'resume with the players and options that began it, or name another --records file';
 
@@ -54,7 +54,7 @@ function isCutShort(text: string, game: ScheduledGame): boolean {
 }
 
 interface SavedLine extends Entry {
-  /** None for a last line that a kill cut short. */
+  /** Missing for a last line that a kill cut short. */
   readonly game?: FinishedGame;
 }
 

@@ -16,7 +16,7 @@ export interface ScheduledGame extends Pairing {
 export type FinishedGame = ScheduledGame & ScoredGame;
 
 export interface Terms extends Omit<Pairing, 'game' | 'pair'> {
-  /** For each pair. */
+  /** The number of games that each pair plays. */
   readonly games: number;
 }
 

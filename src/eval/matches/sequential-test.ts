@@ -8,7 +8,7 @@ const ACCEPT = Math.log((1 - MISS) / (FALSE_ALARM / 2));
 const REJECT = Math.log(MISS / (1 - FALSE_ALARM / 2));
 
 export interface TestState {
-  /** In Elo. */
+  /** The gap that the test must detect, in Elo. */
   readonly margin: number;
   /** The log-likelihood ratio of the leader being stronger by the margin, against the two being equal. */
   readonly llr: number;

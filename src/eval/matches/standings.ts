@@ -19,7 +19,7 @@ export function resultsOf(scores: readonly number[]): Results {
 
 export interface TournamentStanding extends Results, Rating {
   readonly name: string;
-  /** Of its losses. */
+  /** How many of its losses were forfeits. */
   readonly forfeits: number;
   /** Its line of the cross-table. */
   readonly against: readonly (Results & { readonly name: string })[];
@@ -27,7 +27,7 @@ export interface TournamentStanding extends Results, Rating {
 
 /** Keeps the score of a tournament, game by game. */
 export class Scoreboard {
-  /** For each pair, its first player's. */
+  /** For each pair, its first player's score in each game. */
   readonly #scores: number[][];
   readonly #forfeits: number[];
   readonly #distinct = new Set<string>();

@@ -18,7 +18,7 @@ function specOf(player: string, simulations: number): string {
   return isModelPath(player) ? `net:${simulations}:${player}` : player;
 }
 
-/** Commands hold "=" too, and so do the folders of a sweep's runs. */
+/** Whether the text is NAME=PLAYER. Commands hold "=" too, and so do the folders of a sweep's runs. */
 function hasName(text: string): boolean {
   const isInRun = /[\\/]/.test(text) && runIterations(dirname(text)).length > 0;
   return text.includes('=') && !isPlayerSpec(text) && !existsSync(text) && !isInRun;

@@ -13,7 +13,7 @@ import { sum } from '../statistics.ts';
 const RUNTIME = 'onnxruntime-web';
 /** ONNX Runtime would print the faults that we report, and its warnings. */
 const FATAL_ONLY = 4;
-/** Where a model shows whether its policy is logits. Each has many legal actions. */
+/** The positions on which a model shows whether its outputs are logits. Each has many legal actions. */
 const PROBES = ['..../..../..../.... 5', '0.../..f./.9../.... -', '3..c/.6../..../a... 1', '.7../2..d/..4./e..8 -'];
 /** Room for half-precision floats. */
 const TOLERANCE = 0.01;
@@ -35,7 +35,7 @@ function policyOf(logits: ArrayLike<number>, position: Position): number[] {
   return policy;
 }
 
-/** As from a softmax, with a mask before it, after it or not at all. All zeros are logits that prefer nothing. */
+/** Whether a policy looks like the output of a softmax, masked or not. All zeros count as logits. */
 function areChances({ policy }: CustomPrediction, position: Position): boolean {
   const shares = legalActions(position).map((action) => policy[action]);
   const total = sum(shares);
