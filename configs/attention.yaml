@@ -1,20 +1,18 @@
-# Self-attention over cells and pieces. It has no fused kernel, so it plays far fewer games. About 10 minutes on 2 cores.
+# Self-attention over cells and pieces. It is the slowest network, so it plays few games.
 backend: wasm
-iterations: 12
+iterations: 8
 network:
   type: attention
   depth: 2
+search:
+  simulations: 16
 selfPlay:
-  games: 200
-  gamesPerJob: 100
-  emptyBoardShare: 0
-replay:
-  capacity: 40000
+  games: 96
+  gamesPerJob: 48
 training:
-  batchSize: 256
-  scheduleIterations: 12
-  averagingSteps: 20
-# TF.js is slow on single positions, so a full arena would take most of the run.
+  batchSize: 128
+  scheduleIterations: 8
+# TF.js is slow on single positions, so an arena with search would take most of the run.
 arena:
   games: 8
   simulations: 0

@@ -5,6 +5,7 @@ network:
   type: resnet
   depth: 3
 search:
+  simulations: 100
   pruneUnsafe: false
   proofs: false
   transpositions: false

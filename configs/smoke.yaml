@@ -3,16 +3,20 @@ backend: wasm
 iterations: 3
 search:
   simulations: 25
+  evaluations: 4
 selfPlay:
-  games: 64
-  gamesPerJob: 32
+  games: 32
+  gamesPerJob: 16
+  emptyBoardShare: 0
+  minOpening: 16
+  maxOpening: 20
 replay:
   capacity: 50000
 training:
   reuse: 2
-  batchSize: 128
+  batchSize: 64
   scheduleIterations: 3
 arena:
   games: 2
-  simulations: 10
-  searchPositions: 12
+  simulations: 4
+  searchPositions: 6

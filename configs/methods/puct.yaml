@@ -1,24 +1,24 @@
 # The defaults of a network that gives a policy and a value: `resnet`, `pair`, `dual`, `attention`, or a module with
 # two outputs. TF.js runs these, so the sizes are small. Other keys have those of docs/configuration.md.
-iterations: 16
+iterations: 12
 network:
   width: 32
 search:
-  simulations: 100
+  simulations: 32
   transpositions: true
 selfPlay:
   games: 256
   gamesPerJob: 128
   emptyBoardShare: 0
-  minOpening: 11
-  maxOpening: 16
+  minOpening: 14
+  maxOpening: 20
 replay:
   capacity: 100000
 training:
   reuse: 2.5
   batchSize: 256
   learningRate: 0.004
-  scheduleIterations: 16
+  scheduleIterations: 12
   weightDecay: 0.02
   averagingSteps: 20
 arena:
