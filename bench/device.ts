@@ -2,14 +2,14 @@
 import { createRandom } from '../src/base/random.ts';
 import { loadConfig } from '../src/config/load.ts';
 import { stopBackend } from '../src/device/backend.ts';
-import { WEBGPU_FEEDING } from '../src/device/webgpu/feeding.ts';
+import { openEngine } from '../src/device/open-engine.ts';
+import { BATCH_POLICIES, tensorEngine } from '../src/device/tensor-engine.ts';
 import { freshState } from '../src/model/optimizer.ts';
 import { SAMPLE_WORDS, statesOf } from '../src/model/sample.ts';
 import { withPool } from '../src/node/pool.ts';
-import { chooseDevice, withJobsFor } from '../src/train/placement.ts';
 import { probeOf } from '../src/train/probe.ts';
 import { Replay } from '../src/train/replay.ts';
-import { localDispatcher, SelfPlayJobs } from '../src/train/self-play-jobs.ts';
+import { localDispatcher, SelfPlayJobs, withJobsFor } from '../src/train/self-play-jobs.ts';
 import { row, secondsFor, whole } from './measure.ts';
 
 /** Batches grow fourfold until a call takes this long, so that software and small cards finish too. */
@@ -39,7 +39,7 @@ export function benchDevice(): Promise<void> {
   return withPool(undefined, async (pool) => {
     const { config } = loadConfig('zero-gpu');
     const { network, training } = config;
-    const device = await chooseDevice(config, network, pool);
+    const device = await openEngine(config, pool, (positions) => probeOf(config, positions));
     const { snapshot, samples } = await probeOf(config, LARGEST);
     const replay = new Replay(LARGEST);
     replay.add(samples);
@@ -48,12 +48,14 @@ export function benchDevice(): Promise<void> {
     );
     const evaluating = await sweep('Evaluating', LARGEST, (size) => {
       const states = statesOf(replay.draw(size, createRandom('states')));
-      return () => WEBGPU_FEEDING.evaluate(snapshot, states);
+      return () => BATCH_POLICIES.webgpu.evaluate(snapshot, states);
     });
     await sweep(`Learning with ${training.optimizer}`, training.batchSize, (batchSize) => {
-      const stepper = device.stepper({ ...config, training: { ...training, batchSize } }, freshState(snapshot.weights));
-      const lesson = { replay: replay.view(), steps: 1, learningRate: 0, condition: snapshot.condition, seed: 'step' };
-      return () => stepper.learn(lesson, () => {});
+      const stepper = tensorEngine({ ...config, training: { ...training, batchSize } }, device.backend, pool).stepper(
+        freshState(snapshot.weights),
+      );
+      const request = { replay: replay.view(), steps: 1, learningRate: 0, condition: snapshot.condition, seed: 'step' };
+      return () => stepper.learn(request, () => {});
     });
 
     // A game takes about 35 evaluations.

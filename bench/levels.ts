@@ -1,9 +1,9 @@
 import { createRandom, type Random } from '../src/base/random.ts';
+import { createEvaluator } from '../src/device/evaluators.ts';
 import { emptyPosition, outcome, play, type Seat, sideToAct } from '../src/env/position.ts';
 import { RULE_SETS, type Rules } from '../src/env/rules.ts';
 import { sharedSolver } from '../src/eval/solving.ts';
 import { mean, meanInterval } from '../src/eval/statistics.ts';
-import { fusedEvaluator } from '../src/model/kernels.ts';
 import { LEVELS } from '../src/play/levels.ts';
 import { builtInPlayer } from '../src/players/built-in.ts';
 import type { Player } from '../src/players/player.ts';
@@ -26,7 +26,7 @@ async function playGame(rules: Rules, player: Player, seat: Seat, other: Player,
 export async function benchLevels(): Promise<void> {
   for (const rules of RULE_SETS) {
     console.log(`Levels, ${rules} rules: score against the level before, with its 95% interval`);
-    const resources = { evaluator: () => fusedEvaluator(shippedModel(rules)), solver: () => sharedSolver(rules) };
+    const resources = { evaluator: () => createEvaluator(shippedModel(rules)), solver: () => sharedSolver(rules) };
     const players = await Promise.all(LEVELS.map(({ spec }) => builtInPlayer(spec, resources)));
     for (let level = 1; level < LEVELS.length; level++) {
       const { id, name } = LEVELS[level];

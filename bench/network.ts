@@ -1,6 +1,6 @@
 import { loadConfig } from '../src/config/load.ts';
 import { startBackend } from '../src/device/backend.ts';
-import { wasmDevice } from '../src/device/wasm.ts';
+import { simdEngine } from '../src/device/simd-engine.ts';
 import { countBits, STATE_WORDS } from '../src/env/packed.ts';
 import { Tactics } from '../src/mcts/tactics.ts';
 import { kernelEvaluator } from '../src/model/kernels.ts';
@@ -40,7 +40,7 @@ async function samplesPerSecond(replay: Replay, samples: number, pool: Pool): Pr
   const learner = new Learner(
     loadConfig('default').config,
     freshState((await benchWeights()).weights),
-    wasmDevice(await startBackend('wasm'), pool),
+    simdEngine(loadConfig('default').config, await startBackend('wasm'), pool),
   );
   const learn = (): Promise<unknown> => learner.train(replay, samples, 1, () => {});
   await learn();

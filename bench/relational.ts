@@ -8,11 +8,11 @@ import { Optimizer } from '../src/device/tf/optimizer.ts';
 import * as tf from '../src/device/tf/tfjs.ts';
 import { STATE_WORDS } from '../src/env/packed.ts';
 import { kernelEvaluator } from '../src/model/kernels.ts';
+import { EdgeIndexer } from '../src/model/message-passing/edge-index.ts';
+import { type MessagePassing, multipliesFirst } from '../src/model/message-passing/layer.ts';
 import { snapshotOf } from '../src/model/model.ts';
 import { definitionOf } from '../src/model/network.ts';
 import { Layers } from '../src/model/networks/layers.ts';
-import { type Circuit, multipliesFirst } from '../src/model/networks/relational/circuit.ts';
-import { Linker } from '../src/model/networks/relational/links.ts';
 import { freshState } from '../src/model/optimizer.ts';
 import { statesOf } from '../src/model/sample.ts';
 import type { Snapshot } from '../src/model/settings.ts';
@@ -27,12 +27,12 @@ const ROUNDS = 15;
 
 /** Of the products alone, over live tokens alone, each on the side of its sum that has fewer of them. */
 function usefulFlops({ network, condition }: Snapshot, states: Int32Array): number {
-  const circuit = definitionOf(network).circuit?.(new Layers(), network) as Circuit;
-  const links = new Linker(circuit, condition.rules).link(states);
-  return circuit.layers
+  const messagePassing = definitionOf(network).messagePassing?.(new Layers(), network) as MessagePassing;
+  const edges = new EdgeIndexer(messagePassing, condition.rules).index(states);
+  return messagePassing.layers
     .flatMap(({ kind, width, inputs }) =>
       inputs.map(
-        (input) => 2 * links.tokens(multipliesFirst(input, kind) ? input.from.kind : kind) * input.from.width * width,
+        (input) => 2 * edges.tokens(multipliesFirst(input, kind) ? input.from.kind : kind) * input.from.width * width,
       ),
     )
     .reduce((sum, flops) => sum + flops);

@@ -9,7 +9,7 @@ import {
   type Loop,
   type Member,
   type Pointwise,
-  type Value,
+  type Count,
 } from '../src/model/networks/turns/features/counting.ts';
 import { featuresOf } from '../src/model/networks/turns/features/definitions.ts';
 
@@ -44,7 +44,7 @@ interface Block {
   readonly loop?: Loop;
   readonly turn: string | number;
   readonly lines: string[];
-  readonly names: Map<Value | Group, string>;
+  readonly names: Map<Count | Group, string>;
 }
 
 function blockOf(loop: Loop | undefined, turn: Block['turn']): Block {
@@ -52,7 +52,7 @@ function blockOf(loop: Loop | undefined, turn: Block['turn']): Block {
 }
 
 /** The loops whose counters a value depends on. */
-function loopsOf({ step, inputs }: Value): Loop[] {
+function loopsOf({ step, inputs }: Count): Loop[] {
   if (step.type === 'gathered') return step.terms.values.flatMap(loopsOf).filter((loop) => loop !== step.terms.loop);
   if ('member' in step) return [step.member.loop];
   return step.type === 'constant' && step.loop ? [step.loop] : [...new Set(inputs.flatMap(loopsOf))];
@@ -79,7 +79,7 @@ class Writer {
     return `export function ${rules}Codes(lanes: usize, codes: usize): usize {\n${body.lines.join('\n')}\nreturn codes;\n}\n`;
   }
 
-  #skipUnless(flag: Value, blocks: readonly Block[]): string {
+  #skipUnless(flag: Count, blocks: readonly Block[]): string {
     return `if (!v128.any_true(${this.#nameOf(flag, blocks)})) continue;`;
   }
 
@@ -97,7 +97,7 @@ class Writer {
   }
 
   /** Works a value out once, in the outermost block that knows all it depends on. */
-  #nameOf(value: Value, open: readonly Block[]): string {
+  #nameOf(value: Count, open: readonly Block[]): string {
     // A constant is loaded where it is used, as a register is worth more than a load.
     if (value.step.type === 'constant') return this.#expression(value, open);
     const loops = loopsOf(value);
@@ -111,7 +111,7 @@ class Writer {
     return names.get(value) as string;
   }
 
-  #expression({ kind, step, inputs }: Value, blocks: readonly Block[]): string {
+  #expression({ kind, step, inputs }: Count, blocks: readonly Block[]): string {
     switch (step.type) {
       case 'emptyCells':
         return 'v128.load(lanes, EMPTY_CELLS)';

@@ -2,7 +2,6 @@
 
 import { ACTIONS } from '../env/position.ts';
 import { ILLEGAL_LOGIT } from '../mcts/evaluator.ts';
-import { trainingKernelOf } from '../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
 import type { Snapshot } from '../model/settings.ts';
 import type { Pool } from '../node/pool.ts';
@@ -14,16 +13,17 @@ import { graphGradients } from './tf/gradients.ts';
 const TOLERANCE = 0.02;
 const NEGLIGIBLE = 1e-4;
 
+/** Some weights and samples, with which a back end is tried before a run. */
 export interface Probe {
   readonly snapshot: Snapshot;
   readonly samples: Int32Array;
 }
 
+export type MakeProbe = (positions: number) => Promise<Probe>;
+
 type Findings = Partial<Record<'logits' | 'chances' | 'gradients', Float32Array>>;
 
 async function outputsOf({ snapshot, samples }: Probe): Promise<Findings> {
-  // Its kernel evaluates, on any back end.
-  if (trainingKernelOf(snapshot.network)) return {};
   const rows = await evaluateWhole(snapshot, statesOf(samples));
   const size = (rows.length * SAMPLE_WORDS) / samples.length;
   return {
@@ -49,7 +49,7 @@ function lengthOf(vector: Float32Array): number {
   return Math.sqrt(vector.reduce((sum, each) => sum + each ** 2, 0));
 }
 
-/** Of this thread's back end. */
+/** Throws unless this thread's back end agrees with wasm. */
 export async function requireAgreement(probe: Probe, pool: Pool): Promise<void> {
   const [wanted, outputs, gradients] = await Promise.all([
     pool.run(ON_WASM, probe),

@@ -77,11 +77,11 @@ const STARTS = {
   webgpuCard: (): Promise<Backend> => startAdapter(false),
 };
 
-export type Start = keyof typeof STARTS;
+export type BackendChoice = keyof typeof STARTS;
 
 /** Starts TF.js on this thread. Worker threads always use wasm. */
-export function startBackend(start: Start): Promise<Backend> {
-  return STARTS[start]();
+export function startBackend(choice: BackendChoice): Promise<Backend> {
+  return STARTS[choice]();
 }
 
 export async function stopBackend({ name }: Backend): Promise<void> {

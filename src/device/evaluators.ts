@@ -1,23 +1,29 @@
+// Evaluators that compute on the calling thread.
+
 import { InputError } from '../base/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
 import { type Position, requirePosition } from '../env/position.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import type { Prediction } from '../mcts/prediction.ts';
+import { kernelEvaluator, needsTensors } from '../model/kernels.ts';
 import { type Model, snapshotOf } from '../model/model.ts';
-import { kernelOf } from '../model/network.ts';
+import { engineNameOf } from '../model/network.ts';
 import type { Snapshot } from '../model/settings.ts';
 import { predictWith } from '../players/search.ts';
 
-/** On this thread: the network's kernel if it has one; otherwise TF.js, which is loaded only then. */
-export async function evaluatorOf(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {
-  const kernel = kernelOf(snapshot.network);
-  if (kernel) return kernel.evaluator(snapshot);
-  const { tensorEvaluator } = await import('./tf/evaluator.ts');
-  return tensorEvaluator(snapshot);
+/** TF.js is loaded only when it is needed, since that takes longer than most commands do. */
+async function loadTensorEvaluator(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {
+  return (await import('./tf/evaluator.ts')).tensorEvaluator(snapshot);
 }
 
-export function createEvaluator(model: Model): Promise<Evaluator<Float32Array>> {
-  return evaluatorOf(snapshotOf(model));
+/** A player asks about one position at a time, which a kernel does fastest. */
+export async function createEvaluator(model: Model): Promise<Evaluator<Float32Array>> {
+  return (needsTensors(model.info.network) ? loadTensorEvaluator : kernelEvaluator)(snapshotOf(model));
+}
+
+/** Training evaluates batches, with the engine that also learns. */
+export async function batchEvaluator(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {
+  return (engineNameOf(snapshot.network) === 'simd' ? kernelEvaluator : loadTensorEvaluator)(snapshot);
 }
 
 /** What a model thinks of a position, without search. */

@@ -6,6 +6,8 @@ export const BATCH = -1;
 /** WebGL may have only half floats. They end near this, and count exactly up to 2,048. */
 export const LEAST_HALF_FLOAT = -60_000;
 
+export const LEAST_FLOAT = -3e38;
+
 export type Shape = readonly number[];
 
 export interface Parameter {

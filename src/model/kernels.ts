@@ -2,23 +2,18 @@
 
 import { InputError, quote } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
-import { type Model, snapshotOf } from './model.ts';
-import { kernelOf } from './network.ts';
-import type { Kernel } from './networks/definition.ts';
+import { definitionOf } from './network.ts';
 import type { NetworkSettings, Snapshot } from './settings.ts';
 
-function requireKernel(network: NetworkSettings): Kernel {
-  const kernel = kernelOf(network);
-  if (kernel) return kernel;
-  throw new InputError(
-    `the ${quote(network.type)} network has no fused kernel, so it cannot be loaded by its URL. Export it with --format bot, which brings TF.js along`,
-  );
+/** Whether a page or a bot must bring TF.js along to play this network. */
+export function needsTensors(network: NetworkSettings): boolean {
+  return !definitionOf(network).kernel;
 }
 
 export function kernelEvaluator(snapshot: Snapshot): Evaluator<Float32Array> {
-  return requireKernel(snapshot.network).evaluator(snapshot);
-}
-
-export function fusedEvaluator(model: Model): Evaluator<Float32Array> {
-  return kernelEvaluator(snapshotOf(model));
+  const { kernel } = definitionOf(snapshot.network);
+  if (kernel) return kernel(snapshot);
+  throw new InputError(
+    `the ${quote(snapshot.network.type)} network has no fused kernel, so it cannot be loaded by its URL. Export it with --format bot, which brings TF.js along`,
+  );
 }

@@ -1,8 +1,12 @@
+// A network is a definition in networks/, at a width and a depth, or else a user's own layers. This file builds its
+// graph and lays its weights out in one flat vector, which is how every other part stores and passes them.
+
 import { type Random, randomNormal } from '../base/random.ts';
 import { STATE_SHAPE } from '../env/encoding.ts';
 import { fullGame, type WinCondition } from '../env/rules.ts';
 import { BATCH, concat, type Parameter, sizeOf, Term } from './graph.ts';
-import type { Heads, Kernel, Network } from './networks/definition.ts';
+import type { MessagePassing } from './message-passing/layer.ts';
+import type { Heads, Network } from './networks/definition.ts';
 import { NETWORKS, type NetworkType } from './networks/index.ts';
 import { Layers, placingFlag } from './networks/layers.ts';
 import { givesChances } from './networks/own.ts';
@@ -35,13 +39,19 @@ export function definitionOf({ type, layers }: Pick<NetworkSettings, 'type' | 'l
   return layers && givesChances(layers) ? OWN_WITH_CHANCES : OWN_NETWORK;
 }
 
-export function kernelOf(network: NetworkSettings): Kernel | undefined {
-  return definitionOf(network).kernel;
+/** What trains a network: its own SIMD kernel, fused operations, a graph of stock operations, or a user's layers. */
+export type EngineName = 'simd' | 'fused' | 'graph' | 'layers';
+
+export function engineNameOf(network: NetworkSettings): EngineName {
+  if (network.layers) return 'layers';
+  const { messagePassing, kernel } = definitionOf(network);
+  if (messagePassing) return 'fused';
+  return kernel ? 'simd' : 'graph';
 }
 
-/** The kernel that does a run's work in place of TF.js, if there is one. */
-export function trainingKernelOf(network: NetworkSettings): Kernel | undefined {
-  return definitionOf(network).circuit ? undefined : kernelOf(network);
+/** Call it only for a network whose engine is `fused`. */
+export function messagePassingOf(network: NetworkSettings): MessagePassing {
+  return definitionOf(network).messagePassing?.(new Layers(), network) as MessagePassing;
 }
 
 function legalActionsOf(state: Term): Term {

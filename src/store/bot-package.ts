@@ -1,8 +1,8 @@
 // An npm package with no dependencies: `quarto-zero/browser`, and a model in modules, which every runtime can load.
 import { readFileSync } from 'node:fs';
 import { encodeModel } from '../model/formats/model-file.ts';
+import { needsTensors } from '../model/kernels.ts';
 import type { Model } from '../model/model.ts';
-import { kernelOf } from '../model/network.ts';
 import type { Files } from '../node/files.ts';
 import { builtFiles, packagePath, VERSION } from '../node/package.ts';
 import { describeModel } from '../play/site.ts';
@@ -44,15 +44,15 @@ The declarations in \`types\` describe the rest. \`model.js\` and \`solver.js\` 
 export function botFiles(model: Model): Files {
   const { 'model.json': json, 'weights.bin': weights } = encodeModel(model);
   const files = builtFiles('bot/package');
-  const needsTensors = !kernelOf(model.info.network);
+  const hasTensors = needsTensors(model.info.network);
   const read = (path: string): string => readFileSync(packagePath('dist', path), 'utf8');
   const [base64, worker] = [
     Buffer.from(weights).toString('base64'),
-    needsTensors ? read('bot/tensor-worker.js') : undefined,
+    hasTensors ? read('bot/tensor-worker.js') : undefined,
   ];
   return {
     ...files,
-    ...(needsTensors && { 'NOTICES-TFJS.txt': read('site/tensors/notices.txt') }),
+    ...(hasTensors && { 'NOTICES-TFJS.txt': read('site/tensors/notices.txt') }),
     'package.json': manifestOf(model),
     'README.md': README,
     'inside.js': `export const INSIDE = {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeModel } from '../model/formats/model-file.ts';
+import { needsTensors } from '../model/kernels.ts';
 import type { Model } from '../model/model.ts';
-import { kernelOf } from '../model/network.ts';
 import type { Files } from '../node/files.ts';
 import { sha256 } from '../node/hash.ts';
 import { builtFiles, packagePath } from '../node/package.ts';
@@ -50,6 +50,6 @@ export function siteFiles(
     return zero?.info.rules === rules ? { ...own, zero: offer(zero, 'zero/', encodeModel(zero)) } : own;
   });
   const page = pageFiles({ opponents: LEVELS, ...choices, models: offered });
-  const needsTensors = models.some(({ info }) => !kernelOf(info.network));
-  return { ...files, ...(needsTensors && builtFiles('site/tensors', 'assets/tensors/')), ...page };
+  const hasTensors = models.some(({ info }) => needsTensors(info.network));
+  return { ...files, ...(hasTensors && builtFiles('site/tensors', 'assets/tensors/')), ...page };
 }

@@ -2,7 +2,7 @@
 
 import { located } from '../base/errors.ts';
 import type { Config } from '../config/schema.ts';
-import type { Device } from '../device/device.ts';
+import type { Engine } from '../device/engine.ts';
 import { PHASES, type SolvedPosition } from '../env/suite.ts';
 import { judgeSuite, type MistakeRate, shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { batchedMoves } from '../eval/accuracy/batched-moves.ts';
@@ -29,26 +29,26 @@ export class Judge {
   /** The columns of metrics.csv that give the percent of mistakes in each phase. */
   async #mistakes(
     prefix: string,
-    device: Device,
+    engine: Engine,
     model: Model,
     simulations: number,
     positions?: number,
   ): Promise<object> {
     const accuracy = await judgeSuite(this.#suite.slice(0, positions), (requests) =>
-      batchedMoves(device, model, simulations, requests),
+      batchedMoves(engine, model, simulations, requests),
     );
     const percent = ({ mistakes, positions }: MistakeRate): number => (100 * mistakes) / positions;
     const measured = PHASES.filter((phase) => accuracy[phase].positions > 0);
     return Object.fromEntries(measured.map((phase) => [`${prefix}_${phase}`, percent(accuracy[phase])]));
   }
 
-  async assess(pool: Pool, device: Device, model: Model): Promise<Assessment> {
+  async assess(pool: Pool, engine: Engine, model: Model): Promise<Assessment> {
     const { rules, seed, arena } = this.config;
     const searcher = modelPlayer(model, arena.simulations);
     const [match, search, policy] = await Promise.all([
       playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
-      this.#mistakes('search', device, model, arena.simulations, arena.searchPositions),
-      this.#mistakes('policy', device, model, 0),
+      this.#mistakes('search', engine, model, arena.simulations, arena.searchPositions),
+      this.#mistakes('policy', engine, model, 0),
     ]);
     const [arena_low, arena_high] = match.interval;
     return { arena_score: match.score, arena_low, arena_high, ...policy, ...search } as Assessment;

@@ -1,19 +1,21 @@
+// The learner takes the optimizer's steps on batches from the replay buffer.
+
 import { createRandom } from '../base/random.ts';
 import type { FullConfig } from '../config/schema.ts';
-import type { Device, Stepper } from '../device/device.ts';
-import { evaluatorOf } from '../device/evaluators.ts';
+import type { Engine, Stepper } from '../device/engine.ts';
+import { batchEvaluator } from '../device/evaluators.ts';
 import { runOne } from '../mcts/coroutine.ts';
 import { methodOf } from '../methods/index.ts';
-import { drawFrom } from '../model/drawing.ts';
 import type { Losses } from '../model/loss.ts';
 import type { OptimizerState } from '../model/optimizer.ts';
+import { drawFrom } from '../model/sampling.ts';
 import type { Replay } from './replay.ts';
 import { conditionAt, learningRateAt } from './schedule.ts';
 
 /** How many samples measure the policy of a network that does not train it. */
 const POLICY_SAMPLES = 512;
 
-export interface Progress extends Losses {
+export interface MeanLosses extends Losses {
   readonly gradientNorm: number;
 }
 
@@ -22,11 +24,11 @@ export class Learner {
 
   constructor(
     private readonly config: FullConfig,
-    /** As the last lesson left it. */
+    /** The optimizer's state after the last call of `train`. */
     public state: OptimizerState,
-    device: Device,
+    engine: Engine,
   ) {
-    this.#stepper = device.stepper(config, state);
+    this.#stepper = engine.stepper(state);
   }
 
   /** Trains on about `samples` samples from the buffer, and gives their mean losses. */
@@ -35,14 +37,14 @@ export class Learner {
     samples: number,
     iteration: number,
     onProgress: (share: number) => void,
-  ): Promise<Progress> {
+  ): Promise<MeanLosses> {
     const { config } = this;
     const { network, training } = config;
     const condition = conditionAt(config, iteration);
     const steps = replay.size === 0 ? 0 : Math.ceil(samples / training.batchSize);
     const seed = [config.seed, 'batches', iteration, replay.size].join('/');
-    const lesson = { replay: replay.view(), steps, learningRate: learningRateAt(config, iteration), condition, seed };
-    const { losses: sums, gradientNorms } = await this.#stepper.learn(lesson, onProgress);
+    const request = { replay: replay.view(), steps, learningRate: learningRateAt(config, iteration), condition, seed };
+    const { losses: sums, gradientNorms } = await this.#stepper.learn(request, onProgress);
     this.state = await this.#stepper.state();
     const { weights, averaged } = this.state;
     if (!Object.values(sums).every(Number.isFinite) || !weights.every(Number.isFinite)) throw diverged(iteration);
@@ -58,11 +60,11 @@ export class Learner {
     const measuring = policyLoss(condition, replay.draw(POLICY_SAMPLES, createRandom(seed)));
     return {
       ...losses,
-      policy: await runOne(measuring, await evaluatorOf({ network, condition, weights: averaged })),
+      policy: await runOne(measuring, await batchEvaluator({ network, condition, weights: averaged })),
     };
   }
 
-  /** The mean value loss on a batch of samples that it has not met. */
+  /** The mean value loss on a batch of samples that it has not yet trained on. */
   async heldOutLoss(samples: Int32Array, iteration: number): Promise<number> {
     const { seed, training } = this.config;
     const batch = drawFrom(samples, training.batchSize, createRandom(seed, 'held out', iteration));

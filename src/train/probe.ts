@@ -1,12 +1,12 @@
-// A few samples and some weights, with which a device is tried before a run.
+// A few samples and some weights, with which a back end is tried before a run.
 
 import { createRandom } from '../base/random.ts';
 import type { FullConfig } from '../config/schema.ts';
 import type { Probe } from '../device/agreement.ts';
 import { fullGame } from '../env/rules.ts';
 import { FLAT_EVALUATOR } from '../mcts/evaluator.ts';
-import { drawFrom } from '../model/drawing.ts';
 import { initialWeights } from '../model/network.ts';
+import { drawFrom } from '../model/sampling.ts';
 import { playGames } from './self-play.ts';
 
 const GAMES = 32;

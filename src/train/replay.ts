@@ -1,7 +1,7 @@
 import type { Random } from '../base/random.ts';
-import type { ReplayView } from '../model/drawing.ts';
-import { drawInto } from '../model/drawing.ts';
 import { joinSamples, SAMPLE_BYTES, SAMPLE_WORDS } from '../model/sample.ts';
+import type { ReplayView } from '../model/sampling.ts';
+import { drawInto } from '../model/sampling.ts';
 
 /** The newest samples, in a ring of fixed size. */
 export class Replay {

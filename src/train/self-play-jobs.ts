@@ -1,9 +1,8 @@
 // One iteration's self-play: its jobs, who plays them, and the collecting of their results.
 
+import { MAX_SIMULATIONS_PER_JOB } from '../config/check.ts';
 import type { Config } from '../config/schema.ts';
-import type { Device } from '../device/device.ts';
-import { methodOf } from '../methods/index.ts';
-import { trainingKernelOf } from '../model/network.ts';
+import type { Engine } from '../device/engine.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import type { Snapshot } from '../model/settings.ts';
 import type { GameSettings } from './game.ts';
@@ -62,44 +61,50 @@ export class SelfPlayJobs {
   }
 }
 
-/** Gets a round's jobs played. */
-export interface Dispatcher {
-  /** Resolves once the round has accepted a result for every job. */
-  play(round: SelfPlayJobs): Promise<void>;
+/** Games do not depend on how they are cut into jobs, so an engine that wants large batches gets larger jobs. */
+export function withJobsFor({ leastBatch }: Pick<Engine, 'leastBatch'>, workers: number, config: Config): Config {
+  const { selfPlay, search } = config;
+  const share = Math.ceil(Math.min(leastBatch, selfPlay.games) / workers);
+  const most = Math.floor(MAX_SIMULATIONS_PER_JOB / search.simulations);
+  return { ...config, selfPlay: { ...selfPlay, gamesPerJob: Math.max(selfPlay.gamesPerJob, Math.min(share, most)) } };
 }
 
-/** No piece is smaller than this share of a job. */
-const LEAST_PIECE = 1 / 10;
+/** A dispatcher gets an iteration's jobs played, on this machine or through a queue. */
+export interface Dispatcher {
+  /** Resolves once every job has a result. */
+  play(jobs: SelfPlayJobs): Promise<void>;
+}
 
-/** For each job, its pieces. They shrink as the round nears its end, so that all workers finish together. */
-function piecesOf(jobs: readonly Job[], workers: number): Job[][] {
+/** No part is smaller than this share of a job. */
+const LEAST_PART = 1 / 10;
+
+/** Splits each job into parts that shrink as self-play nears its end, so that all workers finish together. */
+function splitJobs(jobs: readonly Job[], workers: number, leastGames: number): Job[][] {
   let left = jobs.reduce((total, { games }) => total + games, 0);
   return jobs.map(({ firstGame, games: all }) => {
-    const pieces: Job[] = [];
+    const parts: Job[] = [];
     for (let done = 0; done < all; ) {
-      const games = Math.min(all - done, Math.ceil(Math.max(left / (2 * workers - 1), LEAST_PIECE * all)));
-      pieces.push({ firstGame: firstGame + done, games });
+      const games = Math.min(all - done, Math.ceil(Math.max(left / (2 * workers - 1), LEAST_PART * all, leastGames)));
+      parts.push({ firstGame: firstGame + done, games });
       [done, left] = [done + games, left - games];
     }
-    return pieces;
+    return parts;
   });
 }
 
-/** On this machine's threads. */
-export function localDispatcher(runner: Pick<Device, 'run'>, workers = 1): Dispatcher {
+/** Plays the jobs on this machine's threads. */
+export function localDispatcher(engine: Pick<Engine, 'run'> & Partial<Engine>, workers = 1): Dispatcher {
   return {
-    async play(round: SelfPlayJobs): Promise<void> {
-      const { jobs, settings } = round;
-      const { network, weights } = round.snapshot;
-      // Shared, or this thread would copy them for every task.
-      const snapshot = { ...round.snapshot, weights: new Float32Array(new SharedArrayBuffer(weights.byteLength)) };
+    async play(selfPlay: SelfPlayJobs): Promise<void> {
+      const { jobs, settings } = selfPlay;
+      const { weights } = selfPlay.snapshot;
+      // The weights are shared, or this thread would copy them for every task.
+      const snapshot = { ...selfPlay.snapshot, weights: new Float32Array(new SharedArrayBuffer(weights.byteLength)) };
       snapshot.weights.set(weights);
-      // Games that share a batch or a cache are best left together.
-      const isLoose = trainingKernelOf(network) !== undefined && !methodOf(network).caches;
       await Promise.all(
-        piecesOf(jobs, isLoose ? workers : 1).map(async (pieces, index) => {
-          const results = await Promise.all(pieces.map((job) => runner.run(PLAY_JOB, { snapshot, settings, job })));
-          round.accept({ ...jobs[index], ...joinResults(results) });
+        splitJobs(jobs, workers, engine.leastGames ?? 1).map(async (parts, index) => {
+          const results = await Promise.all(parts.map((job) => engine.run(PLAY_JOB, { snapshot, settings, job })));
+          selfPlay.accept({ ...jobs[index], ...joinResults(results) });
         }),
       );
     },

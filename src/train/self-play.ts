@@ -1,7 +1,7 @@
 // Self-play is a pure function of the weights, the settings and the games' numbers, wherever it runs.
 
-import type { Evaluating } from '../device/device.ts';
-import { withEvaluators } from '../device/exchange.ts';
+import type { Evaluating } from '../device/engine.ts';
+import { withEvaluators } from '../device/inference-server.ts';
 import type { WinCondition } from '../env/rules.ts';
 import { EvaluationCache } from '../mcts/cache.ts';
 import { runBatched } from '../mcts/coroutine.ts';

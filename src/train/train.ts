@@ -15,7 +15,8 @@ import type { Emit } from './events.ts';
 import { Judge } from './judge.ts';
 import { Learner } from './learner.ts';
 import { requireRebuildable } from './own/network.ts';
-import { chooseDevice } from './placement.ts';
+import { openEngine } from '../device/open-engine.ts';
+import { probeOf } from './probe.ts';
 import { Replay } from './replay.ts';
 import { Run, type RunFolders, savedCheckpoint } from './run.ts';
 import { planRun, type RunChoice, type RunPlan, untrustedError } from './run-config.ts';
@@ -70,11 +71,11 @@ export async function runTraining(plan: RunPlan, options: TrainOptions, remote?:
     const pool = new Pool(options.workers);
     cleanUps.push(() => pool.close());
     await requireRebuildable(config.network.type, network, pool);
-    const device = await chooseDevice(config, network, pool);
-    cleanUps.push(() => stopBackend(device.backend));
+    const engine = await openEngine(fullConfig, pool, (positions) => probeOf(fullConfig, positions));
+    cleanUps.push(() => stopBackend(engine.backend));
     const run = await Run.open(folders, config, method, saved, start?.record, warn);
     cleanUps.push(run.close);
-    const learner = new Learner(fullConfig, optimizer, device);
+    const learner = new Learner(fullConfig, optimizer, engine);
     cleanUps.push(() => learner.dispose());
     const replay = new Replay(config.replay.capacity);
     replay.add(earlier?.replay ?? new Int32Array());
@@ -83,9 +84,9 @@ export async function runTraining(plan: RunPlan, options: TrainOptions, remote?:
       type: 'start',
       folders,
       config,
-      summary: `learns from ${reads}, computed by ${device.describe(fullConfig)}`,
+      summary: `learns from ${reads}, computed by ${engine.description}`,
       method: { name: method, about: METHODS[method].about },
-      backend: device.backend,
+      backend: engine.backend,
       workers: pool.workers,
       history: run.history,
     });
@@ -94,9 +95,9 @@ export async function runTraining(plan: RunPlan, options: TrainOptions, remote?:
       run,
       network,
       pool,
-      device,
-      dispatcher: remote ?? localDispatcher(device, pool.workers),
-      playsAhead: !remote && device.backend.name === 'wasm',
+      engine,
+      dispatcher: remote ?? localDispatcher(engine, pool.workers),
+      playsAhead: !remote && engine.backend.name === 'wasm',
       replay,
       learner,
       judge,

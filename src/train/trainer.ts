@@ -1,25 +1,25 @@
-// The training loop: self-play, replay buffer, learner, judge, checkpoint.
+// The training loop. Each iteration plays games against itself, adds their samples to the replay buffer, learns from
+// the buffer, judges the new weights and writes a checkpoint. train.ts puts its parts together.
 
 import { createRandom } from '../base/random.ts';
-import type { Device } from '../device/device.ts';
+import type { Engine } from '../device/engine.ts';
 import { ENCODING } from '../env/encoding.ts';
-import { drawFrom } from '../model/drawing.ts';
 import type { Model } from '../model/model.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
+import { drawFrom } from '../model/sampling.ts';
 import type { NetworkSettings, Snapshot } from '../model/settings.ts';
 import { VERSION } from '../node/package.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
-import { POLICY_ENTROPY } from './entropy.ts';
 import type { Emit, Stage } from './events.ts';
 import type { Assessment, Judge } from './judge.ts';
-import type { Learner, Progress } from './learner.ts';
+import type { Learner, MeanLosses } from './learner.ts';
 import { bestIteration, rounded } from './metrics.ts';
-import { withJobsFor } from './placement.ts';
+import { POLICY_ENTROPY } from './policy-metrics.ts';
 import { Replay } from './replay.ts';
 import type { Run } from './run.ts';
 import { conditionAt, firstFullIteration, learningRateAt } from './schedule.ts';
-import { type Dispatcher, SelfPlayJobs } from './self-play-jobs.ts';
+import { type Dispatcher, SelfPlayJobs, withJobsFor } from './self-play-jobs.ts';
 
 const ENTROPY_POSITIONS = 128;
 
@@ -27,7 +27,7 @@ export interface TrainerParts {
   readonly run: Run;
   readonly network: NetworkSettings;
   readonly pool: Pool;
-  readonly device: Device;
+  readonly engine: Engine;
   readonly dispatcher: Dispatcher;
   /** Whether self-play needs nothing from this thread, and so can start while it writes a checkpoint. */
   readonly playsAhead: boolean;
@@ -49,7 +49,7 @@ export class Trainer {
   constructor(private readonly parts: TrainerParts) {}
 
   async runToEnd(signal?: AbortSignal): Promise<void> {
-    const { run, replay, learner, judge, pool, device, demonstrations, emit } = this.parts;
+    const { run, replay, learner, judge, pool, engine, demonstrations, emit } = this.parts;
     const [started, busyBefore] = [performance.now(), pool.busySeconds];
     if (run.history.length === 0 && !signal?.aborted) await this.#measureStart();
     this.#origin = performance.now() - 1000 * (run.history.at(-1)?.seconds ?? 0);
@@ -59,13 +59,13 @@ export class Trainer {
         await this.#warmStart(demonstrations, iteration);
       const { samples, evaluations, records } = await this.#selfPlay(iteration);
       run.saveRecords(iteration, records);
-      this.#remember(samples, iteration);
-      const onNew = await this.#meet(samples, iteration);
+      this.#addToReplay(samples, iteration);
+      const heldOut = await this.#heldOutMetrics(samples, iteration);
       const losses = await this.#learn(replay, run.config.training.reuse * (samples.length / SAMPLE_WORDS), iteration);
       const optimizer = learner.state;
       const model = this.#model(optimizer.averaged, iteration);
-      const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, device, model));
-      const metrics = this.#metrics(iteration, evaluations, losses, { ...onNew, ...assessment });
+      const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, engine, model));
+      const metrics = this.#metrics(iteration, evaluations, losses, { ...heldOut, ...assessment });
       this.#playAhead(iteration + 1);
       run.commit(metrics, { model, optimizer, replay: replay.contents() });
       const offered = (pool.workers * (performance.now() - started)) / 1000;
@@ -74,8 +74,8 @@ export class Trainer {
   }
 
   async #measureStart(): Promise<void> {
-    const { run, learner, judge, pool, device, emit } = this.parts;
-    const mistakes = rounded(await judge.assess(pool, device, this.#model(learner.state.averaged, 0)));
+    const { run, learner, judge, pool, engine, emit } = this.parts;
+    const mistakes = rounded(await judge.assess(pool, engine, this.#model(learner.state.averaged, 0)));
     run.recordStart({ mistakes });
     emit({ type: 'start-measured', mistakes });
   }
@@ -95,13 +95,13 @@ export class Trainer {
   }
 
   async #play(iteration: number): Promise<SelfPlayJobs> {
-    const { run, dispatcher, device, pool, emit } = this.parts;
-    const config = withJobsFor(device, pool.workers, run.config);
-    const round = new SelfPlayJobs(config, iteration, this.#snapshot(iteration), (games) =>
+    const { run, dispatcher, engine, pool, emit } = this.parts;
+    const config = withJobsFor(engine, pool.workers, run.config);
+    const jobs = new SelfPlayJobs(config, iteration, this.#snapshot(iteration), (games) =>
       emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
     );
-    await dispatcher.play(round);
-    return round;
+    await dispatcher.play(jobs);
+    return jobs;
   }
 
   #playAhead(iteration: number): void {
@@ -117,7 +117,7 @@ export class Trainer {
     return this.#timed(iteration, 'self-play', async () => (await (this.#ahead ?? this.#play(iteration))).collect());
   }
 
-  #remember(samples: Int32Array, iteration: number): void {
+  #addToReplay(samples: Int32Array, iteration: number): void {
     const { run, replay } = this.parts;
     // The targets of an earlier stage of a curriculum are wrong in this one.
     if (conditionAt(run.config, iteration).attributes !== conditionAt(run.config, iteration - 1).attributes)
@@ -125,22 +125,22 @@ export class Trainer {
     replay.add(samples);
   }
 
-  /** What the network makes of new samples, before it learns from them. */
-  async #meet(samples: Int32Array, iteration: number): Promise<Partial<Metrics>> {
+  /** Measures the network on the new samples, before it learns from them. */
+  async #heldOutMetrics(samples: Int32Array, iteration: number): Promise<Partial<Metrics>> {
     if (samples.length === 0) return {};
-    const { run, learner, device } = this.parts;
+    const { run, learner, engine } = this.parts;
     const count = Math.min(ENTROPY_POSITIONS, samples.length / SAMPLE_WORDS);
     const states = statesOf(drawFrom(samples, count, createRandom(run.config.seed, 'entropy', iteration)));
     const [policy_entropy, held_out_loss] = await this.#timed(iteration, 'learning', () =>
       Promise.all([
-        device.run(POLICY_ENTROPY, { snapshot: this.#snapshot(iteration), states }),
+        engine.run(POLICY_ENTROPY, { snapshot: this.#snapshot(iteration), states }),
         learner.heldOutLoss(samples, iteration),
       ]),
     );
     return { held_out_loss, policy_entropy };
   }
 
-  #learn(replay: Replay, samples: number, iteration: number): Promise<Progress> {
+  #learn(replay: Replay, samples: number, iteration: number): Promise<MeanLosses> {
     return this.#timed(iteration, 'learning', (report) => this.parts.learner.train(replay, samples, iteration, report));
   }
 
@@ -163,7 +163,7 @@ export class Trainer {
   #metrics(
     iteration: number,
     evaluations: number,
-    losses: Progress,
+    losses: MeanLosses,
     assessment: Assessment & Partial<Metrics>,
   ): Metrics {
     const { run, replay } = this.parts;

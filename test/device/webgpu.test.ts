@@ -6,18 +6,17 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { requireAgreement } from '../../src/device/agreement.ts';
 import { startBackend, stopBackend } from '../../src/device/backend.ts';
+import { BATCH_POLICIES } from '../../src/device/tensor-engine.ts';
 import { useBackend } from '../../src/device/tf/backend.ts';
 import { evaluateWhole } from '../../src/device/tf/evaluator.ts';
-import { softmax } from '../../src/device/tf/fast-operations.ts';
 import { gradientTensors, graphGradients } from '../../src/device/tf/gradients.ts';
 import { muonDirection } from '../../src/device/tf/muon.ts';
-import { TensorSteps, wholeBatch } from '../../src/device/tf/steps.ts';
-import { webGpuRunner } from '../../src/device/webgpu/circuit-runner.ts';
-import { WEBGPU_FEEDING } from '../../src/device/webgpu/feeding.ts';
+import { softmax } from '../../src/device/tf/runner.ts';
+import { TensorStepper, wholeBatch } from '../../src/device/tf/stepper.ts';
+import { webGpuRunner } from '../../src/device/webgpu/fused-runner.ts';
 import { loadModel } from '../../src/index.ts';
 import { snapshotOf } from '../../src/model/model.ts';
-import { definitionOf, splitWeights } from '../../src/model/network.ts';
-import { Layers } from '../../src/model/networks/layers.ts';
+import { messagePassingOf, splitWeights } from '../../src/model/network.ts';
 import { freshState } from '../../src/model/optimizer.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { Replay } from '../../src/train/replay.ts';
@@ -58,7 +57,7 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     const positions = mixedPositions(rules, rules === 'standard' ? 19 : 5);
     const samples = randomSamples(positions);
     const [found, wanted] = await onBoth(async () => ({
-      rows: await WEBGPU_FEEDING.evaluate(snapshot, packAll(positions)),
+      rows: await BATCH_POLICIES.webgpu.evaluate(snapshot, packAll(positions)),
       ...(await graphGradients(snapshot, samples, LOSS_WEIGHTS, 'whole')),
     }));
     expect(found.rows.length).toBe(131 * positions.length);
@@ -76,7 +75,7 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     onTestFinished(() => submit.mockRestore());
     async function withRoom(bytes) {
       submit.mockClear();
-      const runner = webGpuRunner(network, definitionOf(network).circuit(new Layers(), network), 'standard', bytes);
+      const runner = webGpuRunner(network, messagePassingOf(network), 'standard', bytes);
       const sums = tf.tidy(() => gradientTensors(runner, tf.tensor(weights), samples, LOSS_WEIGHTS, 'whole'));
       return { gradients: await sums.gradients.data(), submits: submit.mock.calls.length };
     }
@@ -106,7 +105,7 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     const { config } = loadConfig({ network, training: { batchSize: 2 } });
     const replay = new Replay(LATE.length);
     replay.add(randomSamples(LATE));
-    const stepper = new TensorSteps(config, freshState(weights), wholeBatch(config));
+    const stepper = new TensorStepper(config, freshState(weights), wholeBatch(config));
     onTestFinished(() => stepper.dispose());
     const step = () =>
       stepper.learn({ replay: replay.view(), steps: 1, learningRate: 0.01, condition, seed: 's' }, () => {});

@@ -17,7 +17,13 @@ import { firstCodes } from '../../src/model/networks/turns/features/counting.ts'
 import { featuresOf } from '../../src/model/networks/turns/features/definitions.ts';
 import { ROWS, rowsByCode } from '../../src/model/networks/turns/features/vocabulary.ts';
 import { codeFinder } from '../../src/model/networks/turns/kernel.ts';
-import { CHUNK, createWorkspace, Hands, SLICES, vectorOf } from '../../src/model/networks/turns/learning/shared.ts';
+import {
+  CHUNK,
+  createWorkspace,
+  SLICES,
+  vectorOf,
+  WorkspaceThread,
+} from '../../src/model/networks/turns/learning/shared.ts';
 import { freshState, stepFactors } from '../../src/model/optimizer.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition, safePositions } from '../support/positions.ts';
@@ -106,22 +112,22 @@ describe.each([
     const training = { batchSize: count, gradientClip: 0.05, weightDecay: 0.05, averagingSteps: 100 };
     const settings = loadConfig({ training }).config.training;
     const workspace = createWorkspace(info.network, snapshot.condition, settings, freshState(weights), 1);
-    const hands = new Hands(workspace, snapshot.condition, 0);
+    const thread = new WorkspaceThread(workspace, snapshot.condition, 0);
     for (const [chunk, length] of [CHUNK, 13].entries()) {
-      hands.samples.set(samples.subarray(12 * CHUNK * chunk, 12 * CHUNK * (chunk + 1)));
-      hands.learnChunk(chunk, length, 0.7);
+      thread.samples.set(samples.subarray(12 * CHUNK * chunk, 12 * CHUNK * (chunk + 1)));
+      thread.learnChunk(chunk, length, 0.7);
     }
-    for (let slice = 0; slice < SLICES; slice++) hands.sumSlice(slice);
+    for (let slice = 0; slice < SLICES; slice++) thread.sumSlice(slice);
     const gradients = vectorOf(workspace, 'gradients').slice();
     const graph = await graphGradients(snapshot, samples, { value: 0.7, actionValues: 1 });
-    expect(hands.loss()).toBeCloseTo(graph.losses.value, 2);
+    expect(thread.loss()).toBeCloseTo(graph.losses.value, 2);
     const parts = splitWeights(info.network, gradients);
     for (const [name, part] of splitWeights(info.network, graph.gradients)) {
       expect(relativeDistance(parts.get(name), part), name).toBeLessThan(1e-3);
     }
 
-    const factors = stepFactors(settings, 1, 0.3, { samples: count, squares: hands.squares() });
-    for (let part = 0; part < SLICES; part++) hands.stepPart(part, factors);
+    const factors = stepFactors(settings, 1, 0.3, { samples: count, squares: thread.squares() });
+    for (let part = 0; part < SLICES; part++) thread.stepPart(part, factors);
     const optimizer = new Optimizer(info.network, settings, freshState(weights));
     await optimizer.step(tf.tensor(gradients), count, 0.3);
     const { steps: _, ...vectors } = await optimizer.state();

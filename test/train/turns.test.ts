@@ -61,7 +61,7 @@ test('for many workers a round ends in small pieces, and has the same samples', 
     );
     const sizes = [];
     const run = (task, input) => sizes.push(input.job.games) && task.runHere(input);
-    await localDispatcher({ run }, workers).play(round);
+    await localDispatcher({ run, leastGames: 1 }, workers).play(round);
     return { sizes, samples: round.collect().samples };
   }
   const [one, three] = [await playFor(1), await playFor(3)];

@@ -5,12 +5,11 @@ import { legalMasks } from '../../model/sample-rows.ts';
 import type { Snapshot } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
 import { type Batch, batchesOf } from './batches.ts';
-import { softmax } from './fast-operations.ts';
+import { readOnce } from './operations.ts';
 import type { Runner } from './runner.ts';
-import { partsOf, splitTensor } from './runner.ts';
+import { partsOf, softmax, splitTensor } from './runner.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
-import { readOnce, View } from './view.ts';
 
 // Only the weights used last are kept as tensors, so evaluators need no disposing.
 const loaded = perBackend((): { weights?: Float32Array; tensors?: Record<string, tf.Tensor> } => ({}));
@@ -19,11 +18,7 @@ function load(runner: Runner, weights: Float32Array): Map<string, tf.Tensor> {
   const last = loaded();
   if (last.weights !== weights) {
     tf.dispose(last.tensors);
-    last.tensors = tf.tidy(() =>
-      Object.fromEntries(
-        [...splitTensor(partsOf(runner), tf.tensor(weights.slice()))].map(([name, { tensor }]) => [name, tensor]),
-      ),
-    );
+    last.tensors = tf.tidy(() => Object.fromEntries(splitTensor(partsOf(runner), tf.tensor(weights.slice()))));
     last.weights = weights;
   }
   return new Map(Object.entries(last.tensors ?? {}));
@@ -36,9 +31,8 @@ function chancesOf(value: tf.Tensor): tf.Tensor {
   return tf.concat([tf.relu(within), tf.sub(1, tf.abs(within)), tf.relu(tf.neg(within))], 1);
 }
 
-/** With no mask, which costs less here than on a device. Call it inside `tf.tidy`. */
-function rowsOf(runner: Runner, tensors: Map<string, tf.Tensor>, { records, slots }: Batch): tf.Tensor {
-  const parameters = new Map([...tensors].map(([name, tensor]) => [name, new View(tensor)]));
+/** The rows are not yet masked, since that costs less on the host. Call it inside `tf.tidy`. */
+function rowsOf(runner: Runner, parameters: Map<string, tf.Tensor>, { records, slots }: Batch): tf.Tensor {
   const { policy, value, actionValues } = runner.evaluate({ parameters, states: records, slots });
   const ofActions = actionValues ? [tf.reshape(softmax(actionValues), [-1, 3 * ACTIONS])] : [];
   return tf.concat([policy as tf.Tensor, chancesOf(value as tf.Tensor), ...ofActions], 1);

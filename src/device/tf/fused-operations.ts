@@ -1,20 +1,20 @@
-// A circuit's layer and its gradient as two operations of TF.js's wasm back end.
+// A message-passing network's layer and its gradient as two operations of TF.js's wasm back end.
 
 import { sizeOf, type Term } from '../../model/graph.ts';
-import type { Layer } from '../../model/networks/relational/circuit.ts';
-import { sourcesOf, weightsOf } from '../../model/networks/relational/circuit.ts';
-import type { Addresses, Pass } from '../../model/networks/relational/fused.ts';
-import { FusedLayers, scratchFloats } from '../../model/networks/relational/fused.ts';
-import type { Links } from '../../model/networks/relational/links.ts';
+import type { EdgeIndex } from '../../model/message-passing/edge-index.ts';
+import type { Addresses, Pass } from '../../model/message-passing/fused.ts';
+import { FusedLayers, scratchFloats } from '../../model/message-passing/fused.ts';
+import type { Layer } from '../../model/message-passing/layer.ts';
+import { sourcesOf, weightsOf } from '../../model/message-passing/layer.ts';
 import type * as tf from './tfjs.ts';
-import { type Workbench, wasmOperation } from './wasm-operation.ts';
+import { type WasmHeap, wasmOperation } from './wasm-operation.ts';
 
 /** The tensors of layers and of weights, or their gradients. */
 export type Tensors = Map<Layer | Term, tf.Tensor>;
 
 interface Call {
   readonly layer: Layer;
-  readonly links: Links;
+  readonly edges: EdgeIndex;
 }
 
 /** What a layer reads, each once. */
@@ -22,32 +22,32 @@ function operandsOf(layer: Layer): (Layer | Term)[] {
   return [...sourcesOf(layer), ...weightsOf(layer)];
 }
 
-function passOn(bench: Workbench, inputs: tf.NamedTensorInfoMap, { layer, links }: Call): Pass {
-  return { links, pairs: bench.addressOf(inputs.pairs), scratch: bench.scratch(scratchFloats(layer, links)) };
+function passOn(heap: WasmHeap, inputs: tf.NamedTensorInfoMap, { layer, edges }: Call): Pass {
+  return { edges, pairs: heap.addressOf(inputs.pairs), scratch: heap.scratch(scratchFloats(layer, edges)) };
 }
 
-const runLayer = wasmOperation('QuartoZeroLayer', (bench, inputs, call: Call) => {
-  const { layer, links } = call;
+const runLayer = wasmOperation('QuartoZeroLayer', (heap, inputs, call: Call) => {
+  const { layer, edges } = call;
   const operands = operandsOf(layer);
-  const y = bench.output([links.tokens(layer.kind), layer.width]);
-  const at: Addresses = (of) => bench.addressOf(of === layer ? y : inputs[operands.indexOf(of)]);
-  new FusedLayers(bench.parts).forward(layer, at, passOn(bench, inputs, call));
+  const y = heap.output([edges.tokens(layer.kind), layer.width]);
+  const at: Addresses = (of) => heap.addressOf(of === layer ? y : inputs[operands.indexOf(of)]);
+  new FusedLayers(heap.simd).forward(layer, at, passOn(heap, inputs, call));
   return [y];
 });
 
-const runGradient = wasmOperation('QuartoZeroLayerGradient', (bench, inputs, call: Call) => {
+const runGradient = wasmOperation('QuartoZeroLayerGradient', (heap, inputs, call: Call) => {
   const { layer } = call;
   const operands = operandsOf(layer);
   const sums = operands.map((_, index) => {
     const { shape } = inputs[index] as tf.TensorInfo;
-    const [sum, soFar] = [bench.output(shape), inputs[`soFar${index}`]];
-    if (soFar) bench.parts.copy(bench.addressOf(sum), bench.addressOf(soFar), sizeOf(shape));
-    else bench.parts.clear(bench.addressOf(sum), sizeOf(shape));
+    const [sum, soFar] = [heap.output(shape), inputs[`soFar${index}`]];
+    if (soFar) heap.simd.copy(heap.addressOf(sum), heap.addressOf(soFar), sizeOf(shape));
+    else heap.simd.clear(heap.addressOf(sum), sizeOf(shape));
     return sum;
   });
-  const at: Addresses = (of) => bench.addressOf(of === layer ? inputs.y : inputs[operands.indexOf(of)]);
-  const gradientAt: Addresses = (of) => bench.addressOf(of === layer ? inputs.dy : sums[operands.indexOf(of)]);
-  new FusedLayers(bench.parts).backward(layer, at, gradientAt, passOn(bench, inputs, call));
+  const at: Addresses = (of) => heap.addressOf(of === layer ? inputs.y : inputs[operands.indexOf(of)]);
+  const gradientAt: Addresses = (of) => heap.addressOf(of === layer ? inputs.dy : sums[operands.indexOf(of)]);
+  new FusedLayers(heap.simd).backward(layer, at, gradientAt, passOn(heap, inputs, call));
   return sums;
 });
 

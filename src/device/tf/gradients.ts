@@ -6,11 +6,10 @@ import type { Gradients, Losses, LossWeights, Target } from '../../model/loss.ts
 import { SAMPLE_WORDS, statesOf } from '../../model/sample.ts';
 import type { Snapshot } from '../../model/settings.ts';
 import { type Batch, type Batching, batchesOf } from './batches.ts';
-import { softmax } from './fast-operations.ts';
-import { joinTensors, partsOf, type Runner, splitTensor } from './runner.ts';
+import { readOnce } from './operations.ts';
+import { joinTensors, partsOf, type Runner, softmax, splitTensor } from './runner.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
-import { readOnce } from './view.ts';
 
 /** Stands for 0 under a logarithm. */
 const TINY = 1e-30;

@@ -1,18 +1,85 @@
-// Runs one of our graphs, with the gradients of backward.ts.
+// Runs one of our graphs in the stock operations of TF.js, which also differentiates it.
 
+import './wasm-convolution.ts';
 import type { WinCondition } from '../../env/rules.ts';
-import type { Term } from '../../model/graph.ts';
+import { inputsFirst, LEAST_FLOAT, type Term } from '../../model/graph.ts';
 import type { HeadName } from '../../model/loss.ts';
-import { graphOf, kernelOf, type NetworkGraph } from '../../model/network.ts';
+import { graphOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { runBackward } from './backward.ts';
-import { runForward } from './forward.ts';
-import type { HeadTensors, RunInputs, Runner } from './runner.ts';
-import { View } from './view.ts';
+import { perBackend } from './backend.ts';
+import { equalAsFloat, gather, matMul, max, sum } from './operations.ts';
+import { type HeadTensors, type RunInputs, type Runner, standInLoss, stateTensor } from './runner.ts';
+import * as tf from './tfjs.ts';
 
-/** The terms that are trained. */
-export function headTerms({ trained, logits, value, actionValues }: NetworkGraph): [HeadName, Term][] {
-  return Object.entries(trained ?? { policy: logits, value, actionValues }) as [HeadName, Term][];
+const OF_ONE = { relu: tf.relu, exp: tf.exp, log: tf.log, softmax: tf.softmax };
+const OF_TWO = { add: tf.add, sub: tf.sub, mul: tf.mul, div: tf.div, equal: equalAsFloat };
+
+// Graphs last as long as the thread, and so do their constants: each goes to the device once.
+const constants = perBackend(() => new Map<Term, tf.Tensor>());
+
+function constantOf(term: Term, values: Float32Array): tf.Tensor {
+  const tensor = constants().get(term) ?? tf.keep(tf.tensor(values, [...term.shape]));
+  constants().set(term, tensor);
+  return tensor;
+}
+
+function compute(term: Term, inputs: tf.Tensor[], { states, parameters }: RunInputs): tf.Tensor {
+  const { operation } = term;
+  const shape = [...term.shape];
+  const [a, b] = inputs;
+  switch (operation.type) {
+    case 'state':
+      return stateTensor(states);
+    case 'shortcut':
+      return a ?? tf.reshape(tf.tensor(operation.compute(states)), shape);
+    case 'constant':
+      return constantOf(term, operation.values);
+    case 'parameter':
+      return parameters.get(operation.parameter.name) as tf.Tensor;
+    case 'relu':
+    case 'exp':
+    case 'log':
+    case 'softmax':
+      return OF_ONE[operation.type](a);
+    case 'min': {
+      // Clipping is far faster on wasm than a minimum that broadcasts.
+      const [, { operation: limit, shape: limits }] = term.inputs;
+      const isNumber = limit.type === 'constant' && limits.length === 0;
+      return isNumber ? tf.clipByValue(a, LEAST_FLOAT, limit.values[0]) : tf.minimum(a, b);
+    }
+    case 'gather':
+      return gather(a, b, operation.axis);
+    case 'matMul':
+      if (a.rank === b.rank) return matMul(a, b);
+      return tf.reshape(matMul(tf.reshape(a, [-1, b.shape[0]]), b), shape);
+    case 'conv3x3':
+      return tf.conv2d(a as tf.Tensor4D, b as tf.Tensor4D, 1, 'same');
+    case 'reshape':
+      return tf.reshape(a, shape);
+    case 'transpose':
+      return tf.transpose(a, [...operation.order]);
+    case 'slice':
+      return tf.slice(a, shape.map(() => 0).with(operation.axis, operation.start), shape);
+    case 'sum':
+      return sum(a, operation.axis);
+    case 'max':
+      return max(a, operation.axis);
+    case 'concat':
+      return tf.concat(inputs, operation.axis);
+    default:
+      return OF_TWO[operation.type](a, b);
+  }
+}
+
+/** Only training takes shortcuts, so that an evaluation can be the reference for a kernel. */
+function runForward(heads: Partial<Record<HeadName, Term>>, inputs: RunInputs, takesShortcuts: boolean): HeadTensors {
+  const values = new Map<Term, tf.Tensor>();
+  const isShortcut = (term: Term): boolean => takesShortcuts && term.operation.type === 'shortcut';
+  for (const term of inputsFirst(Object.values(heads), isShortcut)) {
+    const known = isShortcut(term) ? [] : term.inputs.map((input) => values.get(input) as tf.Tensor);
+    values.set(term, compute(term, known, inputs));
+  }
+  return Object.fromEntries(Object.entries(heads).map(([name, term]) => [name, values.get(term)]));
 }
 
 export function graphRunner(network: NetworkSettings, condition: WinCondition): Runner {
@@ -22,24 +89,20 @@ export function graphRunner(network: NetworkSettings, condition: WinCondition): 
     network,
     method: givesChances ? 'questions' : 'puct',
     evaluate(inputs: RunInputs): HeadTensors {
-      const { logits, value, actionValues } = graphOf(network, condition, inputs.slots);
-      const terms = givesChances ? [logits, value, actionValues] : [logits, value];
-      // The graph of a network with a kernel is that kernel's reference, so it borrows nothing from it.
-      const values = runForward(terms, { ...inputs, takesShortcuts: !kernelOf(network) });
-      const found = terms.map((term) => (values.get(term) as View).tensor);
-      return { policy: found[0], value: found[1], actionValues: found[2] };
+      const { logits: policy, value, actionValues } = graphOf(network, condition, inputs.slots);
+      return runForward({ policy, value, ...(givesChances && { actionValues }) }, inputs, false);
     },
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
-      const heads = headTerms(graphOf(network, condition, inputs.slots));
-      const values = runForward(
-        heads.map(([, term]) => term),
-        { ...inputs, takesShortcuts: true },
-      );
-      const found = ofHeads(Object.fromEntries(heads.map(([name, term]) => [name, values.get(term)?.tensor])));
-      const seeds = heads.flatMap(([name, term]): [Term, View][] =>
-        found[name] ? [[term, new View(found[name])]] : [],
-      );
-      return runBackward(values, new Map(seeds));
+    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
+      const { trained, logits: policy, value, actionValues } = graphOf(network, condition, inputs.slots);
+      const names = [...inputs.parameters.keys()];
+      const byName = (tensors: tf.Tensor[]): Map<string, tf.Tensor> =>
+        new Map(names.map((name, index) => [name, tensors[index]]));
+      const loss = (...tensors: tf.Tensor[]): tf.Scalar =>
+        standInLoss(
+          runForward(trained ?? { policy, value, actionValues }, { ...inputs, parameters: byName(tensors) }, true),
+          ofHeads,
+        );
+      return byName(tf.grads(loss)([...inputs.parameters.values()]));
     },
   };
 }

@@ -4,6 +4,9 @@ import { InputError, messageOf, quote } from '../../base/errors.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
 import { ACTIONS } from '../../env/position.ts';
 import type { Shape } from '../../model/graph.ts';
+import type { OwnLayers } from '../../model/networks/own.ts';
+import type { NetworkSettings } from '../../model/settings.ts';
+import { rebuiltModel } from './layers-runner.ts';
 import * as tf from './tfjs.ts';
 
 type Layer = tf.layers.Layer;
@@ -177,9 +180,11 @@ export function requireLogits(model: tf.LayersModel): void {
   }
 }
 
-/** On this thread's back end. */
-export function requireGradients(model: tf.LayersModel, backend: string): void {
-  requireWorks(model, `train on the ${backend} back end`, (layer, inputs) => {
+/** Throws unless TF.js can differentiate the network on this thread's back end. */
+export async function requireTrainable({ layers }: NetworkSettings, { name }: { name: string }): Promise<void> {
+  const model = await rebuiltModel((layers as OwnLayers).topology);
+  const advice = name === 'wasm' ? ' (try --backend webgpu or native; see docs/gpu.md)' : '';
+  requireWorks(model, `train on the ${name} back end${advice}`, (layer, inputs) => {
     const weights = layer.trainableWeights.map((weight) => weight.read() as tf.Variable);
     // Training takes no gradient of the state, but a layer alone may owe one to the layers before it.
     const given = layer === model ? [] : inputs.map((input) => tf.variable(input));

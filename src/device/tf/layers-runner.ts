@@ -9,10 +9,8 @@ import { definitionOf } from '../../model/network.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
-import { stateTensor } from './forward.ts';
-import type { HeadTensors, RunInputs, Runner } from './runner.ts';
+import { type HeadTensors, type RunInputs, type Runner, standInLoss, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
-import { View } from './view.ts';
 
 const models = perBackend(() => new Map<string, Promise<tf.LayersModel>>());
 
@@ -34,27 +32,15 @@ export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
   return model;
 }
 
-/** For TF.js to differentiate: a number whose gradients are those that `ofHeads` gives. */
-export function standInLoss(heads: HeadTensors, ofHeads: (heads: HeadTensors) => HeadTensors): tf.Scalar {
-  const names = Object.keys(heads) as (keyof HeadTensors)[];
-  function gradFunc(_: tf.Tensor, saved: tf.Tensor[]): tf.Tensor[] {
-    const found = ofHeads(Object.fromEntries(names.map((name, index) => [name, saved[index]])));
-    return names.map((name, index) => found[name] ?? tf.zerosLike(saved[index]));
-  }
-  return tf.customGrad((...args) => {
-    (args[names.length] as tf.GradSaveFunc)(Object.values(heads));
-    return { value: tf.scalar(0), gradFunc };
-  })(...Object.values(heads));
-}
-
-export async function layersRunner(network: NetworkSettings, { topology, parameters }: OwnLayers): Promise<Runner> {
+export async function layersRunner(network: NetworkSettings): Promise<Runner> {
+  const { topology, parameters } = network.layers as OwnLayers;
   const model = await rebuiltModel(topology);
   const { weights } = model;
   if (JSON.stringify(weights.map(({ shape }) => shape)) !== JSON.stringify(parameters.map(({ shape }) => shape)))
     throw new InputError('model.json is damaged: its weights do not fit its layers');
   function load(inputs: RunInputs): tf.Tensor {
     for (const [index, { name }] of parameters.entries())
-      weights[index].write((inputs.parameters.get(name) as View).tensor);
+      weights[index].write(inputs.parameters.get(name) as tf.Tensor);
     return stateTensor(inputs.states);
   }
   function headsOf(state: tf.Tensor, training: boolean): HeadTensors {
@@ -62,18 +48,18 @@ export async function layersRunner(network: NetworkSettings, { topology, paramet
     return { policy, value, ...(actionValues && { actionValues }) };
   }
   /** Batch normalisation moves its statistics, which are frozen weights, as it runs. */
-  function shiftsOf({ parameters: before, states }: RunInputs): [string, View][] {
-    return parameters.flatMap(({ name, frozen }, index): [string, View][] => {
+  function shiftsOf({ parameters: before, states }: RunInputs): [string, tf.Tensor][] {
+    return parameters.flatMap(({ name, frozen }, index): [string, tf.Tensor][] => {
       if (!frozen) return [];
-      const shift = tf.sub(weights[index].read(), (before.get(name) as View).tensor);
-      return [[name, new View(tf.mul(shift, states.length / STATE_WORDS))]];
+      const shift = tf.sub(weights[index].read(), before.get(name) as tf.Tensor);
+      return [[name, tf.mul(shift, states.length / STATE_WORDS)]];
     });
   }
   return {
     network,
     method: definitionOf(network).method,
     evaluate: (inputs) => headsOf(load(inputs), false),
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
+    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
       const state = load(inputs);
       const learned = parameters.flatMap(({ name, frozen }, index) =>
         frozen ? [] : [{ name, variable: weights[index].read() as tf.Variable }],
@@ -85,8 +71,8 @@ export async function layersRunner(network: NetworkSettings, { topology, paramet
           learned.map(({ variable }) => variable),
         ),
       );
-      const found = learned.flatMap(({ name, variable }): [string, View][] =>
-        grads[variable.name] ? [[name, new View(grads[variable.name])]] : [],
+      const found = learned.flatMap(({ name, variable }): [string, tf.Tensor][] =>
+        grads[variable.name] ? [[name, grads[variable.name]]] : [],
       );
       return new Map([...found, ...shiftsOf(inputs)]);
     },

@@ -10,12 +10,12 @@ import {
 } from '../../model/optimizer.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { muonDirection } from './muon.ts';
+import { readOnce } from './operations.ts';
 import * as tf from './tfjs.ts';
-import { readOnce } from './view.ts';
 
 const VECTORS = ['weights', 'averaged', 'firstMoment', 'secondMoment'] as const;
 
-/** Keeps the moments of unused weights out of the subnormal floats. AdamW goes without, to repeat released runs to the bit. */
+/** Keeps the moments of unused weights out of the subnormal floats. */
 const TRACE = 1e-15;
 
 function blend(old: tf.Tensor, recent: tf.Tensor, share: number): tf.Tensor {
@@ -60,8 +60,8 @@ export class Optimizer {
     const isMuon = this.#settings.optimizer === 'muon';
     const learned = this.#learned;
     const sum = tf.tidy(() => {
-      const traced = isMuon ? tf.add(given, TRACE * samples) : given;
-      return learned ? tf.mul(traced, learned) : tf.clone(traced);
+      const traced = tf.add(given, TRACE * samples);
+      return learned ? tf.mul(traced, learned) : traced;
     });
     const squares = tf.mul(sum, sum);
     const read = await readOnce(

@@ -1,26 +1,36 @@
 import type { WinCondition } from '../../env/rules.ts';
-import { definitionOf } from '../../model/network.ts';
-import { Layers } from '../../model/networks/layers.ts';
+import { type EngineName, engineNameOf, messagePassingOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { webGpuRunner } from '../webgpu/circuit-runner.ts';
+import { webGpuRunner } from '../webgpu/fused-runner.ts';
 import { backendReady, perBackend } from './backend.ts';
-import { circuitRunner } from './circuit-runner.ts';
-import { onWasm, onWebGpu } from './fast-operations.ts';
+import { fusedRunner } from './fused-runner.ts';
 import { graphRunner } from './graph-runner.ts';
 import { layersRunner } from './layers-runner.ts';
 import type { Runner } from './runner.ts';
+import * as tf from './tfjs.ts';
 
 const fusedRunners = perBackend(() => new Map<string, Runner>());
 
-export async function runnerOf(network: NetworkSettings, condition: WinCondition): Promise<Runner> {
-  await backendReady();
-  if (network.layers) return layersRunner(network, network.layers);
-  const { circuit } = definitionOf(network);
-  if (!circuit || !(onWasm() || onWebGpu())) return graphRunner(network, condition);
+/** The back ends that have no fused operations run the same network in stock ones. */
+function fusedOrStock(network: NetworkSettings, condition: WinCondition): Runner {
+  const create = { wasm: fusedRunner, webgpu: webGpuRunner }[tf.getBackend()];
+  if (!create) return graphRunner(network, condition);
   const key = JSON.stringify([network, condition.rules]);
-  const runner =
-    fusedRunners().get(key) ??
-    (onWasm() ? circuitRunner : webGpuRunner)(network, circuit(new Layers(), network), condition.rules);
+  const runner = fusedRunners().get(key) ?? create(network, messagePassingOf(network), condition.rules);
   fusedRunners().set(key, runner);
   return runner;
+}
+
+type CreateRunner = (network: NetworkSettings, condition: WinCondition) => Runner | Promise<Runner>;
+
+const RUNNERS: Readonly<Record<EngineName, CreateRunner>> = {
+  simd: graphRunner,
+  fused: fusedOrStock,
+  graph: graphRunner,
+  layers: layersRunner,
+};
+
+export async function runnerOf(network: NetworkSettings, condition: WinCondition): Promise<Runner> {
+  await backendReady();
+  return RUNNERS[engineNameOf(network)](network, condition);
 }

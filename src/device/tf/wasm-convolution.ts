@@ -1,7 +1,7 @@
 // The gradients of convolutions on wasm, where TF.js lacks those of filters and is slow at those of images.
 
 import '@tensorflow/tfjs-backend-wasm';
-import { matrixProduct } from './fast-operations.ts';
+import { matrixProduct } from './operations.ts';
 import * as tf from './tfjs.ts';
 
 type Geometry = tf.backend_util.Conv2DInfo;

@@ -1,20 +1,20 @@
 // Registers an operation with TF.js's wasm back end. Its SIMD code works in that back end's own memory.
 
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
-import type { Parts } from '../../model/networks/relational/parts.ts';
-import { ALIGNMENT, aligned, partsIn } from '../../model/networks/relational/parts.ts';
+import type { Simd } from '../../model/message-passing/simd.ts';
+import { ALIGNMENT, aligned, simdIn } from '../../model/message-passing/simd.ts';
 import { perBackend } from './backend.ts';
-import { ownOperation } from './own-operation.ts';
+import { ownOperation } from './operations.ts';
 import * as tf from './tfjs.ts';
 
-export class Workbench {
-  readonly parts: Parts;
+export class WasmHeap {
+  readonly simd: Simd;
   readonly #memory: WebAssembly.Memory;
   readonly #borrowed: tf.TensorInfo[] = [];
 
   constructor(private readonly backend: BackendWasm) {
     this.#memory = (backend.wasm as unknown as { asm: { memory: WebAssembly.Memory } }).asm.memory;
-    this.parts = partsIn(this.#memory);
+    this.simd = simdIn(this.#memory);
   }
 
   addressOf(tensor: tf.TensorInfo | undefined): number {
@@ -44,19 +44,19 @@ export class Workbench {
   }
 }
 
-const workbench = perBackend(() => new Workbench(tf.backend() as BackendWasm));
+const heapOfBackend = perBackend(() => new WasmHeap(tf.backend() as BackendWasm));
 
 /** Gives a function that calls it through TF.js. */
 export function wasmOperation<Settings extends object>(
   kernelName: string,
-  run: (bench: Workbench, inputs: tf.NamedTensorInfoMap, settings: Settings) => tf.TensorInfo[],
+  run: (heap: WasmHeap, inputs: tf.NamedTensorInfoMap, settings: Settings) => tf.TensorInfo[],
 ): (inputs: tf.NamedTensorMap, settings: Settings) => tf.Tensor[] {
   return ownOperation('wasm', kernelName, (inputs, settings: Settings) => {
-    const bench = workbench();
+    const heap = heapOfBackend();
     try {
-      return run(bench, inputs, settings);
+      return run(heap, inputs, settings);
     } finally {
-      bench.clear();
+      heap.clear();
     }
   });
 }

@@ -19,9 +19,9 @@ ${BINDINGS}
 }
 `;
 
-export const softmaxOfThree = webGpuOperation('QuartoZeroChances', (card, { logits }) => {
-  const [length, tensor, none] = [sizeOf(logits.shape), card.output(logits.shape), new Uint32Array()];
-  card.run({
+export const softmaxOfThree = webGpuOperation('QuartoZeroChances', (gpu, { logits }) => {
+  const [length, tensor, none] = [sizeOf(logits.shape), gpu.output(logits.shape), new Uint32Array()];
+  gpu.run({
     shader: SHADER,
     floats: length,
     words: none,

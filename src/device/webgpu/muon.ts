@@ -81,12 +81,12 @@ function itemsOf(matrices: readonly Matrix[], size: number): Uint32Array {
 /** From flat vectors: `otherwise`, with each matrix replaced by its orthogonalised `momentum`. */
 export const orthogonaliseAll = webGpuOperation(
   'QuartoZeroMuon',
-  (card, { momentum, otherwise }, { matrices }: { matrices: readonly Matrix[] }) => {
+  (gpu, { momentum, otherwise }, { matrices }: { matrices: readonly Matrix[] }) => {
     const [length] = momentum.shape;
     const threads = Math.max(...matrices.map(({ rows, columns }) => rows * columns));
     const ofAll = { threads, count: matrices.length };
-    const tensor = card.output([length]);
-    card.run({
+    const tensor = gpu.output([length]);
+    gpu.run({
       shader: SHADER,
       floats: 5 * length,
       words: new Uint32Array(),

@@ -2,7 +2,7 @@
 
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { perBackend } from '../tf/backend.ts';
-import { ownOperation } from '../tf/own-operation.ts';
+import { ownOperation } from '../tf/operations.ts';
 import * as tf from '../tf/tfjs.ts';
 
 /** The threads in a workgroup. */
@@ -51,7 +51,7 @@ export function bitsOf(float: number): number {
   return new Uint32Array(Float32Array.of(float).buffer)[0];
 }
 
-export class Card {
+export class ShaderRunner {
   readonly #layout: GPUBindGroupLayout;
   readonly #pipelines = new Map<string, Map<string, GPUComputePipeline>>();
   readonly #buffers: GPUBuffer[] = [];
@@ -138,12 +138,12 @@ export class Card {
   }
 }
 
-const card = perBackend(() => new Card(tf.backend() as WebGPUBackend));
+const card = perBackend(() => new ShaderRunner(tf.backend() as WebGPUBackend));
 
 /** Gives a function that calls it through TF.js. */
 export function webGpuOperation<Settings extends object>(
   kernelName: string,
-  run: (card: Card, inputs: Record<string, tf.TensorInfo>, settings: Settings) => tf.TensorInfo[],
+  run: (card: ShaderRunner, inputs: Record<string, tf.TensorInfo>, settings: Settings) => tf.TensorInfo[],
 ): (inputs: tf.NamedTensorMap, settings: Settings) => tf.Tensor[] {
   return ownOperation('webgpu', kernelName, (inputs, settings: Settings) =>
     run(card(), inputs as Record<string, tf.TensorInfo>, settings),

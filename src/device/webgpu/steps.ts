@@ -1,9 +1,9 @@
-// A circuit and its gradient as steps of one kind, each a sum of terms. The gradient is the circuit with every term turned round.
+// A message-passing network and its gradient as steps of one kind, each a sum of terms. The gradient is the network with every term turned round.
 
 import { sizeOf, type Term as Weights } from '../../model/graph.ts';
-import type { Circuit, Layer } from '../../model/networks/relational/circuit.ts';
-import { multipliesFirst, weightsOf } from '../../model/networks/relational/circuit.ts';
-import type { Kind } from '../../model/networks/relational/tokens.ts';
+import type { Layer, MessagePassing } from '../../model/message-passing/layer.ts';
+import { multipliesFirst, weightsOf } from '../../model/message-passing/layer.ts';
+import type { Kind } from '../../model/message-passing/tokens.ts';
 
 /** A vector for each live token of a kind. */
 export interface Vectors {
@@ -61,7 +61,7 @@ function gradientsOf(forward: readonly Step[]): Map<Vectors, Step> {
   return gradients;
 }
 
-export function stepsOf({ layers, heads }: Circuit): Steps {
+export function stepsOf({ layers, heads }: MessagePassing): Steps {
   const places = new Map<Weights, number>();
   let weightCount = 0;
   for (const weights of layers.flatMap(weightsOf)) {

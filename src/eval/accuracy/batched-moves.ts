@@ -1,8 +1,8 @@
 // Plays a model's move in many positions, with their evaluations in shared batches. It never reaches the solver.
 
 import { createRandom } from '../../base/random.ts';
-import type { Device, Evaluating } from '../../device/device.ts';
-import { withEvaluators } from '../../device/exchange.ts';
+import type { Engine, Evaluating } from '../../device/engine.ts';
+import { withEvaluators } from '../../device/inference-server.ts';
 import { runBatched } from '../../mcts/coroutine.ts';
 import { type Model, snapshotOf } from '../../model/model.ts';
 import { chunksOf } from '../../node/in-order.ts';
@@ -34,13 +34,13 @@ const CHOOSE_MOVES = defineTask(import.meta.url, async (batch: MoveBatch): Promi
 
 /** The moves that `net:N` plays with this model. */
 export async function batchedMoves(
-  device: Device,
+  engine: Engine,
   model: Model,
   simulations: number,
   requests: readonly MoveRequest[],
 ): Promise<TimedMove[]> {
   const snapshot = snapshotOf(model);
   const batches = chunksOf(requests, Math.min(TASK_POSITIONS, Math.ceil(TASK_SIMULATIONS / simulations)));
-  const tasks = batches.map((batch) => device.run(CHOOSE_MOVES, { snapshot, simulations, requests: batch }));
+  const tasks = batches.map((batch) => engine.run(CHOOSE_MOVES, { snapshot, simulations, requests: batch }));
   return (await Promise.all(tasks)).flat();
 }

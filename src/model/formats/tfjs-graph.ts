@@ -3,7 +3,7 @@
 // of a sum. So other operations stand in for them.
 import { bytesOf } from '../../base/bytes.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
-import { BATCH, LEAST_HALF_FLOAT, type Shape, sizeOf, type Term } from '../graph.ts';
+import { BATCH, LEAST_FLOAT, LEAST_HALF_FLOAT, type Shape, sizeOf, type Term } from '../graph.ts';
 import { type Model, snapshotOf } from '../model.ts';
 import { parametersOf, splitWeights } from '../network.ts';
 import { exportedOutputs } from './exported.ts';
@@ -21,7 +21,6 @@ const SAME_IN_TF = {
   softmax: 'Softmax',
 };
 
-const LEAST_FLOAT = -3e38;
 const FLOAT = { type: 'DT_FLOAT' };
 const KEEP_AXIS = { keep_dims: { b: true } };
 const BY_ONES = { list: { i: [1, 1, 1, 1] } };

@@ -1,12 +1,12 @@
-// What it takes to be a network.
+// The interface that every built-in network implements.
 
 import type { Rules, WinCondition } from '../../env/rules.ts';
 import type { Evaluator, MethodName } from '../../mcts/evaluator.ts';
 import type { Term } from '../graph.ts';
-import type { Gradients, HeadName, LossWeights } from '../loss.ts';
+import type { HeadName } from '../loss.ts';
+import type { MessagePassing } from '../message-passing/layer.ts';
 import type { NetworkSettings, Snapshot } from '../settings.ts';
 import type { Layers } from './layers.ts';
-import type { Circuit } from './relational/circuit.ts';
 
 export interface NetworkContext {
   /** [batch, 8, 16]: the state tensor, each plane flat. */
@@ -33,15 +33,6 @@ export interface Heads {
   readonly trained?: Partial<Record<HeadName, Term>>;
 }
 
-/** A network's graph as fast code, which the tests hold to that graph. */
-export interface Kernel {
-  evaluator(snapshot: Snapshot): Evaluator<Float32Array>;
-  /** Of the whole graph, under its method's loss. */
-  gradients?(snapshot: Snapshot, samples: Int32Array, lossWeights: LossWeights): Gradients;
-  /** Whether it takes the optimizer's steps too, in a memory that all threads share. */
-  readonly takesSteps?: boolean;
-}
-
 export interface Network {
   readonly method: MethodName;
   /** What its first learned layer is given, for the first line of a run. */
@@ -52,10 +43,10 @@ export interface Network {
   readonly usesSlots: boolean;
   /** Whether its outputs are right by construction wherever the rules decide on sight. */
   readonly knowsTheRules?: boolean;
-  /** Without one, TF.js runs the graph: far slower, and not in a browser. */
-  readonly kernel?: Kernel;
-  /** Its layers as data, which TF.js runs as fused operations on wasm. A kernel then serves only the players. */
-  circuit?(layers: Layers, size: Pick<NetworkSettings, 'width' | 'depth'>): Circuit;
+  /** Evaluates without TF.js, which is faster for one position and lets a page do without it. Tests hold it to the graph. */
+  kernel?(snapshot: Snapshot): Evaluator<Float32Array>;
+  /** Its layers as data, which TF.js runs as fused operations in training. The kernel then serves only the players. */
+  messagePassing?(layers: Layers, size: Pick<NetworkSettings, 'width' | 'depth'>): MessagePassing;
   /** Stored with a model, so that it is refused rather than misread if its fixed first stage changes. */
   featuresVersion?(rules: Rules): string;
   /** For weights whose meaning depends on the rules: makes them say under `to` what they say under `from`. */

@@ -2,7 +2,7 @@ import { attention } from './attention.ts';
 import type { Network } from './definition.ts';
 import { dual } from './dual.ts';
 import { pair } from './pair/network.ts';
-import { relational } from './relational/network.ts';
+import { relational } from './relational.ts';
 import { resnet, resnetChances } from './resnet.ts';
 import { turns } from './turns/network.ts';
 

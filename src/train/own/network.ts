@@ -1,9 +1,8 @@
 // The checks on a network of a user's own, before a run begins.
 import { InputError, locatedAsync } from '../../base/errors.ts';
 import type { Config } from '../../config/schema.ts';
-import { type Backend, startBackend } from '../../device/backend.ts';
+import { startBackend } from '../../device/backend.ts';
 import { backendReady } from '../../device/tf/backend.ts';
-import { requireGradients } from '../../device/tf/layer-checks.ts';
 import { rebuiltModel } from '../../device/tf/layers-runner.ts';
 import { haveSameLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
@@ -39,20 +38,4 @@ export function buildOwnNetwork(
         : `its layers are not those of --from ${from}. Leave the key out to take the model's`,
     );
   });
-}
-
-/** Why the network cannot learn on this thread's back end, if it cannot. `type` is the config's. */
-export async function learningFault(
-  type: string,
-  { layers }: NetworkSettings,
-  backend: Backend['name'],
-): Promise<unknown> {
-  try {
-    if (layers) requireGradients(await rebuiltModel(layers.topology), backend);
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof InputError)) return error;
-    const advice = backend === 'wasm' ? '. Try --backend webgpu or native (see docs/gpu.md)' : '';
-    return new InputError(`network.type ${type}: ${error.message}${advice}`);
-  }
 }

@@ -1,5 +1,6 @@
 // It is built without the solver's WebAssembly.
-import { fusedEvaluator } from '../../model/kernels.ts';
+import { kernelEvaluator } from '../../model/kernels.ts';
+import { snapshotOf } from '../../model/model.ts';
 import { serveNetwork } from './network-service.ts';
 
-serveNetwork(fusedEvaluator);
+serveNetwork((model) => kernelEvaluator(snapshotOf(model)));

@@ -1,9 +1,8 @@
 import { InputError, located } from '../../base/errors.ts';
 import type { Evaluator } from '../../mcts/evaluator.ts';
 import { decodeExport } from '../../model/formats/tfjs-file.ts';
-import { fusedEvaluator } from '../../model/kernels.ts';
+import { kernelEvaluator, needsTensors } from '../../model/kernels.ts';
 import { snapshotOf } from '../../model/model.ts';
-import { kernelOf } from '../../model/network.ts';
 import { answer } from '../../play/service.ts';
 import { describeModel, type SiteModel } from '../../play/site.ts';
 import type { PlayerResources } from '../../players/built-in.ts';
@@ -19,7 +18,7 @@ async function loadEvaluator({ folder, stamp, about }: SiteModel): Promise<Evalu
   if (describeModel(model.info) !== about) {
     throw new InputError('the site now has another model than this page names; reload the page');
   }
-  if (kernelOf(model.info.network)) return fusedEvaluator(model);
+  if (!needsTensors(model.info.network)) return kernelEvaluator(snapshotOf(model));
   const scope = globalThis as unknown as Required<TensorScope>;
   // Beside this worker, with its stamp.
   if (!('tensorEvaluator' in globalThis)) scope.importScripts(`tensors/tensors.js${location.search}`);

@@ -1,4 +1,4 @@
-// The typed face of the WebAssembly kernel in assembly/, which scores turns.
+// The typed interface of the WebAssembly kernel in assembly/, which scores turns.
 
 import { compileWasm } from '../../../base/webassembly.ts';
 import { STATE_WORDS } from '../../../env/packed.ts';

@@ -1,4 +1,4 @@
-// The default network. It puts each unplaced piece on each empty cell and scores the position that results; the
+// This network puts each unplaced piece on each empty cell and scores the position that results; the
 // policy and the value follow from those scores. methods/turns does the same with the kernel's scores.
 
 import { POLICY_SHARPNESS, UNSOUND_LOGIT } from '../../../mcts/evaluator.ts';
@@ -68,6 +68,6 @@ export const turns: Network = {
   knowsTheRules: true,
   featuresVersion,
   changeRules,
-  kernel: { evaluator: turnsEvaluator, takesSteps: true },
+  kernel: turnsEvaluator,
   build,
 };

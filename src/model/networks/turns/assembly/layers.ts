@@ -1,5 +1,5 @@
 // The forward pass of ../network.ts, which takes its weights in the order in which that file declares them.
-import { BLOCK, nonZero32, settle, storeBlock } from '../../assembly/block';
+import { BLOCK, nonZero32, settle, storeBlock } from '../../../assembly/block';
 
 // As in ../shape.ts. A hidden layer is one block.
 export const STAGES: usize = 10;

@@ -55,9 +55,9 @@ export type Gathering = 'any' | 'twice' | 'sum';
 /** Values that one loop works out together. */
 export interface Group {
   readonly loop: Loop;
-  readonly values: readonly Value[];
+  readonly values: readonly Count[];
   /** For a table: a flag for the members whose entries anything depends on. The others may be left out. */
-  readonly needed?: Value;
+  readonly needed?: Count;
 }
 
 export type Step =
@@ -70,120 +70,120 @@ export type Step =
   | { readonly type: 'entry'; readonly table: Group; readonly index: number; readonly member: Member }
   | { readonly type: 'gathered'; readonly terms: Group; readonly index: number; readonly ways: readonly Gathering[] };
 
-export class Value {
+export class Count {
   constructor(
     readonly kind: Kind,
     readonly step: Step,
-    readonly inputs: readonly Value[] = [],
+    readonly inputs: readonly Count[] = [],
   ) {}
 
-  #apply(kind: Kind, type: Pointwise, ...others: readonly (Value | number)[]): Value {
-    return new Value(kind, { type }, [this, ...others.map((other) => (other instanceof Value ? other : count(other)))]);
+  #apply(kind: Kind, type: Pointwise, ...others: readonly (Count | number)[]): Count {
+    return new Count(kind, { type }, [this, ...others.map((other) => (other instanceof Count ? other : count(other)))]);
   }
 
   // Of two sets, or of two flags.
-  and(other: Value): Value {
+  and(other: Count): Count {
     return this.#apply(this.kind, 'and', other);
   }
 
-  or(other: Value): Value {
+  or(other: Count): Count {
     return this.#apply(this.kind, 'or', other);
   }
 
-  without(other: Value): Value {
+  without(other: Count): Count {
     return this.#apply(this.kind, 'without', other);
   }
 
   /** Nothing, or 0, unless the flag is set. */
-  when(flag: Value): Value {
+  when(flag: Count): Count {
     return this.#apply(this.kind, 'when', flag);
   }
 
   // Of a set.
-  size(): Value {
+  size(): Count {
     return this.#apply('count', 'size');
   }
 
-  isEmpty(): Value {
+  isEmpty(): Count {
     return this.#apply('flag', 'isEmpty');
   }
 
-  isAny(): Value {
+  isAny(): Count {
     return ALWAYS.without(this.isEmpty());
   }
 
-  has(member: Member): Value {
+  has(member: Member): Count {
     return this.#apply('flag', 'includes', only(member));
   }
 
   /** Of a set of traits: the pieces, placed or not, that have at least one of them. */
-  piecesWithAny(): Value {
+  piecesWithAny(): Count {
     return this.#apply(PIECES, 'piecesWithAny');
   }
 
   /** Of a set of pieces: the traits that none of them lacks. */
-  traitsOfAll(): Value {
+  traitsOfAll(): Count {
     return this.#apply(TRAITS, 'traitsOfAll');
   }
 
   /** Of a set of pieces: the traits that an odd number of them lack. */
-  traitsOddlyLacked(): Value {
+  traitsOddlyLacked(): Count {
     return this.#apply(TRAITS, 'traitsOddlyLacked');
   }
 
   // Of a count, which is never negative. A flag counts as 0 or 1.
-  asCount(): Value {
+  asCount(): Count {
     return this.kind === 'flag' ? this.#apply('count', 'asCount') : this;
   }
 
-  plus(other: Value | number): Value {
-    return this.asCount().#apply('count', 'plus', other instanceof Value ? other.asCount() : other);
+  plus(other: Count | number): Count {
+    return this.asCount().#apply('count', 'plus', other instanceof Count ? other.asCount() : other);
   }
 
-  times(factor: number): Value {
+  times(factor: number): Count {
     return this.asCount().#apply('count', 'times', factor);
   }
 
-  atMost(limit: number): Value {
+  atMost(limit: number): Count {
     return this.#apply('count', 'atMost', limit);
   }
 
-  exceeds(other: Value | number): Value {
+  exceeds(other: Count | number): Count {
     return this.#apply('flag', 'exceeds', other);
   }
 
-  equals(other: Value | number): Value {
+  equals(other: Count | number): Count {
     return this.#apply('flag', 'equals', other);
   }
 
-  isOdd(): Value {
+  isOdd(): Count {
     return this.#apply('flag', 'isOdd');
   }
 }
 
-export const ALWAYS = new Value('flag', { type: 'constant', numbers: [1] });
-export const EMPTY_CELLS = new Value(CELLS, { type: 'emptyCells' });
-export const PIECES_LEFT = new Value(PIECES, { type: 'piecesLeft' });
+export const ALWAYS = new Count('flag', { type: 'constant', numbers: [1] });
+export const EMPTY_CELLS = new Count(CELLS, { type: 'emptyCells' });
+export const PIECES_LEFT = new Count(PIECES, { type: 'piecesLeft' });
 
-export function count(number: number): Value {
-  return new Value('count', { type: 'constant', numbers: [number] });
+export function count(number: number): Count {
+  return new Count('count', { type: 'constant', numbers: [number] });
 }
 
-export function choose(flag: Value, whenSet: Value, otherwise: Value): Value {
-  return new Value(whenSet.kind, { type: 'choose' }, [flag, whenSet, otherwise]);
+export function choose(flag: Count, whenSet: Count, otherwise: Count): Count {
+  return new Count(whenSet.kind, { type: 'choose' }, [flag, whenSet, otherwise]);
 }
 
-export function sharedTraits(line: Member): Value {
-  return new Value(TRAITS, { type: 'sharedTraits', member: line });
+export function sharedTraits(line: Member): Count {
+  return new Count(TRAITS, { type: 'sharedTraits', member: line });
 }
 
 /** What the rules say of a member, whatever the position. */
-export function fixed(kind: Kind, member: Member, of: (number: number) => number): Value {
-  return new Value(kind, { type: 'constant', numbers: member.numbers.map(of), loop: member.loop });
+export function fixed(kind: Kind, member: Member, of: (number: number) => number): Count {
+  return new Count(kind, { type: 'constant', numbers: member.numbers.map(of), loop: member.loop });
 }
 
 /** The set that holds just this member. */
-export function only(member: Member): Value {
+export function only(member: Member): Count {
   return fixed(member.domain, member, (number) => 1 << number);
 }
 
@@ -195,9 +195,9 @@ function memberOf(domain: Domain, role: Loop['role']): Member {
   return { loop: { domain, role }, domain, numbers: Array.from({ length: domain.size }, (_, number) => number) };
 }
 
-type Named<Name extends string> = Readonly<Record<Name, Value>>;
+type Named<Name extends string> = Readonly<Record<Name, Count>>;
 
-function mapNamed<Name extends string>(named: Record<Name, unknown>, make: (index: number) => Value): Named<Name> {
+function mapNamed<Name extends string>(named: Record<Name, unknown>, make: (index: number) => Count): Named<Name> {
   return Object.fromEntries(Object.keys(named).map((name, index) => [name, make(index)])) as Named<Name>;
 }
 
@@ -205,35 +205,35 @@ function mapNamed<Name extends string>(named: Record<Name, unknown>, make: (inde
 export function per<Name extends string>(
   domain: Domain,
   define: (member: Member) => Named<Name>,
-  among?: Value,
+  among?: Count,
 ): (member: Member) => Named<Name> {
   const subject = memberOf(domain, 'subject');
   const named = define(subject);
   const table: Group = { loop: subject.loop, values: Object.values(named), needed: among?.has(subject) };
   return (member) =>
-    mapNamed(named, (index) => new Value(table.values[index].kind, { type: 'entry', table, index, member }));
+    mapNamed(named, (index) => new Count(table.values[index].kind, { type: 'entry', table, index, member }));
 }
 
 /** For `over`: the members that are in at least two of these sets. */
-export function twice(set: Value): { readonly twice: Value } {
+export function twice(set: Count): { readonly twice: Count } {
   return { twice: set };
 }
 
 /** Gathers terms over a domain: counts are added, and sets and flags are joined. These loops do not nest. */
 export function over<Name extends string>(
   domain: Domain,
-  define: (member: Member) => Record<Name, Value | ReturnType<typeof twice>>,
+  define: (member: Member) => Record<Name, Count | ReturnType<typeof twice>>,
 ): Named<Name> {
   const member = memberOf(domain, 'term');
   const named = define(member);
-  const given: (Value | ReturnType<typeof twice>)[] = Object.values(named);
+  const given: (Count | ReturnType<typeof twice>)[] = Object.values(named);
   const terms: Group = { loop: member.loop, values: given.map((term) => ('twice' in term ? term.twice : term)) };
   const ways = given.map((term) => ('twice' in term ? 'twice' : term.kind === 'count' ? 'sum' : 'any'));
-  return mapNamed(named, (index) => new Value(terms.values[index].kind, { type: 'gathered', terms, index, ways }));
+  return mapNamed(named, (index) => new Count(terms.values[index].kind, { type: 'gathered', terms, index, ways }));
 }
 
 /** A flag, or a count with the most that it tells apart: [count, 3] is 0, 1, 2, or 3 and more. */
-type Field = Value | readonly [Value, number];
+type Field = Count | readonly [Count, number];
 
 export interface Feature {
   readonly name: string;
@@ -243,27 +243,27 @@ export interface Feature {
   readonly combinations: number;
   readonly loop: Loop;
   /** Whether the member has this feature, and the number of its combination. */
-  readonly present: Value;
-  readonly combination: Value;
+  readonly present: Count;
+  readonly combination: Count;
   /** The same number in two small parts: the first field, and the combination of the others. */
-  readonly lead: Value;
-  readonly rest: Value;
+  readonly lead: Count;
+  readonly rest: Count;
 }
 
 /** Describes each member of a domain for which `present` holds, by the combination of its fields. */
 export function feature(
   name: string,
   domain: Domain,
-  define: (member: Member) => { readonly present: Value; readonly fields: Readonly<Record<string, Field>> },
+  define: (member: Member) => { readonly present: Count; readonly fields: Readonly<Record<string, Field>> },
 ): Feature {
   const member = memberOf(domain, 'subject');
   const { present, fields } = define(member);
   const digits = Object.values(fields).map((field) =>
-    field instanceof Value
+    field instanceof Count
       ? { digit: field.asCount(), size: 2 }
       : { digit: field[0].atMost(field[1]), size: field[1] + 1 },
   );
-  const combined = ([first, ...others]: typeof digits): Value =>
+  const combined = ([first, ...others]: typeof digits): Count =>
     others.reduce((sum, { digit, size }) => sum.times(size).plus(digit), first.digit);
   return {
     name,

@@ -17,7 +17,7 @@ import {
   per,
   related,
   TRAITS,
-  type Value,
+  type Count,
 } from './counting.ts';
 import { type Facts, factsOf, lacking, piecesWith } from './facts.ts';
 
@@ -28,7 +28,7 @@ const PAIRS = Array.from({ length: TRAITS.size }, (_, second) =>
 const TRAIT_PAIRS: Domain = { size: PAIRS.length };
 
 /** 0, 1 or 2: in neither set, in the first alone, or in both. */
-function levelOf(member: Member, once: Value, twice: Value): readonly [Value, number] {
+function levelOf(member: Member, once: Count, twice: Count): readonly [Count, number] {
   return [once.has(member).plus(twice.has(member)), 2];
 }
 
@@ -165,7 +165,7 @@ function cellFeatures({ trait, traits, cells, safe }: Facts): Feature[] {
   ];
 }
 
-function lineFeatures({ lines, line, trait, traits, cells, safe }: Facts, oddTraits: Value): Feature[] {
+function lineFeatures({ lines, line, trait, traits, cells, safe }: Facts, oddTraits: Count): Feature[] {
   return [
     feature('warm line', lines, (each) => {
       const { open, warm } = line(each);
@@ -201,7 +201,7 @@ function lineFeatures({ lines, line, trait, traits, cells, safe }: Facts, oddTra
   ];
 }
 
-function safePiece({ trait, traits, safe }: Facts, oddTraits: Value): Feature {
+function safePiece({ trait, traits, safe }: Facts, oddTraits: Count): Feature {
   return feature('safe piece', PIECES, (piece) => {
     const warm = fixed(TRAITS, piece, traitsOf).and(traits.warm);
     const { heats } = over(TRAITS, (each) => ({ heats: trait(each).warmCells.when(warm.has(each)) }));

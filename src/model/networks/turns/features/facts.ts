@@ -17,21 +17,21 @@ import {
   sharedTraits,
   TRAITS,
   twice,
-  type Value,
+  type Count,
 } from './counting.ts';
 
 const SIXTEEN = Array.from({ length: 16 }, (_, number) => number);
 
-export function piecesWith(trait: Member): Value {
+export function piecesWith(trait: Member): Count {
   return fixed(PIECES, trait, (bit) => maskOf(SIXTEEN.filter((piece) => (traitsOf(piece) >> bit) & 1)));
 }
 
 /** The pieces left that have none of these traits. */
-export function lacking(traits: Value): Value {
+export function lacking(traits: Count): Count {
   return PIECES_LEFT.without(traits.piecesWithAny());
 }
 
-type Table<Name extends string> = (member: Member) => Readonly<Record<Name, Value>>;
+type Table<Name extends string> = (member: Member) => Readonly<Record<Name, Count>>;
 
 export interface Facts {
   readonly lines: Domain;
@@ -40,11 +40,11 @@ export interface Facts {
   /** The empty cells of its hot, warm and cool lines; those on two warm lines; its numbers of lines. */
   readonly trait: Table<'hotCells' | 'warmCells' | 'coolCells' | 'forkCells' | 'warmLines' | 'coolLines'>;
   /** The traits that are hot, those that are hot on two cells so that no one piece blocks them, and the warm ones. */
-  readonly traits: Readonly<Record<'hot' | 'unblockable' | 'warm', Value>>;
+  readonly traits: Readonly<Record<'hot' | 'unblockable' | 'warm', Count>>;
   /** The empty cells on a hot, warm or cool line, and on two such lines. */
-  readonly cells: Readonly<Record<'hot' | 'warm' | 'twiceWarm' | 'cool' | 'twiceCool', Value>>;
+  readonly cells: Readonly<Record<'hot' | 'warm' | 'twiceWarm' | 'cool' | 'twiceCool', Count>>;
   /** The pieces that can be given without losing at once. */
-  readonly safe: Value;
+  readonly safe: Count;
 }
 
 export function factsOf(rules: Rules): Facts {

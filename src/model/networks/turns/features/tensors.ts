@@ -3,7 +3,7 @@
 import { BATCH, constant, Term } from '../../../graph.ts';
 import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
 import { choose, not } from '../../layers.ts';
-import type { Feature, Member, Pointwise, Step, Value } from './counting.ts';
+import type { Feature, Member, Pointwise, Step, Count } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
@@ -30,7 +30,7 @@ const POINTWISE: Readonly<
   asCount: (a) => a,
 };
 
-function constantOf({ kind }: Value, { numbers, loop }: Extract<Step, { type: 'constant' }>): Term {
+function constantOf({ kind }: Count, { numbers, loop }: Extract<Step, { type: 'constant' }>): Term {
   const isSet = typeof kind === 'object';
   const width = isSet ? kind.size : 1;
   const { operation } = constant([numbers.length, width], (turn, bit) =>
@@ -60,17 +60,17 @@ function variesOnlyAlong(term: Term, axis: number): boolean {
 // A tensor with subjects, terms and members all at once would be most of the work. Wherever one is about to be summed
 // or picked from, a matrix product or a transposition does without it.
 class Translation {
-  readonly #terms = new Map<Value, Term>();
+  readonly #terms = new Map<Count, Term>();
 
   constructor(private readonly boards: Boards) {}
 
-  of(value: Value): Term {
+  of(value: Count): Term {
     const term = this.#terms.get(value) ?? this.#translate(value);
     this.#terms.set(value, term);
     return term;
   }
 
-  #translate(value: Value): Term {
+  #translate(value: Count): Term {
     const { step, inputs } = value;
     switch (step.type) {
       case 'emptyCells':
@@ -99,7 +99,7 @@ class Translation {
     }
   }
 
-  #sumOverTerms(value: Value): Term {
+  #sumOverTerms(value: Count): Term {
     const [set, flag] = value.inputs.map((input) => this.of(input));
     if (value.step.type !== 'when' || !variesOnlyAlong(set, TERMS) || flag.shape[TERMS] === 1)
       return this.of(value).sum(TERMS);
@@ -108,7 +108,7 @@ class Translation {
     return flag.reshape(subjects, terms).matMul(sets).reshape(subjects, 1, set.width);
   }
 
-  #size(value: Value): Term {
+  #size(value: Count): Term {
     const [a, b] = value.inputs.map((input) => this.of(input));
     if (
       value.step.type !== 'without' ||
@@ -122,7 +122,7 @@ class Translation {
     return a.matMul(not(b).reshape(b.width).transpose(1, 0).reshape(terms)).reshape(subjects, terms, 1);
   }
 
-  #includes(set: Value, { step }: Value): Term {
+  #includes(set: Count, { step }: Count): Term {
     const term = this.of(set);
     const axis = step.type === 'constant' && step.loop?.role === 'term' ? TERMS : SUBJECTS;
     const inOrder = step.type === 'constant' && step.numbers.every((number, turn) => number === 1 << turn);

@@ -1,4 +1,4 @@
-// The typed face of assembly/: the optimizer's state in a memory that threads share, and the parts of a step.
+// The typed interface of assembly/: the optimizer's state in a memory that threads share, and the parts of a step.
 import { compileWasm } from '../../../../base/webassembly.ts';
 import type { WinCondition } from '../../../../env/rules.ts';
 import { decaysOf, type OptimizerSettings, type OptimizerState, type StepFactors } from '../../../optimizer.ts';
@@ -88,8 +88,8 @@ export function createWorkspace(
   return workspace;
 }
 
-/** One thread's hands on a workspace. A step is every chunk, then every slice, then every part. */
-export class Hands {
+/** One thread's view of a workspace. A step is every chunk, then every slice, then every part. */
+export class WorkspaceThread {
   /** Where `learnChunk` reads its samples. */
   readonly samples: Int32Array;
   readonly #code: Exports;

@@ -1,5 +1,5 @@
 // The gradients of ../../assembly/layers.ts, for one position.
-import { addRow, addScaledRow, BLOCK, nonZero32 } from '../../../assembly/block';
+import { addRow, addScaledRow, BLOCK, nonZero32 } from '../../../../assembly/block';
 import { depth, dot, embeddingBytes, matrixBytes, OUTCOMES, rowSize, STAGES, weights } from '../../assembly/layers';
 
 /** The bytes of the layers that follow the embedding. */

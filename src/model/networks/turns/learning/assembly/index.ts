@@ -1,6 +1,6 @@
 // A step of learning, in parts that any thread may do, in a memory that all share. Every sum is taken in an order
 // that the parts fix, so the weights do not depend on who did which.
-import { addRow, BLOCK } from '../../../assembly/block';
+import { addRow, BLOCK } from '../../../../assembly/block';
 import { MOST_FEATURES } from '../../assembly/features.generated';
 import { EMPTY_CELLS, LANES } from '../../assembly/lanes';
 import { depth, embeddingBytes, forward, rowSize, stageOf, total, weights } from '../../assembly/layers';

@@ -1,7 +1,7 @@
 // The shader that takes the steps of steps.ts, over live tokens only. Places among the floats, and widths, are in fours.
 
 import { STATE_WORDS } from '../../env/packed.ts';
-import { AXES } from '../../model/networks/relational/tokens.ts';
+import { AXES } from '../../model/message-passing/tokens.ts';
 import { BINDINGS, GROUP } from './operation.ts';
 import { WAYS } from './steps.ts';
 
@@ -16,10 +16,10 @@ export const MOST_POSITIONS = 2 ** 15;
 const named = (names: readonly string[]): string =>
   names.map((name, number) => `const ${name.toUpperCase()} = ${number}u;`).join('\n');
 
-export const CIRCUIT_SHADER: string = /* wgsl */ `
+export const FUSED_SHADER: string = /* wgsl */ `
 alias Float = vec4f;
 
-// The number of the kind among those of the circuit, the place of its tokens among the words, and how many there are.
+// The number of the kind among those of the network, the place of its tokens among the words, and how many there are.
 struct Kind { board: u32, pieces: u32, number: u32, tokens: u32, count: u32 }
 
 // A step is followed by its terms.

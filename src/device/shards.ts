@@ -2,39 +2,35 @@
 
 import type { Losses, LossWeights } from '../model/loss.ts';
 import { addLosses } from '../model/loss.ts';
-import { kernelOf, weightCount } from '../model/network.ts';
+import { weightCount } from '../model/network.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import type { Snapshot } from '../model/settings.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
-import type { Student } from './device.ts';
+import type { LearnerSettings } from './engine.ts';
 import { graphGradients } from './tf/gradients.ts';
-import type { Differentiate } from './tf/steps.ts';
-import { lossWeightsOf } from './tf/steps.ts';
+import type { Differentiate } from './tf/stepper.ts';
+import { lossWeightsOf } from './tf/stepper.ts';
 import * as tf from './tf/tfjs.ts';
 
 interface Shard {
   readonly snapshot: Snapshot;
   readonly samples: Int32Array;
   readonly lossWeights: LossWeights;
-  /** Where its gradient goes. */
+  /** The thread writes the shard's gradient here. */
   readonly out: Float32Array;
 }
 
 const SHARD_GRADIENTS = defineTask(
   import.meta.url,
   async ({ snapshot, samples, lossWeights, out }: Shard): Promise<Losses> => {
-    const { gradients, losses } = await (kernelOf(snapshot.network)?.gradients ?? graphGradients)(
-      snapshot,
-      samples,
-      lossWeights,
-    );
+    const { gradients, losses } = await graphGradients(snapshot, samples, lossWeights);
     out.set(gradients);
     return losses;
   },
 );
 
-export function inShards({ network, training }: Student, pool: Pool): Differentiate {
+export function inShards({ network, training }: LearnerSettings, pool: Pool): Differentiate {
   const { batchSize, shards } = training;
   const lossWeights = lossWeightsOf(training);
   const edge = (shard: number): number => Math.floor((shard * batchSize) / shards) * SAMPLE_WORDS;

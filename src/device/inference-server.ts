@@ -1,13 +1,15 @@
-// How threads that run trees feed one device. It waits for a batch from each, and answers them all in one call.
+// An inference server on the main thread. It waits for a batch from each thread that runs trees, and evaluates them all
+// in one call.
 
 import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { messageOf } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
-import { definitionOf, trainingKernelOf } from '../model/network.ts';
+import { definitionOf } from '../model/network.ts';
 import { joinSamples } from '../model/sample.ts';
 import type { Snapshot } from '../model/settings.ts';
-import type { Evaluating } from './device.ts';
+import type { Evaluating } from './engine.ts';
+import { batchEvaluator } from './evaluators.ts';
 
 export type Evaluate = (snapshot: Snapshot, states: Int32Array) => Promise<Float32Array>;
 
@@ -17,8 +19,8 @@ interface Request {
   readonly states: Int32Array;
 }
 
-export class Exchange {
-  /** Those that have asked before, and have not closed. */
+export class InferenceServer {
+  /** The server waits for every port that has sent a batch before and has not closed. */
   readonly #ports = new Set<MessagePort>();
   #requests: Request[] = [];
 
@@ -62,13 +64,6 @@ export class Exchange {
   }
 }
 
-async function ownEvaluator(snapshot: Snapshot): Promise<Evaluator> {
-  return (
-    trainingKernelOf(snapshot.network)?.evaluator(snapshot) ??
-    import('./tf/evaluator.ts').then(({ tensorEvaluator }) => tensorEvaluator(snapshot))
-  );
-}
-
 function evaluatorAt(port: MessagePort, { network }: Snapshot): Evaluator {
   const evaluate = async (states: Int32Array): Promise<Float32Array> => {
     port.postMessage(states);
@@ -80,20 +75,20 @@ function evaluatorAt(port: MessagePort, { network }: Snapshot): Evaluator {
 }
 
 /**
- * For a task that `Device.run` was given: shares `count` games or positions among the device's lanes. While the device
- * works for one lane, this thread runs the trees of another.
+ * A task that `Engine.run` was given calls this to share `count` games or positions among its evaluators. While one
+ * evaluator waits for its server, the thread runs the trees of another.
  */
 export async function withEvaluators<Result>(
   { snapshot, ports }: Evaluating,
   count: number,
   work: (evaluator: Evaluator, start: number, end: number) => Promise<Result>,
 ): Promise<Result[]> {
-  if (!ports) return [await work(await ownEvaluator(snapshot), 0, count)];
-  const edge = (lane: number): number => Math.ceil((lane * count) / ports.length);
+  if (!ports) return [await work(await batchEvaluator(snapshot), 0, count)];
+  const edge = (part: number): number => Math.ceil((part * count) / ports.length);
   return Promise.all(
-    // A lane that has ended must not be waited for.
-    ports.map((port, lane) =>
-      work(evaluatorAt(port, snapshot), edge(lane), edge(lane + 1)).finally(() => port.close()),
+    // The server must not wait for work that has ended.
+    ports.map((port, part) =>
+      work(evaluatorAt(port, snapshot), edge(part), edge(part + 1)).finally(() => port.close()),
     ),
   );
 }

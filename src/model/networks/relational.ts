@@ -1,12 +1,17 @@
 // Learns from the raw planes. Cells, pieces and traits have wide vectors, and their pairings narrow ones. A layer sums
 // over related tokens, with one set of weights for all of a kind, so every symmetry of the game commutes with it.
 
-import type { NetworkSettings } from '../../settings.ts';
-import type { Network } from '../definition.ts';
-import type { Layers } from '../layers.ts';
-import { type Circuit, HEAD_WIDTH, type Input, type Layer, max, sum, Wiring } from './circuit.ts';
-import { circuitEvaluator } from './kernel.ts';
-import { stockHeads } from './stock.ts';
+import { messagePassingEvaluator } from '../message-passing/kernel.ts';
+import {
+  HEAD_WIDTH,
+  type Input,
+  type Layer,
+  LayerBuilder,
+  type MessagePassing,
+  max,
+  sum,
+} from '../message-passing/layer.ts';
+import { stockHeads } from '../message-passing/stock.ts';
 import {
   ANY_CELL,
   ANY_PIECE,
@@ -18,7 +23,10 @@ import {
   PIECE,
   POSITION,
   TRAIT,
-} from './tokens.ts';
+} from '../message-passing/tokens.ts';
+import type { NetworkSettings } from '../settings.ts';
+import type { Network } from './definition.ts';
+import type { Layers } from './layers.ts';
 
 const RELU = { relu: true };
 /** Nothing is normalised. Instead, each branch starts out near 0. */
@@ -36,7 +44,7 @@ interface Vectors {
   readonly last?: { readonly cellTraits: Layer; readonly cellPieces: Layer };
 }
 
-function round(net: Wiring, { cells, pieces, traits, last }: Vectors): Vectors {
+function round(net: LayerBuilder, { cells, pieces, traits, last }: Vectors): Vectors {
   const [wide, narrow] = [cells.width, cells.width / 2];
   const lineTraits = net.layer('lineTraits', LINE_TRAIT, narrow, [cells, traits], { relu: true, table: true });
   const [byTrait, byPiece] = last ? [[last.cellTraits, many(last.cellPieces)], [last.cellPieces]] : [[], []];
@@ -61,8 +69,8 @@ function round(net: Wiring, { cells, pieces, traits, last }: Vectors): Vectors {
   };
 }
 
-function circuit(weights: Layers, { width, depth }: Pick<NetworkSettings, 'width' | 'depth'>): Circuit {
-  const net = new Wiring(weights);
+function messagePassing(weights: Layers, { width, depth }: Pick<NetworkSettings, 'width' | 'depth'>): MessagePassing {
+  const net = new LayerBuilder(weights);
   const start = (name: string, kind: Kind): Layer => net.layer(name, kind, width, [], { table: true });
   let vectors: Vectors = {
     cells: start('cells', CELL),
@@ -87,7 +95,7 @@ export const relational: Network = {
   reads: 'the raw planes',
   symmetric: true,
   usesSlots: false,
-  circuit,
-  kernel: { evaluator: (snapshot) => circuitEvaluator(circuit, snapshot) },
-  build: (context) => stockHeads(circuit(context.layers, context), context),
+  messagePassing,
+  kernel: (snapshot) => messagePassingEvaluator(messagePassing, snapshot),
+  build: (context) => stockHeads(messagePassing(context.layers, context), context),
 };

@@ -3,19 +3,19 @@
 import { setImmediate } from 'node:timers/promises';
 import { createRandom } from '../../base/random.ts';
 import type { WinCondition } from '../../env/rules.ts';
-import { augment, drawInto } from '../../model/drawing.ts';
 import type { Losses, LossWeights } from '../../model/loss.ts';
 import { addLosses, NO_LOSSES } from '../../model/loss.ts';
 import { definitionOf } from '../../model/network.ts';
 import type { OptimizerState } from '../../model/optimizer.ts';
 import { SAMPLE_WORDS } from '../../model/sample.ts';
-import type { Learned, LearningSettings, Lesson, Stepper, Student } from '../device.ts';
+import { augment, drawInto } from '../../model/sampling.ts';
+import type { LearnerSettings, Stepper, StepStatistics, StepsRequest, TrainingSettings } from '../engine.ts';
 import type { GradientTensors } from './gradients.ts';
 import { gradientTensors, lossesFrom } from './gradients.ts';
+import { readOnce } from './operations.ts';
 import { Optimizer } from './optimizer.ts';
 import { runnerOf } from './runners.ts';
 import * as tf from './tfjs.ts';
-import { readOnce } from './view.ts';
 
 /** Gives sums over a batch. The caller disposes of them. */
 export type Differentiate = (
@@ -24,12 +24,12 @@ export type Differentiate = (
   condition: WinCondition,
 ) => Promise<GradientTensors>;
 
-export function lossWeightsOf({ valueWeight, actionValueWeight }: LearningSettings): LossWeights {
+export function lossWeightsOf({ valueWeight, actionValueWeight }: TrainingSettings): LossWeights {
   return { value: valueWeight, actionValues: actionValueWeight };
 }
 
 /** On this thread's back end. Only the samples go to it, and only the losses and the gradient's length come back. */
-export function wholeBatch({ network, training }: Student): Differentiate {
+export function wholeBatch({ network, training }: LearnerSettings): Differentiate {
   return async (weights, batch, condition) => {
     const runner = await runnerOf(network, condition);
     // Lets Ctrl-C through.
@@ -38,22 +38,22 @@ export function wholeBatch({ network, training }: Student): Differentiate {
   };
 }
 
-export class TensorSteps implements Stepper {
+export class TensorStepper implements Stepper {
   readonly #optimizer: Optimizer;
 
   constructor(
-    private readonly student: Student,
+    private readonly settings: LearnerSettings,
     state: OptimizerState,
     private readonly differentiate: Differentiate,
   ) {
-    this.#optimizer = new Optimizer(student.network, student.training, state);
+    this.#optimizer = new Optimizer(settings.network, settings.training, state);
   }
 
   async learn(
-    { replay, steps, learningRate, condition, seed }: Lesson,
+    { replay, steps, learningRate, condition, seed }: StepsRequest,
     onProgress: (share: number) => void,
-  ): Promise<Learned> {
-    const { network, training } = this.student;
+  ): Promise<StepStatistics> {
+    const { network, training } = this.settings;
     const random = createRandom(seed);
     let [losses, gradientNorms] = [NO_LOSSES, 0];
     for (let step = 0; step < steps && Object.values(losses).every(Number.isFinite); step++) {

@@ -1,20 +1,20 @@
-// Runs a circuit's fused layers without TF.js: for players, who ask about one position at a time, and for browsers.
+// Runs a message-passing network's fused layers without TF.js: for players, who ask about one position at a time, and for browsers.
 
-import { STATE_WORDS } from '../../../env/packed.ts';
-import { ACTIONS, isGive, PLACE } from '../../../env/position.ts';
-import type { Evaluator } from '../../../mcts/evaluator.ts';
-import { actionChancesAt, ILLEGAL_LOGIT, ROW_SIZES, singleEvaluator } from '../../../mcts/evaluator.ts';
-import { sizeOf, type Term } from '../../graph.ts';
-import { legalMasks } from '../../sample-rows.ts';
-import type { Snapshot } from '../../settings.ts';
-import type { Network } from '../definition.ts';
-import { Layers } from '../layers.ts';
-import { type Circuit, HEAD_WIDTH, type Layer, weightsOf } from './circuit.ts';
+import { STATE_WORDS } from '../../env/packed.ts';
+import { ACTIONS, isGive, PLACE } from '../../env/position.ts';
+import type { Evaluator } from '../../mcts/evaluator.ts';
+import { actionChancesAt, ILLEGAL_LOGIT, ROW_SIZES, singleEvaluator } from '../../mcts/evaluator.ts';
+import { sizeOf, type Term } from '../graph.ts';
+import type { Network } from '../networks/definition.ts';
+import { Layers } from '../networks/layers.ts';
+import { legalMasks } from '../sample-rows.ts';
+import type { Snapshot } from '../settings.ts';
+import { EdgeIndexer } from './edge-index.ts';
 import { FusedLayers, scratchFloats } from './fused.ts';
-import { Linker } from './links.ts';
-import { aligned, partsIn } from './parts.ts';
+import { HEAD_WIDTH, type Layer, type MessagePassing, weightsOf } from './layer.ts';
+import { aligned, simdIn } from './simd.ts';
 
-type Wire = NonNullable<Network['circuit']>;
+type Define = NonNullable<Network['messagePassing']>;
 
 const PAGE = 65_536;
 
@@ -30,8 +30,8 @@ function writeChances(row: Float32Array, at: number, floats: Float32Array, head:
 }
 
 class Instance {
-  readonly #circuit: Circuit;
-  readonly #linker: Linker;
+  readonly #network: MessagePassing;
+  readonly #indexer: EdgeIndexer;
   readonly #fused: FusedLayers;
   readonly #addresses = new Map<Layer | Term, number>();
   readonly #pairs: number;
@@ -41,10 +41,10 @@ class Instance {
   readonly #row = new Float32Array(ROW_SIZES.questions);
   #loaded: Float32Array | undefined;
 
-  constructor(wire: Wire, { network, condition }: Snapshot) {
-    this.#circuit = wire(new Layers(), network);
-    const { layers } = this.#circuit;
-    this.#linker = new Linker(this.#circuit, condition.rules);
+  constructor(define: Define, { network, condition }: Snapshot) {
+    this.#network = define(new Layers(), network);
+    const { layers } = this.#network;
+    this.#indexer = new EdgeIndexer(this.#network, condition.rules);
     let end = 0;
     function take(floats: number): number {
       end += 4 * floats;
@@ -52,13 +52,13 @@ class Instance {
     }
     // The weights come first, in their stored order. No position has more tokens than the empty board.
     for (const weights of layers.flatMap(weightsOf)) this.#addresses.set(weights, take(sizeOf(weights.shape)));
-    const most = this.#linker.link(new Int32Array(STATE_WORDS));
+    const most = this.#indexer.index(new Int32Array(STATE_WORDS));
     end = aligned(end);
     for (const layer of layers) this.#addresses.set(layer, take(aligned(most.tokens(layer.kind) * layer.width)));
     this.#scratch = take(Math.max(...layers.map((layer) => scratchFloats(layer, most))));
     this.#pairs = take(most.pairs.length);
     const memory = new WebAssembly.Memory({ initial: Math.ceil(end / PAGE) });
-    this.#fused = new FusedLayers(partsIn(memory));
+    this.#fused = new FusedLayers(simdIn(memory));
     [this.#floats, this.#words] = [new Float32Array(memory.buffer), new Int32Array(memory.buffer)];
   }
 
@@ -66,10 +66,10 @@ class Instance {
     const [floats, row] = [this.#floats, this.#row];
     if (this.#loaded !== weights) floats.set(weights);
     this.#loaded = weights;
-    const pass = { links: this.#linker.link(state), pairs: this.#pairs, scratch: this.#scratch };
-    this.#words.set(pass.links.pairs, this.#pairs / 4);
+    const pass = { edges: this.#indexer.index(state), pairs: this.#pairs, scratch: this.#scratch };
+    this.#words.set(pass.edges.pairs, this.#pairs / 4);
     const at = (of: Layer | Term): number => this.#addresses.get(of) as number;
-    const { layers, heads } = this.#circuit;
+    const { layers, heads } = this.#network;
     for (const layer of layers) this.#fused.forward(layer, at, pass);
 
     const legal = legalMasks(state);
@@ -86,9 +86,9 @@ class Instance {
 // One instance for each shape of network, since a WebAssembly memory is freed late and a run has thousands of weights.
 const instances = new Map<string, Instance>();
 
-export function circuitEvaluator(wire: Wire, snapshot: Snapshot): Evaluator<Float32Array> {
+export function messagePassingEvaluator(define: Define, snapshot: Snapshot): Evaluator<Float32Array> {
   const key = JSON.stringify([snapshot.network, snapshot.condition.rules]);
-  const instance = instances.get(key) ?? new Instance(wire, snapshot);
+  const instance = instances.get(key) ?? new Instance(define, snapshot);
   instances.set(key, instance);
   return singleEvaluator('questions', (state) => instance.evaluate(snapshot.weights, state));
 }

@@ -2,14 +2,13 @@
 
 import { totalmem } from 'node:os';
 import { InputError } from '../base/errors.ts';
-import type { FullConfig } from '../config/schema.ts';
-import type { Probe } from '../device/agreement.ts';
-import { evaluateWhole, tensorEvaluator } from '../device/tf/evaluator.ts';
-import { graphGradients } from '../device/tf/gradients.ts';
-import * as tf from '../device/tf/tfjs.ts';
-import { definitionOf, trainingKernelOf } from '../model/network.ts';
+import { definitionOf } from '../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
-import { probeOf } from './probe.ts';
+import type { MakeProbe, Probe } from './agreement.ts';
+import type { Engine, LearnerSettings } from './engine.ts';
+import { evaluateWhole, tensorEvaluator } from './tf/evaluator.ts';
+import { graphGradients } from './tf/gradients.ts';
+import * as tf from './tf/tfjs.ts';
 
 const GIGABYTE = 2 ** 30;
 /** Of the 4 GB that WebAssembly can address. */
@@ -18,6 +17,10 @@ const WASM_BYTES = 3.5 * GIGABYTE;
 const HARMLESS_POSITIONS = 64;
 /** Enough to meet the usual numbers of empty cells. Without slots, every position takes the same. */
 const PROBE_POSITIONS = 16;
+
+export interface MemorySettings extends LearnerSettings {
+  readonly selfPlay: { readonly games: number; readonly gamesPerJob: number };
+}
 
 interface Stage {
   readonly positions: number;
@@ -35,10 +38,14 @@ async function bytesPerPosition({ run }: Stage, { snapshot, samples: once }: Pro
   return (twice - (await peakOf(once))) / (once.length / SAMPLE_WORDS);
 }
 
-/** `isShared` if one back end computes for all threads. */
-export async function requireMemory(config: FullConfig, isShared: boolean, workers: number): Promise<void> {
-  const { network, training, selfPlay } = config;
-  if (trainingKernelOf(network)) return;
+export async function requireMemory(
+  { network, training, selfPlay }: MemorySettings,
+  { backend, leastBatch }: Engine,
+  workers: number,
+  makeProbe: MakeProbe,
+): Promise<void> {
+  // Any back end but wasm computes for all threads at once.
+  const isShared = backend.name !== 'wasm';
   const learning: Stage = {
     positions: Math.ceil(training.batchSize / (isShared ? 1 : training.shards)),
     threads: isShared ? 1 : Math.min(workers, training.shards),
@@ -52,7 +59,7 @@ export async function requireMemory(config: FullConfig, isShared: boolean, worke
   const jobs = Math.min(workers, Math.ceil(selfPlay.games / selfPlay.gamesPerJob));
   const jobsInBatch = isShared ? jobs : 1;
   const playing: Stage = {
-    positions: Math.min(selfPlay.games, jobsInBatch * selfPlay.gamesPerJob),
+    positions: Math.min(selfPlay.games, Math.max(leastBatch, jobsInBatch * selfPlay.gamesPerJob)),
     threads: jobs / jobsInBatch,
     run: async ({ snapshot, samples }) =>
       isShared
@@ -62,7 +69,7 @@ export async function requireMemory(config: FullConfig, isShared: boolean, worke
   };
   const stages = [learning, playing].filter(({ positions }) => positions > HARMLESS_POSITIONS);
   if (stages.length === 0) return;
-  const probe = await probeOf(config, definitionOf(network).usesSlots ? PROBE_POSITIONS : 1);
+  const probe = await makeProbe(definitionOf(network).usesSlots ? PROBE_POSITIONS : 1);
   for (const stage of stages) {
     const each = await bytesPerPosition(stage, probe);
     const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);

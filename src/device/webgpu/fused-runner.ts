@@ -1,16 +1,15 @@
-// Runs a circuit on WebGPU. The time there goes into calls, so all its layers are one operation, and their gradients another.
+// Runs a message-passing network on WebGPU. The time there goes into calls, so all its layers are one operation, and their gradients another.
 
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { STATE_WORDS } from '../../env/packed.ts';
 import type { Rules } from '../../env/rules.ts';
-import type { Circuit } from '../../model/networks/relational/circuit.ts';
+import type { MessagePassing } from '../../model/message-passing/layer.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { headsOf, seedsOf } from '../tf/circuit-heads.ts';
+import { headsOf, seedsOf } from '../tf/fused-runner.ts';
 import type { HeadTensors, RunInputs, Runner } from '../tf/runner.ts';
 import * as tf from '../tf/tfjs.ts';
-import { View } from '../tf/view.ts';
-import { CircuitProgram } from './circuit-program.ts';
-import { MOST_POSITIONS } from './circuit-shader.ts';
+import { FusedProgram } from './fused-program.ts';
+import { MOST_POSITIONS } from './fused-shader.ts';
 import { webGpuOperation } from './operation.ts';
 import { type Step, type Steps, stepsOf } from './steps.ts';
 
@@ -20,40 +19,45 @@ const ALL = 'all';
 
 interface Piece {
   readonly steps: Steps;
-  readonly program: CircuitProgram;
+  readonly program: FusedProgram;
   /** The number of its first position in the batch. */
   readonly first: number;
   readonly gradient?: { readonly at: number; readonly length: number };
 }
 
-const runHeads = webGpuOperation('QuartoZeroCircuit', (card, { weights }, { steps, program }: Piece) => {
+const runHeads = webGpuOperation('QuartoZeroMessagePassing', (gpu, { weights }, { steps, program }: Piece) => {
   const outputs = steps.heads.map((head) => {
     const span = program.spanOf(head);
-    return { ...span, tensor: card.output([span.length / head.width, head.width]) };
+    return { ...span, tensor: gpu.output([span.length / head.width, head.width]) };
   });
-  card.run(program.with([{ tensor: weights, at: 0, length: steps.weightCount }], outputs));
+  gpu.run(program.with([{ tensor: weights, at: 0, length: steps.weightCount }], outputs));
   return outputs.map(({ tensor }) => tensor);
 });
 
 /** It goes forward again, rather than hold every layer of every piece on the card. */
-const runGradient = webGpuOperation('QuartoZeroCircuitGradient', (card, inputs, piece: Piece) => {
+const runGradient = webGpuOperation('QuartoZeroMessagePassingGradient', (gpu, inputs, piece: Piece) => {
   const { steps, program, first, gradient } = piece as Required<Piece>;
   const seeds = steps.heads.map((head, index) => {
     const span = program.spanOf(steps.gradients.get(head) as Step);
     return { ...span, tensor: inputs[index], start: (first * span.length) / program.positions };
   });
-  const tensor = card.output([gradient.length]);
+  const tensor = gpu.output([gradient.length]);
   const weights = { tensor: inputs.weights, at: 0, length: steps.weightCount };
-  card.run(program.with([weights, ...seeds], [{ ...gradient, tensor }]));
+  gpu.run(program.with([weights, ...seeds], [{ ...gradient, tensor }]));
   return [tensor];
 });
 
-export function webGpuRunner(network: NetworkSettings, circuit: Circuit, rules: Rules, mostBytes = MOST_BYTES): Runner {
-  const steps = stepsOf(circuit);
+export function webGpuRunner(
+  network: NetworkSettings,
+  messagePassing: MessagePassing,
+  rules: Rules,
+  mostBytes = MOST_BYTES,
+): Runner {
+  const steps = stepsOf(messagePassing);
 
   /** Halves, since TF.js keeps a buffer of every size that it has met. */
   function piecesOf(states: Int32Array, goesBack: boolean, first = 0): Piece[] {
-    const program = new CircuitProgram(steps, rules, states);
+    const program = new FusedProgram(steps, rules, states);
     const gradient = goesBack ? program.goBack() : undefined;
     const room = Math.min(mostBytes, (tf.backend() as WebGPUBackend).device.limits.maxStorageBufferBindingSize / 2);
     const count = 2 ** Math.ceil(Math.log2(Math.max((4 * program.floats) / room, program.positions / MOST_POSITIONS)));
@@ -64,7 +68,7 @@ export function webGpuRunner(network: NetworkSettings, circuit: Circuit, rules: 
     );
   }
 
-  const weightsOf = ({ parameters }: RunInputs): tf.Tensor => (parameters.get(ALL) as View).stored;
+  const weightsOf = ({ parameters }: RunInputs): tf.Tensor => parameters.get(ALL) as tf.Tensor;
 
   function evaluate(inputs: RunInputs): HeadTensors {
     const found = piecesOf(inputs.states, false).map((piece) => runHeads({ weights: weightsOf(inputs) }, piece));
@@ -76,13 +80,13 @@ export function webGpuRunner(network: NetworkSettings, circuit: Circuit, rules: 
     method: 'questions',
     parts: [{ name: ALL, shape: [steps.weightCount] }],
     evaluate,
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, View> {
+    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
       const given = {
         ...seedsOf(ofHeads(evaluate(inputs))),
         weights: weightsOf(inputs),
       } as unknown as tf.NamedTensorMap;
       const parts = piecesOf(inputs.states, true).map((piece) => runGradient(given, piece)[0]);
-      return new Map([[ALL, new View(parts.reduce((sum, part) => tf.add(sum, part)))]]);
+      return new Map([[ALL, parts.reduce((sum, part) => tf.add(sum, part))]]);
     },
   };
 }

@@ -1,7 +1,7 @@
 // How undecided a network's policy is. One that falls to 0 early has stopped exploring.
 
-import type { Evaluating } from '../device/device.ts';
-import { withEvaluators } from '../device/exchange.ts';
+import type { Evaluating } from '../device/engine.ts';
+import { withEvaluators } from '../device/inference-server.ts';
 import { STATE_WORDS } from '../env/packed.ts';
 import { ACTIONS } from '../env/position.ts';
 import { runBatched } from '../mcts/coroutine.ts';

@@ -1,9 +1,9 @@
 // The live tokens of a batch, numbered kind by kind, and lists of which are related to which. The twin of stock.ts's first stage.
-import { countBits, lowestBit, maskOf, packedHand, packedPiece, STATE_WORDS } from '../../../env/packed.ts';
-import { NONE } from '../../../env/position.ts';
-import type { Rules } from '../../../env/rules.ts';
-import { LINES, traitsOf } from '../../../env/rules.ts';
-import type { Circuit } from './circuit.ts';
+import { countBits, lowestBit, maskOf, packedHand, packedPiece, STATE_WORDS } from '../../env/packed.ts';
+import { NONE } from '../../env/position.ts';
+import type { Rules } from '../../env/rules.ts';
+import { LINES, traitsOf } from '../../env/rules.ts';
+import type { MessagePassing } from './layer.ts';
 import { AXES, type Axis, isRelated, type Kind, LINE_TRAIT, lengthOf, TRAIT } from './tokens.ts';
 
 /** From the tokens of one kind, or else from the rows of a table, to those of another. */
@@ -20,7 +20,7 @@ export interface Span {
   readonly count: number;
 }
 
-export interface Links {
+export interface EdgeIndex {
   /** The numbers of a token that receives and of one that sends, side by side. They hold until the next batch. */
   readonly pairs: Int32Array;
   tokens(kind: Kind): number;
@@ -76,7 +76,7 @@ export function relatedParts(rules: Rules, to: Axis, from: Axis): Uint32Array {
   );
 }
 
-export class Linker {
+export class EdgeIndexer {
   readonly #rules: Rules;
   readonly #relations: Relation[] = [];
   readonly #kinds: readonly Kind[];
@@ -84,7 +84,7 @@ export class Linker {
   #pairs = new Int32Array(2 * MOST_PAIRS);
   #end = 0;
 
-  constructor({ layers }: Circuit, rules: Rules) {
+  constructor({ layers }: MessagePassing, rules: Rules) {
     this.#rules = rules;
     this.#kinds = [...new Set(layers.map(({ kind }) => kind))];
     for (const { kind: to, inputs, table } of layers) {
@@ -100,13 +100,13 @@ export class Linker {
     }
   }
 
-  link(states: Int32Array): Links {
+  index(states: Int32Array): EdgeIndex {
     const live = liveParts(states, this.#rules);
     this.#end = 0;
     const spans = this.#relations.map((relation) => {
       const start = this.#end / 2;
-      if (relation.from) this.#linkTokens(relation, relation.from, live);
-      else this.#linkRows(relation.to, states, live);
+      if (relation.from) this.#indexTokens(relation, relation.from, live);
+      else this.#indexRows(relation.to, states, live);
       return { start, count: this.#end / 2 - start };
     });
     const tokens = this.#kinds.map((kind) => {
@@ -132,7 +132,7 @@ export class Linker {
     return this.#pairs;
   }
 
-  #linkTokens({ to, senders }: Relation, from: Kind, live: Int32Array): void {
+  #indexTokens({ to, senders }: Relation, from: Kind, live: Int32Array): void {
     const [toBoard, toSet, fromBoard, fromSet] = [...to, ...from].map((axis) => AXES.indexOf(axis));
     const [board, set] = this.#lists;
     for (let at = 0, firstTo = 0, firstFrom = 0; at < live.length; at += AXES.length) {
@@ -155,7 +155,7 @@ export class Linker {
   }
 
   /** As TABLE_ROWS describes them. */
-  #linkRows(kind: Kind, states: Int32Array, live: Int32Array): void {
+  #indexRows(kind: Kind, states: Int32Array, live: Int32Array): void {
     const ownAxis = kind[0] === 'cell' ? CELL : PIECE;
     const cellsWith = new Int32Array(8);
     for (let word = 0, at = 0, token = 0; word < states.length; word += STATE_WORDS, at += AXES.length) {

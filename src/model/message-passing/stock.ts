@@ -1,11 +1,11 @@
-// A circuit in stock operations, for exports, for the other back ends, and as the twin of fused.ts.
+// A message-passing network in stock operations, for exports, for the other back ends, and as the twin of fused.ts.
 // A layer is [batch, parts of the board, parts of the set, width], with zeros for the tokens that are not live.
-import { ACTIONS } from '../../../env/position.ts';
-import type { Rules } from '../../../env/rules.ts';
-import { concat, constant, sizeOf, type Term } from '../../graph.ts';
-import type { Heads, NetworkContext } from '../definition.ts';
-import { not, placingFlag } from '../layers.ts';
-import { type Circuit, HEAD_WIDTH, type Input, type Layer, multipliesFirst } from './circuit.ts';
+import { ACTIONS } from '../../env/position.ts';
+import type { Rules } from '../../env/rules.ts';
+import { concat, constant, sizeOf, type Term } from '../graph.ts';
+import type { Heads, NetworkContext } from '../networks/definition.ts';
+import { not, placingFlag } from '../networks/layers.ts';
+import { HEAD_WIDTH, type Input, type Layer, type MessagePassing, multipliesFirst } from './layer.ts';
 import { type Axis, CELL, isRelated, type Kind, LINE_TRAIT, lengthOf, PIECE, TRAIT } from './tokens.ts';
 
 function incidence(rules: Rules, from: Axis, to: Axis): Term {
@@ -47,7 +47,7 @@ function firstStage(state: Term, rules: Rules): FirstStage {
 }
 
 /** A length of 1 is left to broadcast. */
-function carryAlong(x: Term, axis: number, from: Axis, to: Axis, pool: Input['pool'], rules: Rules): Term {
+function poolAlong(x: Term, axis: number, from: Axis, to: Axis, pool: Input['pool'], rules: Rules): Term {
   if (from === 'whole') return x;
   if (to === 'whole') return x[pool](axis);
   if (lengthOf(from, rules) === lengthOf(to, rules)) return x;
@@ -58,12 +58,12 @@ function carryAlong(x: Term, axis: number, from: Axis, to: Axis, pool: Input['po
     .transpose(...order);
 }
 
-export function stockHeads({ layers, heads }: Circuit, { state, condition: { rules } }: NetworkContext): Heads {
+export function stockHeads({ layers, heads }: MessagePassing, { state, condition: { rules } }: NetworkContext): Heads {
   const { live, rows } = firstStage(state, rules);
   const values = new Map<Layer, Term>();
 
-  function carried(x: Term, { from, pool, scale }: Input, to: Kind): Term {
-    const pooled = to.reduce((y, axis, side) => carryAlong(y, side + 1, from.kind[side], axis, pool, rules), x);
+  function pooledFor(x: Term, { from, pool, scale }: Input, to: Kind): Term {
+    const pooled = to.reduce((y, axis, side) => poolAlong(y, side + 1, from.kind[side], axis, pool, rules), x);
     return scale === 1 ? pooled : pooled.mul(scale);
   }
 
@@ -79,10 +79,10 @@ export function stockHeads({ layers, heads }: Circuit, { state, condition: { rul
     for (const [index, input] of inputs.entries()) {
       const x = values.get(input.from) as Term;
       if (multipliesFirst(input, kind)) {
-        products.push(carried(multiplied(x), input, kind));
+        products.push(pooledFor(multiplied(x), input, kind));
         continue;
       }
-      waiting.push(carried(x, input, kind));
+      waiting.push(pooledFor(x, input, kind));
       if (index + 1 < inputs.length && !multipliesFirst(inputs[index + 1], kind)) continue;
       products.push(multiplied(waiting.length > 1 ? concat(3, waiting) : waiting[0]));
       waiting = [];

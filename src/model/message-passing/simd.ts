@@ -1,14 +1,14 @@
-// The typed face of assembly/.
-import { compileWasm } from '../../../base/webassembly.ts';
+// The typed interface of the SIMD code in assembly/.
+import { compileWasm } from '../../base/webassembly.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
-export type Parts = Record<
+export type Simd = Record<
   | 'multiply'
   | 'multiplyColumns'
   | 'transpose'
-  | 'carry'
-  | 'carryMax'
-  | 'carryMaxBack'
+  | 'scatterAdd'
+  | 'scatterMax'
+  | 'scatterMaxBack'
   | 'clear'
   | 'copy'
   | 'add'
@@ -29,7 +29,7 @@ export function aligned(address: number): number {
 
 let compiled: WebAssembly.Module | undefined;
 
-export function partsIn(memory: WebAssembly.Memory): Parts {
+export function simdIn(memory: WebAssembly.Memory): Simd {
   compiled ??= compileWasm(WASM_BASE64);
-  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Parts;
+  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Simd;
 }

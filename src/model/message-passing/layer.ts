@@ -1,7 +1,7 @@
 // A network of one kind of layer, as plain data. stock.ts runs it in stock operations, and fused.ts in SIMD code.
 
-import type { Parameter, Term } from '../../graph.ts';
-import type { Layers } from '../layers.ts';
+import type { Parameter, Term } from '../graph.ts';
+import type { Layers } from '../networks/layers.ts';
 import { type Kind, TABLE_ROWS } from './tokens.ts';
 
 /** A vector for each token of a kind: act(bias + its inputs times a matrix + what is added + a row of a table). */
@@ -32,7 +32,7 @@ export interface Input {
 
 export type Head = 'gives' | 'placements' | 'value';
 
-export interface Circuit {
+export interface MessagePassing {
   /** Each after those that it reads. */
   readonly layers: readonly Layer[];
   /** Four numbers for each piece, each cell and the position: a logit of the policy, and of a win, a draw and a loss. */
@@ -81,14 +81,14 @@ function asInput(input: Layer | Input): Input {
   return 'from' in input ? input : sum(input);
 }
 
-export class Wiring {
+export class LayerBuilder {
   constructor(
     private readonly weights: Layers,
     readonly layers: Layer[] = [],
   ) {}
 
-  within(name: string): Wiring {
-    return new Wiring(this.weights.within(name), this.layers);
+  within(name: string): LayerBuilder {
+    return new LayerBuilder(this.weights.within(name), this.layers);
   }
 
   layer(name: string, kind: Kind, width: number, from: readonly (Layer | Input)[], options: Options = {}): Layer {

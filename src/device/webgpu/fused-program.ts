@@ -1,10 +1,10 @@
-// Lays out a batch for circuit-shader.ts, and lists its calls.
+// Lays out a batch for fused-shader.ts, and lists its calls.
 
 import { countBits, STATE_WORDS } from '../../env/packed.ts';
 import type { Rules } from '../../env/rules.ts';
-import { liveParts, relatedParts } from '../../model/networks/relational/links.ts';
-import { AXES, type Kind, TABLE_ROWS } from '../../model/networks/relational/tokens.ts';
-import { CIRCUIT_SHADER, PARTS, POSITION_WORDS, RELATION_WORDS } from './circuit-shader.ts';
+import { liveParts, relatedParts } from '../../model/message-passing/edge-index.ts';
+import { AXES, type Kind, TABLE_ROWS } from '../../model/message-passing/tokens.ts';
+import { FUSED_SHADER, PARTS, POSITION_WORDS, RELATION_WORDS } from './fused-shader.ts';
 import { bitsOf, type Call, type Program, type Transfer } from './operation.ts';
 import { type Step, type Steps, type Term, type Vectors, WAYS } from './steps.ts';
 
@@ -30,7 +30,7 @@ function relationWords(rules: Rules): Uint32Array {
   return relations.get(rules) as Uint32Array;
 }
 
-export class CircuitProgram {
+export class FusedProgram {
   readonly positions: number;
   /** The weights lie first. */
   floats: number;
@@ -158,7 +158,7 @@ export class CircuitProgram {
 
   with(inputs: readonly Transfer[], outputs: readonly Transfer[]): Program {
     return {
-      shader: CIRCUIT_SHADER,
+      shader: FUSED_SHADER,
       floats: this.floats,
       words: this.#words,
       wordCount: this.#wordCount,

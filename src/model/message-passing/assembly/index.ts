@@ -2,7 +2,15 @@
 export { multiply, multiplyColumns, transpose } from './products';
 
 /** For each pair of rows, y's += scale times x's. A pair names y's row first, or with `reversed` second. */
-export function carry(y: usize, x: usize, pairs: usize, count: usize, width: usize, scale: f32, reversed: bool): void {
+export function scatterAdd(
+  y: usize,
+  x: usize,
+  pairs: usize,
+  count: usize,
+  width: usize,
+  scale: f32,
+  reversed: bool,
+): void {
   const size = width << 2;
   const scales = f32x4.splat(scale);
   const other: usize = reversed ? -4 : 4;
@@ -26,7 +34,7 @@ export function carry(y: usize, x: usize, pairs: usize, count: usize, width: usi
 }
 
 /** Floats that are not negative have the order of their bits. */
-export function carryMax(y: usize, x: usize, pairs: usize, count: usize, width: usize): void {
+export function scatterMax(y: usize, x: usize, pairs: usize, count: usize, width: usize): void {
   const size = width << 2;
   for (const end = pairs + (count << 3); pairs < end; pairs += 8) {
     const from = x + load<usize>(pairs, 4) * size;
@@ -38,7 +46,7 @@ export function carryMax(y: usize, x: usize, pairs: usize, count: usize, width: 
 }
 
 /** Symmetric positions are full of ties, which share the gradient. `ties` has y's size, and is 0. */
-export function carryMaxBack(
+export function scatterMaxBack(
   dx: usize,
   x: usize,
   y: usize,

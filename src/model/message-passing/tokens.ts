@@ -1,6 +1,6 @@
 // All that the relational network is told: which cells form lines, and which pieces have which traits.
 // A trait is one of the eight attribute values. A token is a part of the board paired with a part of the set of pieces.
-import { LINES, type Rules, traitsOf } from '../../../env/rules.ts';
+import { LINES, type Rules, traitsOf } from '../../env/rules.ts';
 
 /** Only the lines with an empty cell, the empty cells and the pieces left to give are live; `any` is all sixteen. */
 export const AXES = ['whole', 'line', 'cell', 'anyCell', 'trait', 'piece', 'anyPiece'] as const;

@@ -1,0 +1,73 @@
+// Chooses a run's back end and engine, and checks them before any training.
+
+import { InputError, messageOf } from '../base/errors.ts';
+import { type EngineName, engineNameOf } from '../model/network.ts';
+import type { NetworkSettings } from '../model/settings.ts';
+import type { Pool } from '../node/pool.ts';
+import { type MakeProbe, requireAgreement } from './agreement.ts';
+import { type BACKENDS, type Backend, type BackendChoice, startBackend, stopBackend } from './backend.ts';
+import type { Engine, LearnerSettings } from './engine.ts';
+import { type MemorySettings, requireMemory } from './memory.ts';
+import { simdEngine } from './simd-engine.ts';
+import { tensorEngine } from './tensor-engine.ts';
+import { requireTrainable } from './tf/layer-checks.ts';
+
+const CHECKED_POSITIONS = 8;
+
+type Settings = MemorySettings & { readonly backend: (typeof BACKENDS)[number] };
+
+interface EngineKind {
+  /** What `backend: auto` tries, in this order. */
+  readonly auto: readonly BackendChoice[];
+  create(settings: LearnerSettings, backend: Backend, pool: Pool): Engine;
+  /** Throws if the network cannot learn on this thread's back end. */
+  check?(network: NetworkSettings, backend: Backend): Promise<void>;
+}
+
+const ANY_BACKEND = ['nativeCard', 'webgpuCard', 'native', 'wasm'] as const;
+
+const ENGINES: Readonly<Record<EngineName, EngineKind>> = {
+  // No back end of TF.js is as fast as this kernel.
+  simd: { auto: ['wasm'], create: simdEngine },
+  // The native binding has no fused operations.
+  fused: { auto: ['webgpuCard', 'wasm'], create: tensorEngine },
+  graph: { auto: ANY_BACKEND, create: tensorEngine },
+  layers: { auto: ANY_BACKEND, create: tensorEngine, check: requireTrainable },
+};
+
+function choicesFor({ backend }: Settings, { auto }: EngineKind): readonly BackendChoice[] {
+  if (backend === 'gpu') return ['nativeCard', 'webgpuCard'];
+  return backend === 'auto' ? auto : [backend];
+}
+
+/** The caller stops the engine's back end. */
+export async function openEngine(settings: Settings, pool: Pool, makeProbe: MakeProbe): Promise<Engine> {
+  const kind = ENGINES[engineNameOf(settings.network)];
+
+  async function open(choice: BackendChoice): Promise<Engine> {
+    const backend = await startBackend(choice);
+    try {
+      await kind.check?.(settings.network, backend);
+      const engine = kind.create(settings, backend, pool);
+      // A card does not say how much memory it has, and a faulty shader gives wrong numbers in silence.
+      if (backend.name === 'webgpu') await requireAgreement(await makeProbe(CHECKED_POSITIONS), pool);
+      else if (kind.create === tensorEngine) await requireMemory(settings, engine, pool.workers, makeProbe);
+      return engine;
+    } catch (error) {
+      await stopBackend(backend);
+      throw error instanceof InputError ? error : new Error(`${backend.device}: ${messageOf(error)}`);
+    }
+  }
+
+  const faults: unknown[] = [];
+  for (const choice of choicesFor(settings, kind)) {
+    try {
+      return await open(choice);
+    } catch (error) {
+      faults.push(error);
+    }
+  }
+  if (faults.at(-1) instanceof InputError) throw faults.at(-1);
+  const causes = faults.map((fault) => `${faults.length > 1 ? '\n- ' : ' '}${messageOf(fault)}`).join('');
+  throw new Error(`back end "${settings.backend}":${causes}\nSee docs/gpu.md, or use --backend wasm.`);
+}
