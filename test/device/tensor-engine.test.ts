@@ -37,7 +37,9 @@ test.runIf(hasBinding).each(['turns', 'relational', 'resnet'])(
     await stepper.learn(request, () => {});
     expect([1, 2]).toContain(reads.results.length);
     const moved = [...reads.results.map(({ value }) => value), ...writes.calls.map(([values]) => values)];
-    const floats = moved.filter((values) => values instanceof Float32Array).reduce((sum, { length }) => sum + length, 0);
+    const floats = moved
+      .filter((values) => values instanceof Float32Array)
+      .reduce((sum, { length }) => sum + length, 0);
     expect(floats).toBeLessThan(weights.length / 2);
     expect(tf.memory().numTensors).toBe(tensors);
   },

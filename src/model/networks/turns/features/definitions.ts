@@ -3,6 +3,7 @@ import { type Rules, traitsOf } from '../../../../env/rules.ts';
 import {
   ALWAYS,
   CELLS,
+  type Count,
   choose,
   type Domain,
   EMPTY_CELLS,
@@ -17,7 +18,6 @@ import {
   per,
   related,
   TRAITS,
-  type Count,
 } from './counting.ts';
 import { type Facts, factsOf, lacking, piecesWith } from './facts.ts';
 

@@ -5,6 +5,7 @@ import { maskOf } from '../../../../env/packed.ts';
 import { LINES, type Rules, traitsOf } from '../../../../env/rules.ts';
 import {
   CELLS,
+  type Count,
   type Domain,
   EMPTY_CELLS,
   fixed,
@@ -17,7 +18,6 @@ import {
   sharedTraits,
   TRAITS,
   twice,
-  type Count,
 } from './counting.ts';
 
 const SIXTEEN = Array.from({ length: 16 }, (_, number) => number);

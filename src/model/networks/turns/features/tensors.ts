@@ -3,7 +3,7 @@
 import { BATCH, constant, Term } from '../../../graph.ts';
 import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
 import { choose, not } from '../../layers.ts';
-import type { Feature, Member, Pointwise, Step, Count } from './counting.ts';
+import type { Count, Feature, Member, Pointwise, Step } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
