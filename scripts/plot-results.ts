@@ -13,9 +13,7 @@ import { shippedBaselines } from '../src/report/write-report.ts';
 import { readRunLog } from '../src/store/run-log.ts';
 import { startRows } from '../src/store/start-rows.ts';
 
-/** On white, since a page that shows it may be dark. */
 function save(name: string, drawing: SVGElement): void {
-  drawing.prepend(nodeDom.svg('rect', { width: '100%', height: '100%', fill: '#fff' }));
   writeFileSync(packagePath('docs', 'images', `${name}.svg`), `${drawing.outerHTML}\n`);
 }
 

@@ -19,8 +19,8 @@ const MARGIN = 10;
 const [CELL, RESERVE] = [80, 58];
 const TRAY_LEFT = 2 * MARGIN + 4 * CELL + 6;
 const TRAY_TOP = MARGIN + 4 * (CELL - RESERVE);
-const [WIDTH, HEIGHT] = [TRAY_LEFT + 4 * RESERVE + MARGIN, 2 * MARGIN + 4 * CELL + 20];
-const HAND: Square = { x: TRAY_LEFT, y: MARGIN, size: CELL - 10 };
+const [WIDTH, HEIGHT] = [TRAY_LEFT + 4 * RESERVE + MARGIN, 2 * MARGIN + 4 * CELL + 22];
+const HAND: Square = { x: TRAY_LEFT, y: MARGIN, size: RESERVE };
 
 const INK = '#1d2b28';
 /** They differ in lightness and in outline, as well as in hue. */
@@ -56,7 +56,7 @@ export function drawBoard(dom: Dom, position: Position, marks?: BoardMarks): SVG
       {},
       rounded(square, { fill: ground }),
       piece === NONE ? '' : svg('g', { transform }, pieceShapes(dom, piece)),
-      text(x + 6, y + 15, name),
+      text(x + 5, y + 18, name),
     );
   }
 
@@ -67,15 +67,15 @@ export function drawBoard(dom: Dom, position: Position, marks?: BoardMarks): SVG
       'g',
       { 'data-mark': word, 'data-action': actionName(action) },
       rounded(square, { ...ring, fill: 'none', 'stroke-width': 3 }),
-      svg('rect', { x: middle - 20, y: foot - 13, width: 40, height: 13, rx: 4, fill: ground, stroke: ring.stroke }),
-      text(middle, foot - 3, word, { fill: ink, 'font-size': 10, 'text-anchor': 'middle' }),
+      svg('rect', { x: middle - 28, y: foot - 17, width: 56, height: 17, rx: 4, fill: ground, stroke: ring.stroke }),
+      text(middle, foot - 4, word, { fill: ink, 'text-anchor': 'middle' }),
     );
   }
 
   const [turn, detail] = describeTurn(position);
   const caption = `${formatPosition(position)}, ${position.rules} rules`;
   const size = { width: WIDTH, height: HEIGHT };
-  const type = { fill: INK, 'font-family': 'sans-serif', 'font-size': 11 };
+  const type = { fill: INK, 'font-family': 'sans-serif', 'font-size': 16 };
   return svg(
     'svg',
     { xmlns: SVG_NAMESPACE, class: 'quarto-diagram', role: 'img', viewBox: `0 0 ${WIDTH} ${HEIGHT}`, ...size, ...type },
@@ -86,8 +86,8 @@ export function drawBoard(dom: Dom, position: Position, marks?: BoardMarks): SVG
     ),
     ...piecesLeft(position).map((piece) => holding(squareOf(piece), piece, actionName(piece), '#eee8dc')),
     holding(HAND, position.hand, '', '#eee8dc'),
-    text(HAND.x + CELL, HAND.y + 32, turn, { 'font-size': 14, 'font-weight': 'bold' }),
-    text(HAND.x + CELL, HAND.y + 50, detail, { 'font-size': 10 }),
+    text(HAND.x + RESERVE + 4, HAND.y + 26, turn, { 'font-weight': 'bold' }),
+    text(HAND.x + RESERVE + 4, HAND.y + 46, detail, { 'font-size': 15 }),
     text(TRAY_LEFT + 2, TRAY_TOP - 3, 'Pieces left'),
     text(MARGIN + 2, HEIGHT - MARGIN, caption, { 'font-family': 'monospace' }),
     ...(marks ? [...marks.right.map((action) => tagged(action, 'right')), tagged(marks.played, 'played')] : []),

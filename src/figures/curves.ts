@@ -36,6 +36,8 @@ export interface CurvePlot {
 }
 
 const DASHES = ['none', '8 4', '2 3', '10 3 2 3', '4 6'];
+/** Level lines have no markers, and are all grey until these run out. */
+const LEVEL_DASHES = [...DASHES.slice(1), 'none', '16 4', '1 6', '8 3 2 3 2 3', '7 2 7 8', '2 2 2 8'];
 const MARKERS = [
   'M-3 0a3 3 0 1 0 6 0a3 3 0 1 0 -6 0',
   'M-3 -3h6v6h-6z',
@@ -54,7 +56,9 @@ export function curveLine(name: string, index: number): LineStyle {
 }
 
 export function levelLine(name: string, index: number): LineStyle {
-  return { name, colour: GREY, dash: DASHES[(1 + index) % DASHES.length] };
+  const colours = [GREY, ...COLOURS];
+  const colour = colours[Math.floor(index / LEVEL_DASHES.length) % colours.length];
+  return { name, colour, dash: LEVEL_DASHES[index % LEVEL_DASHES.length] };
 }
 
 /** A fixed number of decimals would show a learning rate as 0. */
@@ -122,7 +126,8 @@ export function drawCurves(dom: Dom, plot: CurvePlot, width = 380): SVGElement {
     x: {
       label: xTitle,
       domain: [0, end],
-      ticks: xTitle === 'iteration' ? Math.min(end, 5) : 5,
+      // Long numbers need more room.
+      ticks: Math.min(xTitle === 'iteration' ? end : 5, end < 100_000 ? 5 : 3),
       tickFormat: formatValue,
     },
     y: { label: yTitle, domain: yRange, zero: fromZero, nice: true, grid: true, ticks: 5, tickFormat: formatValue },

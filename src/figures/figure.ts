@@ -12,12 +12,14 @@ const STYLE = `
 :root { color-scheme: light dark; font: 15px / 1.45 system-ui, sans-serif; }
 body { max-width: 78rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; color: CanvasText; background: Canvas; }
 h2 { margin: 2rem 0 0.25rem; font-size: 1.2rem; break-after: avoid; }
-figure { min-width: 0; margin: 0; padding: 0.75rem; border: 1px solid #8884; border-radius: 8px; break-inside: avoid; }
+figure { min-width: 0; overflow-x: auto; margin: 0; padding: 0.75rem; border: 1px solid #8884; border-radius: 8px; break-inside: avoid; }
 figure svg { display: block; max-width: 100%; height: auto; --plot-background: Canvas; }
+figure .background { fill: none; }
 figure a { font-size: 0.85em; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid #8884; text-align: left; }
-@media print { figure a { display: none; } }
+@media (max-width: 30rem) { body { padding-inline: 0.4rem; } figure { padding-inline: 0.25rem; } }
+@media print { figure div { min-width: 0 !important; }  figure a { display: none; } }
 `;
 
 /** A whole HTML file that holds figures, and may load nothing. `head` and `body` are markup. */
@@ -37,8 +39,13 @@ ${head}
 `;
 }
 
+/** A drawing shrinks to fit the page until its text has this many pixels, and is scrolled beyond that. */
+const LEAST_FONT_SIZE = 9.5;
+
 export function figure({ html }: Dom, drawing: SVGElement, name: string, ...caption: readonly Child[]): HTMLElement {
   const words = name.toLowerCase().match(/[a-z\d]+/g) ?? [];
   const link = html('a', { href: '#', download: `${words.join('-')}.svg` }, 'Save as SVG');
-  return html('figure', {}, drawing, html('figcaption', {}, ...caption, ' ', link));
+  const [width, fontSize] = ['width', 'font-size'].map((attribute) => Number(drawing.getAttribute(attribute)));
+  const holder = html('div', { style: `min-width: ${Math.floor((width * LEAST_FONT_SIZE) / fontSize)}px` }, drawing);
+  return html('figure', {}, holder, html('figcaption', {}, ...caption, ' ', link));
 }

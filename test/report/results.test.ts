@@ -104,9 +104,15 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     ['e.html', NAME],
     ['t.html', NAME],
     ['r.html', 'played'],
-  ])('the figures of %s are saved as SVG, and names stay text', async (file, word) => {
+  ])('the figures of %s can be read on a phone and saved as SVG, and names stay text', async (file, word) => {
     const page = await openPage(pathToFileURL(join(cwd, file)).href, { offline: true });
     expect(await page.locator('img').count()).toBe(0);
+    await page.setViewportSize({ width: 320, height: 553 });
+    const sizes = await page.$$eval('figure text', (all) =>
+      all.map((text) => Number.parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a),
+    );
+    expect(Math.min(...sizes)).toBeGreaterThan(8.5);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
     expect((await savedFigure(page, 0)).words).toContain(word);
   });
 
