@@ -10,6 +10,8 @@ const figures = Object.fromEntries(RULE_SETS.map((rules) => [rules, measureRules
 writeFileSync(
   FILE,
   `// Written by scripts/measure-rules-of-thumb.ts.
+import type { Rules } from '../env/rules.ts';
+import type { Figures, Topic } from './rules-of-thumb.ts';
 
 export const GUIDE_FIGURES: Readonly<Record<Rules, Record<Topic, Figures>>> = ${JSON.stringify(figures)};
 `,

@@ -13,6 +13,7 @@ interface RuleOfThumb {
   readonly advice: string;
   /** The actions that it chooses among: all, or those that a careful player would consider. */
   readonly among: 'legal' | 'safe';
+  /** Whether the action follows the advice as it is worded. It must ask for nothing that the advice does not say. */
   allows(position: Position, action: number): boolean;
 }
 
@@ -28,7 +29,7 @@ export const RULES_OF_THUMB = {
   threats: {
     title: 'See the threats',
     advice:
-      'Three in a line that share an attribute are a threat, and a piece that completes no threat is safe. ' +
+      'A line of three that some piece can complete is a threat, and a piece that completes none is safe. ' +
       'Give only safe pieces, and place so that one is left.',
     among: 'legal',
     allows: (position, action) => sensibleActions(position).includes(action),
@@ -54,13 +55,14 @@ export const RULES_OF_THUMB = {
     advice: 'When every other cell would leave you no safe piece, put your piece in the gap of a threat.',
     among: 'legal',
     allows: (position, action) =>
-      sensibleActions(position).includes(action) && sensibleActions(position).every((each) => blocks(position, each)),
+      blocks(position, action) &&
+      legalActions(position).every((each) => blocks(position, each) || safeAfter(position, each) === 0),
   },
   patience: {
     title: 'Otherwise keep the threat',
     advice: 'A block frees pieces for your opponent too. While another cell leaves you a safe piece, prefer that cell.',
     among: 'safe',
-    allows: (position, action) => !isGive(action) && !blocks(position, action),
+    allows: (position, action) => !blocks(position, action) && safeAfter(position, action) > 0,
   },
 } as const satisfies Record<string, RuleOfThumb>;
 

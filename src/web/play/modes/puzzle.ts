@@ -148,8 +148,11 @@ export class PuzzleMode implements Mode {
       const detail = `Your first move was right. This later one throws away the ${puzzle.goal}.`;
       return { ...status, headline: 'A later slip', detail };
     }
-    if (this.#wrong)
-      return { ...status, headline: 'Not right', detail: `That throws away the ${puzzle.goal}. ${score}` };
+    if (this.#wrong) {
+      const isByHabit = topic && RULES_OF_THUMB[topic].allows(puzzle.position, exercise.actions[0]);
+      const headline = isByHabit ? 'The habit is not enough here' : 'Not right';
+      return { ...status, headline, detail: `That throws away the ${puzzle.goal}. ${score}` };
+    }
     if (exercise.inDoubt) return { ...status, headline: isStuck ? 'Cannot check that' : 'Checking…', detail: title };
     if (showsTheEnd(game))
       return { previous: status.detail, headline: `Solved: ${status.headline.toLowerCase()}`, detail: score };
