@@ -37,3 +37,14 @@ export function parseGames(pasted: string, rules: Rules, warn: (message: string)
   if (doubt) warn(doubt);
   return games;
 }
+
+export interface GamesRead {
+  readonly records: readonly GameRecord[];
+  readonly warnings: readonly string[];
+}
+
+/** As `parseGames`, with the warnings as data, which a worker can send back. */
+export function readGames(text: string, rules: Rules): GamesRead {
+  const warnings: string[] = [];
+  return { records: parseGames(text, rules, (message) => warnings.push(message)), warnings };
+}

@@ -4,6 +4,7 @@ import { InputError } from '../base/errors.ts';
 import { counted } from '../base/format.ts';
 import { isOver, type Position, type Seat, sideToAct } from '../env/position.ts';
 import { formatRecord, type GameRecord, positionsOf, resultOf } from '../env/record.ts';
+import { turnOf } from './coach.ts';
 import type { Opponent } from './levels.ts';
 import { describeEnd } from './threats.ts';
 
@@ -126,6 +127,14 @@ export function undone(game: Game): Game | undefined {
     if (!isComputersTurn({ ...game, shown })) return { ...game, shown };
   }
   return undefined;
+}
+
+/** Whether all that was taken back is one turn of a person's, with any reply, in a game that had not ended. */
+export function undoesSlip(game: Game): boolean {
+  const undoneByPerson = [...game.actions.keys()]
+    .slice(game.shown)
+    .filter((shown) => !isComputersTurn({ ...game, shown }));
+  return resultOf(game) === undefined && new Set(undoneByPerson.map((index) => turnOf(game, index))).size <= 1;
 }
 
 export function redone(game: Game): Game | undefined {

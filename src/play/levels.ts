@@ -1,4 +1,3 @@
-import type { Rules } from '../env/rules.ts';
 import type { BuiltInSpec } from '../players/built-in.ts';
 
 export interface Opponent {
@@ -8,8 +7,6 @@ export interface Opponent {
   readonly spec: BuiltInSpec;
   /** How it plays, in a few words. */
   readonly manner?: string;
-  /** The only rules that it plays, if it does not play both. */
-  readonly rules?: Rules;
 }
 
 /** In place of an opponent: two people play each other. */
@@ -29,12 +26,7 @@ export const ZERO_OPPONENT: Opponent = {
   name: 'Zero',
   spec: { kind: 'zero', simulations: NETWORK_SIMULATIONS },
   manner: 'learned from the bare board',
-  rules: 'standard',
 };
-
-export function playsUnder(opponent: Pick<Opponent, 'rules'>, rules: Rules): boolean {
-  return (opponent.rules ?? rules) === rules;
-}
 
 /** Opponents for people, each stronger than the one before. */
 export const LEVELS: readonly Opponent[] = [

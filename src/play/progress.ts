@@ -99,14 +99,16 @@ export function withMistakeTried(progress: PlayerProgress, puzzle: Puzzle, solve
   return { ...progress, due, mastered };
 }
 
-/** Keeps the more advanced of everything, so that opening an old file, or the same one twice, does no harm. */
+/** Keeps the higher of each count, not the sum, so that opening an old file, or the same one twice, does no harm. */
 export function merged(ours: PlayerProgress, theirs: PlayerProgress): PlayerProgress {
-  const games = (tally?: WinsDrawsLosses): number => (tally ? tally[0] + tally[1] + tally[2] : 0);
-  const fuller = Object.entries(theirs.results).filter(([key, tally]) => games(tally) > games(ours.results[key]));
+  const higher = Object.entries(theirs.results).map(([key, tally]) => [
+    key,
+    tally.map((count, column) => Math.max(count, ours.results[key]?.[column] ?? 0)),
+  ]);
   const { rating, puzzlesTried } = theirs.puzzlesTried > ours.puzzlesTried ? theirs : ours;
   const mastered = [...ours.mastered, ...without(theirs.mastered, ours.mastered)];
   const lessonDone = ours.lessonDone || theirs.lessonDone;
-  const results = { ...ours.results, ...Object.fromEntries(fuller) };
+  const results = { ...ours.results, ...Object.fromEntries(higher) };
   return withMistakes(
     { lessonDone, results, rating, puzzlesTried, due: without(ours.due, mastered), mastered },
     theirs.due,

@@ -33,8 +33,19 @@ export interface Site {
   readonly request?: { readonly id: string; readonly settings: Partial<Settings> };
 }
 
-export function describeModel({ network, rules, encoding, run, selfPlayOnly }: ModelInfo): string {
+/** Zero plays the rule sets for which the site has a model of its own. The other opponents play all. */
+export function opponentsUnder({ models, opponents }: Site, rules: Rules): Opponent[] {
+  const hasZero = models.some((model) => model.rules === rules && model.zero);
+  return opponents.filter(({ spec }) => spec.kind !== 'zero' || hasZero);
+}
+
+/** Where a model came from, as the page's footer says it. */
+export function describeOrigin({ network, rules, run, selfPlayOnly }: ModelInfo): string {
   const origin = `run "${run.name}" (seed ${run.seed}, iteration ${run.iteration}, ${run.games} games)`;
   const caveat = selfPlayOnly ? '' : ', not from self-play alone';
-  return `${network.type} network of ${origin}${caveat}; ${rules} rules; encoding ${encoding}`;
+  return `${network.type} network of ${origin}${caveat}; ${rules} rules`;
+}
+
+export function describeModel(info: ModelInfo): string {
+  return `${describeOrigin(info)}; encoding ${info.encoding}`;
 }

@@ -55,3 +55,11 @@ export function shippedModel(rules: Rules = 'standard'): Model {
 export function zeroModel(): Model {
   return readModel(shippedFolder('zero'));
 }
+
+/** The shipped models of `zero:N`, at most one for each rule set. */
+export function zeroModels(): Model[] {
+  return ['zero', 'zero-advanced']
+    .map(shippedFolder)
+    .filter(existsSync)
+    .map((folder) => readModel(folder));
+}

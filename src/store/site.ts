@@ -8,8 +8,8 @@ import { sha256 } from '../node/hash.ts';
 import { builtFiles, packagePath } from '../node/package.ts';
 import { LEVELS } from '../play/levels.ts';
 import type { SiteModel } from '../play/site.ts';
-import { describeModel, type Site } from '../play/site.ts';
-import { zeroModel } from './models.ts';
+import { describeOrigin, type Site } from '../play/site.ts';
+import { zeroModels } from './models.ts';
 
 const SITE_TAG = '<script id="site" type="application/json">';
 
@@ -40,14 +40,15 @@ export function siteFiles(
   function offer(model: Model, folder: string, contents: Files): SiteModel {
     for (const [name, data] of Object.entries(contents)) files[folder + name] = data;
     const stamp = sha256(Object.values(contents).map(sha256).join()).slice(0, 12);
-    return { rules: model.info.rules, folder, stamp, about: describeModel(model.info) };
+    return { rules: model.info.rules, folder, stamp, about: describeOrigin(model.info) };
   }
-  const zero = choices.opponents?.some(({ spec }) => spec.kind === 'zero') ? zeroModel() : undefined;
+  const zeros = choices.opponents?.some(({ spec }) => spec.kind === 'zero') ? zeroModels() : [];
   const offered = models.map((model, index) => {
     const { rules } = model.info;
     const book = readFileSync(packagePath('data', `book-${rules}.bin`));
     const own = offer(model, index === 0 ? '' : `${rules}/`, { ...encode(model), 'book.bin': book });
-    return zero?.info.rules === rules ? { ...own, zero: offer(zero, 'zero/', encodeModel(zero)) } : own;
+    const zero = zeros.find(({ info }) => info.rules === rules);
+    return zero ? { ...own, zero: offer(zero, `${own.folder}zero/`, encodeModel(zero)) } : own;
   });
   const page = pageFiles({ opponents: LEVELS, ...choices, models: offered });
   const hasTensors = models.some(({ info }) => needsTensors(info.network));

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePosition } from '../../src/env/notation.ts';
+import { parseAction, parsePosition } from '../../src/env/notation.ts';
 import { legalActions, outcome, play, sensibleActions, winningLines } from '../../src/env/position.ts';
 import { parseRecord } from '../../src/env/record.ts';
 import { RULE_SETS } from '../../src/env/rules.ts';
@@ -22,7 +22,8 @@ import {
   withResult,
 } from '../../src/play/progress.ts';
 import { DEPTHS, makePuzzle } from '../../src/play/puzzles.ts';
-import { measureRules, RULES_OF_THUMB, TOPICS } from '../../src/play/rules-of-thumb.ts';
+import { measureRules, RULES_OF_THUMB, TOPICS, tryRule } from '../../src/play/rules-of-thumb.ts';
+import { threatsIn } from '../../src/play/threats.ts';
 import { Solver } from '../../src/solver/solver.ts';
 
 const solver = new Solver({ memoryMb: 16 });
@@ -52,6 +53,26 @@ test.each(RULE_SETS)("in the guide's positions under the %s rules, following the
     expect(new Set(advised.map((action) => marks[action]))).toEqual(new Set(bestValue(marks)));
     expect(bestValue(marks)).not.toBe('L');
   }
+});
+
+test('the habit of blocking allows every block, so no position of the guide has a wrong one', () => {
+  const position = parsePosition('7.05/.f9./8.1./d36e a');
+  const solved = { position, marks: solver.actionValues(position) };
+  expect(RULES_OF_THUMB.blocking.allows(position, parseAction('b1'))).toBe(true);
+  expect(tryRule('blocking', solved).right).toBeLessThan(1);
+  for (let seed = 0; seed < 20; seed++) {
+    const example = makePuzzle(solver, { rules: 'standard', topic: 'blocking', seed }).position;
+    const marks = solver.actionValues(example);
+    for (const { gap } of threatsIn(example)) expect(marks[16 + gap]).toBe(bestValue(marks));
+  }
+});
+
+test('progress from another browser loses no win, draw or loss that either has counted', () => {
+  const [ours, theirs] = [
+    [3, 0, 0],
+    [0, 1, 1],
+  ].map((tally) => ({ ...NO_PROGRESS, results: { 'standard careful': tally } }));
+  expect(merged(ours, theirs).results).toEqual({ 'standard careful': [3, 1, 1] });
 });
 
 const grades = RULE_SETS.flatMap((rules) => DEPTHS.map((depth) => [rules, depth]));

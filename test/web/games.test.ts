@@ -10,10 +10,12 @@ import {
   chooseOpponent,
   movesOf,
   named,
+  openFile,
   paste,
   press,
   saved,
   shows,
+  spot,
   TWO_PEOPLE,
   take,
 } from '../support/page.ts';
@@ -22,7 +24,7 @@ const MODELS = [untrainedModel('standard'), untrainedModel('advanced')];
 const LINK = 'v=2&rules=standard&moves=0-a1-1-b1-2-c1-3&computer=1&opponent=beginner';
 const ABOUT_TO_WIN = JSON.stringify({ version: 2, settings: {}, current: LINK, kept: [LINK] });
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8').trim();
-const keptOn = (page) => page.locator('#kept button').allTextContents();
+const keptOn = (page) => page.locator('#kept button:not(.delete)').allTextContents();
 
 describe.runIf(hasChromium)('games on the play page', () => {
   let url = null;
@@ -128,6 +130,49 @@ describe.runIf(hasChromium)('games on the play page', () => {
     expect(await page.textContent('#previous')).toBe('0.../.7../..../.... -');
   });
 
+  test.each([
+    ['standard', 'advanced', 'loses'],
+    ['advanced', 'standard', 'wins|draws'],
+  ])('a set-up begun in a %s game has the %s rules that the menu shows', async (played, chosen, value) => {
+    const page = await openPage(`${url}#v=2&rules=${played}&moves=3&opponent=person`);
+    await page.selectOption('#rules', chosen);
+    await press(page, 'Set up', 'Clear');
+    await take(page, 'c a1 9 b1 e c1 3 d1 1 b2 8 d3 b c4 a d4 7');
+    const link = page.url();
+    await press(page, 'Play from here', 'Hints');
+    await shows(page, '#advice', 'With best play');
+    expect(await page.textContent('#players')).toContain(chosen);
+    expect(await spot(page, 'c2').getAttribute('aria-label')).toMatch(new RegExp(value));
+    await page.selectOption('#rules', played);
+    await page.goto(link);
+    await shows(page, '#status', `Set up, ${chosen} rules`);
+    expect(await page.inputValue('#rules')).toBe(chosen);
+  });
+
+  test('a slip that is undone leaves no earlier game, and an earlier game can be deleted', async () => {
+    const page = await openPage(url);
+    for (const piece of ['7', '3', '5']) {
+      if (piece !== '7') await press(page, 'Undo');
+      await take(page, piece);
+      await shows(page, '#status', 'Place this piece');
+    }
+    await press(page, 'New game');
+    expect(await keptOn(page)).toEqual(['You against Beginner: unfinished, 3 moves']);
+    await press(page, 'Delete You against Beginner: unfinished, 3 moves');
+    await page.reload();
+    expect(await keptOn(page)).toEqual([]);
+  });
+
+  test('of a long file, a hundred games are listed at a time, and each can be reached', async () => {
+    const page = await openPage(url);
+    await openFile(page, `${'0 a1 1 b1 2 c1 3 d1\n'.repeat(2000)}7 b2 c\n`);
+    await shows(page, '#picker-note', '2001 games');
+    expect(await page.locator('#picks li').count()).toBe(100);
+    await page.getByLabel('From game').fill('2001');
+    await press(page, '2001. Player 1 against Player 2: unfinished, 3 moves');
+    expect(await movesOf(page)).toEqual(['7', 'b2', 'c']);
+  });
+
   test('after Undo, the record and the link open at the same move, and a variation keeps the game', async () => {
     const page = await openPage(url + TWO_PEOPLE);
     await take(page, '7 b2 c a1');
@@ -140,11 +185,14 @@ describe.runIf(hasChromium)('games on the play page', () => {
     expect(await keptOn(page)).toEqual(['Player 1 against Player 2: unfinished, 4 moves']);
   });
 
-  test("someone's link in a new tab leaves the remembered game alone", async () => {
+  test("someone's link in a new tab waits at the computer's turn, and leaves the remembered game alone", async () => {
     const page = await openPage(url + TWO_PEOPLE);
     await take(page, '7 b2');
     const tab = await page.context().newPage();
     await tab.goto(`${url}#v=1&rules=standard&moves=3&computer=1&opponent=careful`);
+    await tab.reload();
+    expect([await tab.textContent('#status'), await movesOf(tab)]).toEqual(['Careful is to act', ['3']]);
+    await press(tab, 'Play on');
     await shows(tab, '#status', 'Place this piece');
     await press(tab, 'Undo');
     await page.goto(url);

@@ -95,6 +95,23 @@ describe.runIf(hasChromium)('learning on the play page', () => {
     );
   });
 
+  test('a learner who follows the habit in a position kept by an earlier release is not told that it is wrong', async () => {
+    const page = await openPage(url);
+    await putInHand(page, { guide: { ...BLOCKING, puzzle: 'draw standard 7.05/.f9./8.1./d36e a' } });
+    await press(page, 'Learn');
+    await take(page, 'b1');
+    await shows(page, '#status', 'The habit is not enough here');
+  });
+
+  test('"Take the lesson" opens the lesson whatever Learn last showed, and Back returns to the game', async () => {
+    const page = await openPage(url);
+    await putInHand(page, { guide: BLOCKING });
+    await press(page, 'Learn', 'Play', 'Take the lesson');
+    expect(await page.textContent('#previous')).toBe('Lesson, step 1 of 5');
+    await page.goBack();
+    await shows(page, '#status', 'Give a piece');
+  });
+
   test('a puzzle that is open in two tabs moves the rating once', async () => {
     const page = await openPage(url);
     await putInHand(page, { puzzle: { ...BLOCKING, topic: undefined, depth: 2 } });

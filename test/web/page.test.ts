@@ -2,8 +2,10 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { actionName, parsePosition } from '../../src/env/notation.ts';
 import { isOver, legalActions, outcome } from '../../src/env/position.ts';
 import { VALUE_NAMES } from '../../src/play/coach.ts';
+import { describeOrigin } from '../../src/play/site.ts';
 import { Solver } from '../../src/solver/solver.ts';
 import { exportModel } from '../../src/store/export.ts';
+import { zeroModel } from '../../src/store/models.ts';
 import { hasChromium, openPage } from '../support/browser.ts';
 import { scratch, startCli } from '../support/cli.ts';
 import { BROWSERS } from '../support/firefox.ts';
@@ -63,7 +65,7 @@ describe.runIf(hasChromium)('the play page', () => {
     },
   );
 
-  test('Zero plays the standard rules, and its model is downloaded only when it is to move', async () => {
+  test("Zero's model is downloaded only when it is to move, and the footer credits it", async () => {
     const page = await openPage(served + AGAINST_NETWORK);
     const asked = [];
     page.context().on('request', (request) => asked.push(new URL(request.url()).pathname));
@@ -75,8 +77,74 @@ describe.runIf(hasChromium)('the play page', () => {
     await page.click('#start');
     expect(isOver(await finishGame(page, (button) => button.click()))).toBe(true);
     expect(asked).toContain('/zero/weights.bin');
+    expect(await page.textContent('footer')).toBe(`Model: ${describeOrigin(zeroModel().info)}.`);
+    expect(await page.innerText('body')).not.toMatch(/Zerolearned|planes-8x4x4/);
+  });
+
+  test('Zero is seated only under the rules that the site has its model for', async () => {
+    const page = await openPage(served);
+    await page.route(served, async (route) => {
+      const [before, site, after] = (await (await route.fetch()).text()).split(
+        /(?<=application\/json">)(.*?)(?=<\/script>)/,
+      );
+      const { models, ...rest } = JSON.parse(site);
+      const offered = JSON.stringify({ ...rest, models: [models[0], { ...models[1], zero: undefined }] });
+      await route.fulfill({ contentType: 'text/html', body: before + offered + after });
+    });
+    await page.reload();
+    await chooseOpponent(page, 'Zero');
+    await page.goto(`${served}#v=2&rules=advanced&moves=7&computer=1&opponent=zero`);
+    await shows(page, '#notice', 'Zero does not play the advanced rules');
+    await press(page, 'Play Beginner from here, advanced rules');
+    await paste(page, 'v1.1 advanced ..../..../..../.... - first="You" second="Zero" | 3');
+    await shows(page, '#status', 'Zero: place');
+    await paste(page, 'v1 advanced ..../..../..../.... 5 |');
+    await shows(page, '#players', 'Beginner against You, advanced');
     await page.selectOption('#rules', 'advanced');
     expect(await page.getByRole('radio', { name: 'Zero' }).isDisabled()).toBe(true);
+  });
+
+  test('a worker whose script never comes is given up, and can be tried again', async () => {
+    const page = await openPage(exported + AGAINST_NETWORK);
+    await page.clock.install();
+    const held = new Promise((resolve) => page.context().route('**/worker.js*', resolve, { times: 1 }));
+    await take(page, '7');
+    await held;
+    await page.clock.fastForward(31_000);
+    await shows(page, '#failure', 'did not load');
+    await press(page, 'Retry');
+    await shows(page, '#status', 'Place this piece');
+  });
+
+  test('on a small phone, a second tap takes no action that was not aimed at', async () => {
+    const page = await openPage(exported + AGAINST_CAREFUL, { ...PHONE, viewport: { width: 375, height: 553 } });
+    async function tapTwice(button, between = () => {}) {
+      await button.scrollIntoViewIfNeeded();
+      const { x, y, width, height } = await button.boundingBox();
+      await page.touchscreen.tap(x + width / 2, y + height / 2);
+      await between();
+      await page.touchscreen.tap(x + width / 2, y + height / 2);
+    }
+    await take(page, 'd1 5');
+    await shows(page, '#verdict', 'One action');
+    await tapTwice(named(page, 'Undo'), () => page.waitForTimeout(600));
+    expect([await movesOf(page), await page.locator('#moves .undone').count()]).toEqual([[], 3]);
+    await press(page, 'Redo', 'Redo');
+    await tapTwice(named(page, 'New game'));
+    expect(await movesOf(page)).toEqual([]);
+    await page.goto(`${exported}#v=2&rules=standard&moves=7&opponent=person`);
+    await press(page, 'New game');
+    const earlier = named(page, 'Player 1 against Player 2: unfinished, 1 move');
+    await earlier.evaluate((row) => scrollBy(0, row.getBoundingClientRect().y - 150));
+    await earlier.dblclick();
+    expect(await movesOf(page)).toEqual(['7']);
+  });
+
+  test('when a game ends in a narrow window, the focus stays in sight', async () => {
+    const page = await openPage(exported + AGAINST_CAREFUL, { viewport: { width: 375, height: 553 } });
+    for (const name of ['d1', '5']) await spot(page, name).press('Enter');
+    await shows(page, '#status', 'Careful won');
+    expect(await page.locator(':focus').getAttribute('aria-label')).toMatch(/^Cell a1.*winning line/);
   });
 
   test('on a phone, champion does not lose from the first seat under the advanced rules', async () => {
@@ -342,7 +410,7 @@ describe.runIf(hasChromium)('the play page', () => {
     expect(await page.innerText('#board-frame')).toContain('2×2 squares win');
     expect(await page.textContent('#detail')).toBe('Quarto: a1 b1 a2 b2 are all tall, in a 2×2 square.');
     expect(await page.isVisible('#take-over')).toBe(false);
-    await press(page, 'Undo', 'Play Beginner from here', 'New game');
+    await press(page, 'Undo', 'Play Beginner from here, advanced rules', 'New game');
     expect(await page.innerText('#board-frame')).not.toContain('2×2');
   });
 

@@ -55,8 +55,7 @@ interface Setting {
 /** The level that plays by this spec, or else an opponent of its own. */
 function opponentOf(spec: BuiltInSpec): Opponent {
   const id = formatSpec(spec);
-  const rules = spec.kind === 'zero' ? ZERO_OPPONENT.rules : undefined;
-  return [...LEVELS, ZERO_OPPONENT].find((level) => formatSpec(level.spec) === id) ?? { id, name: id, spec, rules };
+  return [...LEVELS, ZERO_OPPONENT].find((level) => formatSpec(level.spec) === id) ?? { id, name: id, spec };
 }
 
 function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: PlayFlags): Setting {

@@ -25,7 +25,7 @@ export function refill(list: HTMLElement, items: readonly Node[]): boolean {
   const buttons = (): HTMLElement[] => [...list.querySelectorAll('button')];
   const focused = buttons().indexOf(document.activeElement as HTMLElement);
   list.replaceChildren(...items);
-  buttons()[focused]?.focus({ preventScroll: true });
+  if (focused >= 0) (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
   return true;
 }
 
@@ -43,4 +43,26 @@ export function offer(
   select.append(...options);
   select.addEventListener('change', () => onChange(select.value));
   return select;
+}
+
+const DOUBLE_TAP = { milliseconds: 500, pixels: 16 };
+
+/** A tap can scroll or redraw the page. The second half of a double tap is not meant for what has come under the finger. */
+export function ignoreStrayTaps(): void {
+  let last: { readonly tap: MouseEvent; readonly control: Element | null } | undefined;
+  function check(tap: MouseEvent): void {
+    // The keyboard's clicks, and those of scripts, have no place.
+    if (tap.detail === 0) return;
+    const control = (tap.target as Element).closest('button, label');
+    const isStray =
+      last?.control &&
+      !last.control.isEqualNode(control) &&
+      tap.timeStamp - last.tap.timeStamp < DOUBLE_TAP.milliseconds &&
+      Math.hypot(tap.clientX - last.tap.clientX, tap.clientY - last.tap.clientY) < DOUBLE_TAP.pixels;
+    last = { tap, control: isStray ? (last?.control ?? null) : control };
+    if (!isStray) return;
+    tap.stopImmediatePropagation();
+    tap.preventDefault();
+  }
+  addEventListener('click', check, { capture: true });
 }

@@ -4,27 +4,37 @@ import { InputError } from '../../base/errors.ts';
 import { linkIn } from '../../env/link.ts';
 import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { gameOf, recordOf, summarize } from '../../play/game.ts';
-import { MAX_GAMES_MEGABYTES, parseGames } from '../../play/game-text.ts';
+import { MAX_GAMES_MEGABYTES } from '../../play/game-text.ts';
 import { formatProgress, merged, parseProgress } from '../../play/progress.ts';
+import { opponentsUnder } from '../../play/site.ts';
 import { button, byId, html, onClick, setText } from './dom.ts';
 import { parseLink, requireOffered } from './link.ts';
 import { guarded, notify } from './notice.ts';
 import type { Page } from './page.ts';
 
+/** Many thousands of rows would freeze the page. */
+const GAMES_LISTED = 100;
+
 function openRecord(page: Page, record: GameRecord): void {
   requireOffered(page.site, record.start.rules);
   if (record.actions.length === 0 && !record.names && !record.forfeit) page.beginFrom(record.start);
-  else page.begin({ ...gameOf(record, page.site.opponents), practice: true });
+  else page.begin({ ...gameOf(record, opponentsUnder(page.site, record.start.rules)), practice: true });
 }
 
 /** The list stays, so that one game after another can be opened. */
 function showPicker(page: Page, records: readonly GameRecord[], source: string): void {
-  const list = byId('picks');
-  list.replaceChildren();
-  for (const [index, record] of records.entries()) {
-    const open = (): void => guarded('open that game', () => openRecord(page, record));
-    list.append(html('li', {}, button({}, open, `${index + 1}. ${summarize(record)}`)));
+  const [list, from] = [byId('picks'), byId<HTMLInputElement>('picker-from')];
+  function showFrom(typed: number): void {
+    const first = Math.min(Math.max(1, Math.floor(typed) || 1), records.length);
+    const items = records.slice(first - 1, first - 1 + GAMES_LISTED).map((record, index) => {
+      const open = (): unknown => guarded('open that game', () => openRecord(page, record));
+      return html('li', {}, button({}, open, `${first + index}. ${summarize(record)}`));
+    });
+    list.replaceChildren(...items);
   }
+  Object.assign(from, { value: '1', max: records.length, oninput: () => showFrom(from.valueAsNumber) });
+  showFrom(1);
+  byId('picker-range').hidden = records.length <= GAMES_LISTED;
   setText(byId('picker-note'), `${source} holds ${records.length} games.`);
   byId('picker').hidden = false;
   if (document.body.dataset.section !== 'play') page.open('play');
@@ -32,12 +42,12 @@ function showPicker(page: Page, records: readonly GameRecord[], source: string):
 }
 
 /** Whichever button opened it, the text says what it is. */
-function load(page: Page, text: string, source: string): void {
+async function load(page: Page, text: string, source: string): Promise<void> {
   if (/^\s*\{\s*"/.test(text)) {
     const theirs = parseProgress(text);
     page.memory.progress.change((ours) => merged(ours, theirs));
     page.draw();
-    notify('Added that progress to what this browser had.');
+    notify('Opened that progress. Each count of results is now the higher of the two, not their sum.');
     return;
   }
   const link = linkIn(text);
@@ -47,11 +57,11 @@ function load(page: Page, text: string, source: string): void {
     location.hash = link;
     return;
   }
-  const warnings: string[] = [];
-  const records = parseGames(text, page.memory.settings.rules, (message) => warnings.push(message));
+  notify('Reading…');
+  const { records, warnings } = await page.workers.read(text, page.memory.settings.rules);
   if (records.length === 1) openRecord(page, records[0]);
   else showPicker(page, records, source);
-  if (warnings.length > 0) notify(`Note: ${warnings.join('; ')}.`);
+  notify(warnings.length > 0 ? `Note: ${warnings.join('; ')}.` : '');
 }
 
 async function openFile(page: Page, input: HTMLInputElement): Promise<void> {
@@ -62,7 +72,7 @@ async function openFile(page: Page, input: HTMLInputElement): Promise<void> {
   input.value = '';
   guarded(`open ${file.name}`, () => {
     if (file.size > limit) throw new InputError(`it is larger than ${MAX_GAMES_MEGABYTES} MB`);
-    load(page, legacyHookDecode(bytes), file.name);
+    return load(page, legacyHookDecode(bytes), file.name);
   });
 }
 

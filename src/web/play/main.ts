@@ -7,7 +7,7 @@ import { gamesCard } from './cards/games.ts';
 import { movesCard } from './cards/moves.ts';
 import { guideCard, learn, puzzles, puzzlesCard } from './cards/practice.ts';
 import { settingsCard } from './cards/settings.ts';
-import { byId, onClick } from './dom.ts';
+import { byId, ignoreStrayTaps, onClick } from './dom.ts';
 import { wireFiles } from './files.ts';
 import { parseLink } from './link.ts';
 import { hasSettings, isUntouched, settingsOfGame } from './memory.ts';
@@ -15,7 +15,7 @@ import { GameMode } from './modes/game.ts';
 import { SetUpMode } from './modes/setup.ts';
 import { guarded, notify } from './notice.ts';
 import { Page } from './page.ts';
-import { SECTIONS } from './view.ts';
+import { SECTIONS, type Section } from './view.ts';
 
 const site: Site = JSON.parse(byId('site').textContent ?? '');
 const page = new Page(site, { learn, puzzles });
@@ -24,21 +24,27 @@ const { memory } = page;
 /** A link leaves the remembered game alone. One that was played elsewhere counts for no result here. */
 function visit(game: Game): void {
   const known = isUntouched(game) ? game : memory.find(game);
-  page.playing = new GameMode(page, known ?? { ...game, practice: true }, game.practice === true);
+  // A link shows its position, so the computer moves unasked only in a new game and in the one that is being played.
+  const playsOn = !game.practice && (isUntouched(game) || memory.isCurrent(game));
+  page.playing = new GameMode(page, known ?? { ...game, practice: true }, !playsOn);
   if (!known) memory.keep(page.playing.game);
+}
+
+function sectionInHistory(): Section {
+  return SECTIONS.find((section) => section === history.state?.section) ?? 'play';
 }
 
 function followAddress(): void {
   let draft: SetUpMode | undefined;
   guarded('open that link', () => {
     if (location.hash.length <= 1) return;
-    const linked = parseLink(location.hash.slice(1), site);
+    const linked = parseLink(location.hash.slice(1), site, notify);
     if (!('draft' in linked)) return visit(linked);
     memory.keep(linked);
     draft = new SetUpMode(page, linked.draft);
   });
   page.settingUp = draft ?? page.settingUp;
-  page.mode = draft ?? page.modeOf(SECTIONS.find((section) => section === history.state?.section) ?? 'play');
+  page.mode = draft ?? page.modeOf(sectionInHistory());
 }
 
 /** The remembered game goes on if it is what the command line asks for, and is otherwise kept. */
@@ -55,13 +61,16 @@ for (const card of [adviceCard, reviewCard, settingsCard, movesCard, gamesCard, 
 wireFiles(page);
 for (const section of SECTIONS) onClick(`to-${section}`, () => page.open(section));
 onClick('retry', () => page.jobs.retry());
+ignoreStrayTaps();
 addEventListener('click', () => notify(''), { capture: true });
 // The focus moves on with each action, so a held key would take the next one too.
 addEventListener('keydown', (event) => {
   if (event.repeat && event.key === 'Enter' && event.target instanceof HTMLButtonElement) event.preventDefault();
 });
 addEventListener('popstate', () => {
-  followAddress();
+  // The entry of another section carries the game as it was then, and must not take moves back.
+  if (sectionInHistory() === 'play') followAddress();
+  else page.mode = page.modeOf(sectionInHistory());
   page.draw();
 });
 followAddress();

@@ -3,9 +3,9 @@ import { formatPosition } from '../../env/notation.ts';
 import { emptyPosition } from '../../env/position.ts';
 import { RULE_SETS } from '../../env/rules.ts';
 import { continues, type Game, hasPersonActed } from '../../play/game.ts';
-import { NETWORK_LEVEL, PERSON, playsUnder } from '../../play/levels.ts';
+import { NETWORK_LEVEL, PERSON } from '../../play/levels.ts';
 import { formatProgress, NO_PROGRESS, type PlayerProgress, parseProgress } from '../../play/progress.ts';
-import type { Settings, Site } from '../../play/site.ts';
+import { opponentsUnder, type Settings, type Site } from '../../play/site.ts';
 import { type Bookmarks, formatBookmarks, NO_BOOKMARKS, parseBookmarks } from './bookmarks.ts';
 import { formatLink, type Linked, parseLink } from './link.ts';
 import { readStorage, Stored } from './stored.ts';
@@ -96,7 +96,7 @@ export class Memory {
   get settings(): Settings {
     const [{ opponents, models }, { opponent, computer, rules }] = [this.#site, this.#stored.value.settings];
     const offered = (models.find((model) => model.rules === rules) ?? models[0]).rules;
-    const chosen = opponents.find((each) => each.id === opponent && playsUnder(each, offered)) ?? opponents[0];
+    const chosen = opponentsUnder(this.#site, offered).find(({ id }) => id === opponent) ?? opponents[0];
     return {
       opponent: opponent === PERSON ? PERSON : chosen.id,
       computer: computer === 0 ? 0 : 1,
@@ -180,6 +180,15 @@ export class Memory {
       return other && (supersedes(linked, other) || supersedes(replaced, other)) ? [] : [entry];
     };
     this.#stored.change((old) => ({ ...old, kept: [...added, ...old.kept.flatMap(updated)].slice(0, MOST_KEPT) }));
+  }
+
+  forget({ link, linked }: Kept): void {
+    const isCurrent = this.game !== undefined && isSame(this.game, linked);
+    this.#stored.change((old) => ({
+      ...old,
+      current: isCurrent ? undefined : old.current,
+      kept: old.kept.filter((entry) => entry.link !== link),
+    }));
   }
 
   #open(link: string): Linked | undefined {

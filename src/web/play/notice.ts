@@ -7,9 +7,9 @@ export function notify(message: string): void {
 }
 
 /** Bad input gets a message, and leaves everything as it was. */
-export function guarded(what: string, change: () => void): void {
+export async function guarded(what: string, change: () => unknown): Promise<void> {
   try {
-    change();
+    await change();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     notify(`Cannot ${what}: ${error.message}.`);

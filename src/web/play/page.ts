@@ -1,7 +1,8 @@
 import { emptyPosition, isGive, isOver, type Position } from '../../env/position.ts';
+import type { Rules } from '../../env/rules.ts';
 import { type Game, gameFrom, newGame, seatsFor } from '../../play/game.ts';
-import type { Opponent } from '../../play/levels.ts';
-import type { Settings, Site } from '../../play/site.ts';
+import { type Opponent, PERSON } from '../../play/levels.ts';
+import { opponentsUnder, type Settings, type Site } from '../../play/site.ts';
 import { byId, setText } from './dom.ts';
 import { Jobs } from './jobs.ts';
 import { formatLink } from './link.ts';
@@ -72,13 +73,13 @@ export class Page implements ModeHost {
   }
 
   open(section: Section): void {
-    this.show(section === 'play' ? (this.settingUp ?? this.playing) : this.modeOf(section));
+    this.show(section === 'play' ? (this.settingUp ?? this.playing) : this.modeOf(section), true);
   }
 
   /** The game that the settings ask for. */
   nextGame(): Game {
     const { rules, computer } = this.memory.settings;
-    return newGame(emptyPosition(rules), seatsFor(this.#opponent(), computer));
+    return newGame(emptyPosition(rules), seatsFor(this.opponentUnder(rules), computer));
   }
 
   /** Makes `game` the one that is played and remembered. The last one stays among the kept games. */
@@ -101,7 +102,7 @@ export class Page implements ModeHost {
   }
 
   beginFrom(position: Position): void {
-    this.begin(gameFrom(position, this.#opponent()));
+    this.begin(gameFrom(position, this.opponentUnder(position.rules)));
   }
 
   /** Settings are for the next game. They apply at once only where nothing is lost by it. */
@@ -114,7 +115,7 @@ export class Page implements ModeHost {
 
   setUp(draft: Position): void {
     this.settingUp = new SetUpMode(this, draft);
-    this.show(this.settingUp);
+    this.show(this.settingUp, true);
   }
 
   endSetUp(): void {
@@ -132,12 +133,15 @@ export class Page implements ModeHost {
     const [before, view] = [this.#view, this.mode.view()];
     this.#view = view;
     this.#left[view.section] = this.mode;
+    // The menu of rules governs the set-up on the table, so it never shows others.
+    if (this.mode === this.settingUp) this.memory.setSettings({ rules: view.position.rules });
     if (!view.hints) this.asked = undefined;
     showFailure(this.jobs.settle());
     writeAddress(this.link, view.section, isNewEntry);
     this.table.show(view);
     this.#tools.show(view.tools);
-    showFrame(view, this.site);
+    showFrame(view);
+    setText(byId('credit'), this.#credit(view));
     for (const card of this.cards) card(view);
     // Where an exercise has ended, the keyboard goes on to what comes next.
     const offersMore = (each?: PageView): boolean => each?.tools.some((tool) => tool.primary) ?? false;
@@ -145,8 +149,19 @@ export class Page implements ModeHost {
       this.#tools.focus();
   }
 
-  #opponent(): Opponent | undefined {
-    return this.site.opponents.find(({ id }) => id === this.memory.settings.opponent);
+  /** The chosen opponent, or the first one if that cannot play these rules. Two people have none. */
+  opponentUnder(rules: Rules): Opponent | undefined {
+    const [{ opponent }, able] = [this.memory.settings, opponentsUnder(this.site, rules)];
+    return opponent === PERSON ? undefined : (able.find(({ id }) => id === opponent) ?? able[0]);
+  }
+
+  /** The model of the opponent at the table, or else the one that hints consult. */
+  #credit({ section, position }: PageView): string {
+    const model = this.site.models.find(({ rules }) => rules === position.rules);
+    const seated = this.site.opponents.find(({ id }) => id === this.playing.game.computer?.opponent);
+    const isZero = section === 'play' && this.mode !== this.settingUp && seated?.spec.kind === 'zero';
+    const about = (isZero ? model?.zero : model)?.about;
+    return about ? `Model: ${about}.` : '';
   }
 
   #choose(action: number): void {
@@ -161,7 +176,7 @@ export class Page implements ModeHost {
   }
 }
 
-/** The address carries the game or the set-up. A new game gets its own entry, so that Back returns to the old one. */
+/** The address carries the game or the set-up. Each game, set-up and section gets an entry, so Back returns to the last. */
 function writeAddress(link: string, section: Section, isNewEntry: boolean): void {
   if (location.hash === `#${link}` && history.state?.section === section) return;
   try {
@@ -171,13 +186,11 @@ function writeAddress(link: string, section: Section, isNewEntry: boolean): void
   }
 }
 
-function showFrame({ section, status, position, usable, isHalted }: PageView, site: Site): void {
+function showFrame({ section, status, position, usable, isHalted }: PageView): void {
   document.body.dataset.section = section;
   for (const each of SECTIONS) byId(`to-${each}`).setAttribute('aria-current', String(each === section));
   byId('table').classList.toggle('over', isHalted || (usable.length === 0 && isOver(position)));
   setText(byId('previous'), status.previous);
   setText(byId('status'), status.headline);
   setText(byId('detail'), status.detail);
-  const model = site.models.find(({ rules }) => rules === position.rules);
-  setText(byId('credit'), model ? `Model: ${model.about}.` : '');
 }

@@ -1,5 +1,5 @@
 import { actionName, describePiece } from '../../env/notation.ts';
-import { ACTIONS, isGive, NONE, PLACE, winningLines } from '../../env/position.ts';
+import { ACTIONS, isGive, isOver, NONE, PLACE, winningLines } from '../../env/position.ts';
 import { setAttributes } from '../../figures/dom.ts';
 import { button, byId, drawPiece, html } from './dom.ts';
 import { drawLines, hintMark, labelOf, type Mark, pieceAt, threatMark } from './marks.ts';
@@ -94,7 +94,8 @@ export class TableButtons {
     const [gives, places] = [usable.some(isGive), !usable.every(isGive)];
     byId('table').dataset.step = gives === places ? 'none' : gives ? 'give' : 'place';
     byId('board').classList.toggle('won', lines.length > 0);
-    this.#followWithFocus(usable);
+    // A narrow window hides the pieces once the game is over.
+    this.#followWithFocus(usable, isOver(position) ? lastPlacement : undefined);
     this.#setTabStops();
   }
 
@@ -112,10 +113,12 @@ export class TableButtons {
   }
 
   /** The keyboard goes from the board to the pieces and back, as the turn does. */
-  #followWithFocus(usable: readonly number[]): void {
+  #followWithFocus(usable: readonly number[], ending?: number): void {
     const changed = usable.join() !== this.#usable.join();
     this.#usable = usable;
     const focused = this.#actions.findIndex((each) => each.button.matches(':focus-visible'));
-    if (changed && focused >= 0 && !usable.includes(focused)) this.#actions[usable[0]]?.button.focus();
+    if (focused < 0 || usable.includes(focused)) return;
+    if (ending !== undefined && isGive(focused)) this.#actions[ending].button.focus();
+    else if (changed) this.#actions[usable[0]]?.button.focus();
   }
 }

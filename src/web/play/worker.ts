@@ -4,7 +4,7 @@ import { decodeExport } from '../../model/formats/tfjs-file.ts';
 import { kernelEvaluator, needsTensors } from '../../model/kernels.ts';
 import { snapshotOf } from '../../model/model.ts';
 import { answer } from '../../play/service.ts';
-import { describeModel, type SiteModel } from '../../play/site.ts';
+import { describeOrigin, type SiteModel } from '../../play/site.ts';
 import type { PlayerResources } from '../../players/built-in.ts';
 import type { Solver } from '../../solver/solver.ts';
 import { serve } from '../connection.ts';
@@ -15,13 +15,20 @@ import type { TensorScope } from './tensors.ts';
 async function loadEvaluator({ folder, stamp, about }: SiteModel): Promise<Evaluator> {
   const { address, json, weights } = await downloadModel(`${folder}?v=${stamp}`);
   const model = located(address, () => decodeExport(json, weights));
-  if (describeModel(model.info) !== about) {
+  if (describeOrigin(model.info) !== about) {
     throw new InputError('the site now has another model than this page names; reload the page');
   }
   if (!needsTensors(model.info.network)) return kernelEvaluator(snapshotOf(model));
   const scope = globalThis as unknown as Required<TensorScope>;
   // Beside this worker, with its stamp.
-  if (!('tensorEvaluator' in globalThis)) scope.importScripts(`tensors/tensors.js${location.search}`);
+  const [script, binary] = [`tensors.js${location.search}`, 'tfjs-backend-wasm-simd.wasm'].map(
+    (name) => new URL(`tensors/${name}`, location.href),
+  );
+  if (!('tensorEvaluator' in globalThis)) {
+    // Unlike `download`, neither `importScripts` nor TF.js gives up on a silent server. They find these in the cache.
+    await Promise.all([script, binary].map(download));
+    scope.importScripts(script.href);
+  }
   return scope.tensorEvaluator(snapshotOf(model));
 }
 
@@ -47,7 +54,7 @@ serve((models: readonly SiteModel[]) => {
   let held: { readonly rules: string; readonly resources: PlayerResources } | undefined;
   return {
     answer(request) {
-      const { rules } = request.kind === 'puzzle' ? request.request : request.position;
+      const { rules } = 'request' in request ? request.request : request.position;
       const model = models.find((each) => each.rules === rules);
       if (!model) throw new InputError(`this page does not offer the ${rules} rules`);
       if (held?.rules !== rules) held = { rules, resources: resourcesFor(model) };

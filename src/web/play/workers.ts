@@ -1,7 +1,10 @@
+import { InputError, messageOf } from '../../base/errors.ts';
 import { legalActions, type Position } from '../../env/position.ts';
 import type { GameRecord } from '../../env/record.ts';
+import type { Rules } from '../../env/rules.ts';
 import { favouriteOf } from '../../play/coach.ts';
 import type { Explanation } from '../../play/explanation.ts';
+import { type GamesRead, readGames } from '../../play/game-text.ts';
 import { type Attempt, type ExplainedMistake, explainMistakes, judgeAttempt } from '../../play/mistakes.ts';
 import type { Puzzle, PuzzleRequest } from '../../play/puzzles.ts';
 import type { Site, SiteModel } from '../../play/site.ts';
@@ -29,16 +32,29 @@ function withAbsoluteFolders(model: SiteModel): SiteModel {
   return { ...model, folder, zero: model.zero && withAbsoluteFolders(model.zero) };
 }
 
+const START_SECONDS = 30;
+/** In characters: a few hundred games. */
+const LONG_TEXT = 30_000;
+
+/** A browser reports a script that fails to load, but not one that never comes. */
+function startWorker(models: readonly SiteModel[]): Promise<WorkerConnection> {
+  const worker = new Worker(new URL('./worker.ts', import.meta.url));
+  const late = new ErrorEvent('error', { message: `worker.js did not load in ${START_SECONDS} seconds` });
+  const timer = setTimeout(() => worker.dispatchEvent(late), 1000 * START_SECONDS);
+  return connect(worker, models).finally(() => clearTimeout(timer));
+}
+
 /** The opponent and the coach have a worker each, so that a slow hint never holds up a move. */
 export class Workers {
+  readonly #start: () => Promise<WorkerConnection>;
   readonly #opponent: Thread;
   readonly #coach: Thread;
 
   constructor(site: Site) {
     const models = site.models.map(withAbsoluteFolders);
-    const start = (): Promise<WorkerConnection> => connect(new Worker(new URL('./worker.ts', import.meta.url)), models);
-    this.#opponent = new Thread(start);
-    this.#coach = new Thread(start);
+    this.#start = () => startWorker(models);
+    this.#opponent = new Thread(this.#start);
+    this.#coach = new Thread(this.#start);
   }
 
   async move(spec: BuiltInSpec, position: Position, signal: AbortSignal): Promise<number> {
@@ -68,6 +84,19 @@ export class Workers {
       yield { mistakes, done: false };
     }
     yield { mistakes, done: true };
+  }
+
+  /** A long text takes seconds to read, so it gets a worker of its own. */
+  async read(text: string, rules: Rules): Promise<GamesRead> {
+    if (text.length < LONG_TEXT) return readGames(text, rules);
+    const reader = new Thread(this.#start);
+    try {
+      return await reader.ask({ kind: 'read', request: { text, rules } });
+    } catch (error) {
+      throw new InputError(messageOf(error));
+    } finally {
+      reader.close();
+    }
   }
 
   judge(position: Position, action: number, signal: AbortSignal): Promise<Attempt> {

@@ -10,7 +10,6 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 
 /** The ways back to earlier games and set-ups, and on from the position shown. */
 export function gamesCard(page: Page): CardRenderer {
-  let listed: readonly Kept[] = [];
   const summaries = new WeakMap<Linked, string>();
   function summaryOf(linked: Linked): string {
     const summary =
@@ -23,23 +22,37 @@ export function gamesCard(page: Page): CardRenderer {
     // Another tab may have played on since the list was drawn.
     else page.begin(page.memory.find(linked) ?? linked);
   }
-  function itemOf({ linked, date = '' }: Kept, place: number): HTMLElement {
+  function itemOf(kept: Kept): HTMLElement {
+    const { link, linked, date = '' } = kept;
     const time = Date.parse(date);
     const when = time ? html('time', { datetime: date }, WHEN.format(time)) : '';
-    const open = button({}, () => reopen(listed[place]), summaryOf(linked));
-    return html('li', {}, open, when);
+    const open = button({}, () => reopen(kept), summaryOf(linked));
+    const label = `Delete ${summaryOf(linked)}`;
+    // The link tells apart rows that read the same.
+    const remove = button({ class: 'delete', 'aria-label': label, 'data-link': link }, () => forget(kept), '×');
+    return html('li', {}, open, remove, when);
   }
-  onClick('setup', () => (page.settingUp ? page.show(page.settingUp) : page.setUp(currentPosition(page.playing.game))));
+  function forget(kept: Kept): void {
+    page.memory.forget(kept);
+    page.draw();
+  }
+  function setUp(): void {
+    if (page.settingUp) page.show(page.settingUp, true);
+    else page.setUp({ ...currentPosition(page.playing.game), rules: page.memory.settings.rules });
+  }
+  onClick('setup', setUp);
   onClick('take-over', () => page.beginFrom(currentPosition(page.playing.game)));
   return ({ position }) => {
     const shown = page.mode === page.settingUp ? { draft: position } : page.playing.game;
-    listed = page.memory.kept.filter(({ linked }) => !isSame(linked, shown));
+    const listed = page.memory.kept.filter(({ linked }) => !isSame(linked, shown));
     byId('kept-card').hidden = listed.length === 0;
     refill(byId('kept'), listed.map(itemOf));
     setText(byId('setup'), page.settingUp && page.mode !== page.settingUp ? 'Resume set-up' : 'Set up');
-    const opponent = page.site.opponents.find(({ id }) => id === page.memory.settings.opponent);
+    const opponent = page.opponentUnder(position.rules);
     const isNew = opponent !== undefined && opponent.id !== page.playing.game.computer?.opponent;
     byId('take-over').hidden = !isNew || page.mode !== page.playing || isOver(position);
-    setText(byId('take-over'), `Play ${opponent?.name} from here`);
+    // The game keeps its rules, though the button stands below the menu.
+    const rules = position.rules === page.memory.settings.rules ? '' : `, ${position.rules} rules`;
+    setText(byId('take-over'), `Play ${opponent?.name} from here${rules}`);
   };
 }

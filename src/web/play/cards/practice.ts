@@ -77,10 +77,11 @@ export function puzzlesCard(page: Page): CardRenderer {
     page.changeSettings({ rules: parseRules(value) });
     restart();
   });
-  return () => {
+  return ({ position }) => {
     const { rating, puzzlesTried, mastered } = page.memory.progress.value;
-    const { bookmarks, settings } = page.memory;
-    [kind.value, depth.value, rules.value] = [bookmarks.kind, bookmarks.depth, settings.rules];
+    const { bookmarks } = page.memory;
+    // A puzzle that comes back keeps its rules, whichever were chosen since.
+    [kind.value, depth.value, rules.value] = [bookmarks.kind, bookmarks.depth, position.rules];
     const due = dueMistakes(page).length;
     setText(own, `My mistakes (${due})`);
     const mistakes = `Own mistakes: ${due} waiting, ${mastered.length} solved.`;

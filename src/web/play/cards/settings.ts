@@ -1,7 +1,7 @@
 import { parseRules, RULE_SETS, type Rules } from '../../../env/rules.ts';
-import { LEVELS, PERSON, playsUnder } from '../../../play/levels.ts';
+import { LEVELS, PERSON } from '../../../play/levels.ts';
 import { tallyOf } from '../../../play/progress.ts';
-import type { Site } from '../../../play/site.ts';
+import { opponentsUnder, type Site } from '../../../play/site.ts';
 import { byId, html, offer, onClick, setText } from '../dom.ts';
 import { hasSettings, settingsOfGame } from '../memory.ts';
 import type { CardRenderer, Page } from '../page.ts';
@@ -20,7 +20,7 @@ export function settingsCard(page: Page): CardRenderer {
     radio.addEventListener('change', () => page.changeSettings({ opponent: id }));
     const rung = LEVELS.findIndex((level) => level.id === id) + 1;
     const tally = html('span', { class: 'tally' });
-    const title = html('span', {}, rung > 0 ? `${rung}. ${name} ` : name, html('small', {}, manner));
+    const title = html('span', {}, rung > 0 ? `${rung}. ` : '', `${name} `, html('small', {}, manner));
     byId('ladder').append(html('label', {}, radio, title, tally));
     return { id, radio, tally };
   });
@@ -32,7 +32,7 @@ export function settingsCard(page: Page): CardRenderer {
     const { settings, progress } = page.memory;
     for (const { id, radio, tally } of rungs) {
       const counts = tallyOf(progress.value, settings.rules, id);
-      radio.disabled = !playsUnder(page.site.opponents.find((each) => each.id === id) ?? {}, settings.rules);
+      radio.disabled = id !== PERSON && !opponentsUnder(page.site, settings.rules).some((each) => each.id === id);
       radio.checked = id === settings.opponent;
       setText(tally, counts.some(Boolean) ? counts.join('–') : '');
       tally.classList.toggle('beaten', counts[0] > 0);

@@ -8,6 +8,7 @@ import {
   otherSeat,
   redone,
   showsTheEnd,
+  undoesSlip,
   undone,
   withAction,
   YOU,
@@ -22,6 +23,7 @@ import type { Mode, PageView, Tool } from '../view.ts';
 import type { ReviewSoFar } from '../workers.ts';
 import { aidTool, withHints, withThreats } from './aids.ts';
 import type { ModeHost } from './host.ts';
+import { lessonMode } from './lesson.ts';
 import { markedRetry, markRetry, type Retry, withVerdict } from './retry.ts';
 
 /** One game, from its beginning or its opening to when another takes its place. */
@@ -101,7 +103,8 @@ export class GameMode implements Mode {
     const { memory } = this.#page;
     if (memory.isCurrent(this.#game)) memory.setCurrent(game);
     // Looking through a game that another tab has played on does not put the shorter game back in the list.
-    if (game.actions !== this.#game.actions || memory.holds(game)) memory.keep(game);
+    if (game.actions !== this.#game.actions) memory.keep(game, undoesSlip(this.#game) ? this.#game : game);
+    else if (memory.holds(game)) memory.keep(game);
     if (this.#retry) markRetry(this.#page, game, this.#retry);
     this.#game = game;
   }
@@ -157,7 +160,14 @@ export class GameMode implements Mode {
     const [page, game] = [this.#page, this.#game];
     const aids = [aidTool(page, 'hints', 'Hints'), aidTool(page, 'threats', 'Threats')];
     if (this.#isFirstVisit())
-      return [{ label: 'Take the lesson', primary: true, use: () => page.open('learn') }, ...aids];
+      return [
+        {
+          label: 'Take the lesson',
+          primary: true,
+          use: () => page.show(lessonMode(page, page.memory.bookmarks.lesson.step), true),
+        },
+        ...aids,
+      ];
     const [earlier, later] = [undone(game), redone(game)];
     const steps: Tool[] = [
       { label: 'Undo', use: earlier && (() => this.#set(earlier)) },

@@ -54,7 +54,7 @@ export class SetUpMode implements Mode {
       position: draft,
       usable: EVERY_ACTION,
       link: formatLink({ draft }),
-      status: { previous: formatPosition(draft), headline: 'Set up a position', detail },
+      status: { previous: formatPosition(draft), headline: `Set up, ${draft.rules} rules`, detail },
       tools: [
         { label: 'Clear', use: () => page.setUp(emptyPosition(draft.rules)) },
         { label: 'Cancel', use: () => page.endSetUp() },
