@@ -1,17 +1,16 @@
-# Self-attention over cells and pieces. It is the slowest network, so it plays few games.
+# Self-attention over cells and pieces. TF.js takes about 10 ms for a position, so it plays few games.
 backend: wasm
-iterations: 8
+iterations: 6
 network:
   type: attention
-  depth: 2
+  depth: 1
 search:
   simulations: 16
 selfPlay:
-  games: 96
-  gamesPerJob: 48
+  games: 48
+  gamesPerJob: 24
 training:
-  batchSize: 128
-  scheduleIterations: 8
+  batchSize: 64
 # TF.js is slow on single positions, so an arena with search would take most of the run.
 arena:
   games: 8

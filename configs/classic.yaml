@@ -26,7 +26,6 @@ training:
   reuse: 4
   batchSize: 128
   learningRate: 0.002
-  scheduleIterations: 30
   actionValueWeight: 0
   averagingSteps: 1
 # TF.js is slow on single positions, so a full arena would take most of the run.

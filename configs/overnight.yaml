@@ -18,7 +18,6 @@ training:
   batchSize: 16384
   learningRate: 0.004
   finalLearningRate: 0.00005
-  scheduleIterations: 400
   weightDecay: 0.02
   averagingSteps: 500
 arena:

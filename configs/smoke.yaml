@@ -15,7 +15,6 @@ replay:
 training:
   reuse: 2
   batchSize: 64
-  scheduleIterations: 3
 arena:
   games: 2
   simulations: 4

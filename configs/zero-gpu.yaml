@@ -15,4 +15,3 @@ training:
   batchSize: 2048
   learningRate: 0.004
   finalLearningRate: 0.0001
-  scheduleIterations: 56

@@ -13,5 +13,4 @@ training:
   batchSize: 1024
   learningRate: 0.005
   finalLearningRate: 0.0001
-  scheduleIterations: 150
   averagingSteps: 40

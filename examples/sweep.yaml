@@ -3,8 +3,6 @@
 base: smoke
 seeds: 2
 iterations: 6
-set:
-  training.scheduleIterations: 6
 grid:
   training.learningRate: [0.001, 0.005]
-  search.simulations: [25, 100]
+  search.evaluations: [4, 16]

@@ -1,14 +1,14 @@
 # The defaults of a network that gives a policy and a value: `resnet`, `pair`, `dual`, `attention`, or a module with
 # two outputs. TF.js runs these, so the sizes are small. Other keys have those of docs/configuration.md.
-iterations: 12
+iterations: 8
 network:
   width: 32
 search:
   simulations: 32
   transpositions: true
 selfPlay:
-  games: 256
-  gamesPerJob: 128
+  games: 128
+  gamesPerJob: 64
   emptyBoardShare: 0
   minOpening: 14
   maxOpening: 20
@@ -16,9 +16,8 @@ replay:
   capacity: 100000
 training:
   reuse: 2.5
-  batchSize: 256
+  batchSize: 128
   learningRate: 0.004
-  scheduleIterations: 12
   weightDecay: 0.02
   averagingSteps: 20
 arena:

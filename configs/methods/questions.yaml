@@ -23,7 +23,6 @@ training:
   reuse: 4
   batchSize: 256
   learningRate: 0.005
-  scheduleIterations: 44
   weightDecay: 0.03
   valueWeight: 0.5
   actionValueWeight: 3

@@ -18,6 +18,5 @@ training:
   reuse: 2
   batchSize: 2048
   learningRate: 0.01
-  scheduleIterations: 16
 arena:
   games: 8

@@ -7,7 +7,6 @@ selfPlay:
 training:
   batchSize: 128
   learningRate: 0.01
-  scheduleIterations: 8
 arena:
   games: 2
   simulations: 10

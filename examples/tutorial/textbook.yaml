@@ -8,7 +8,6 @@ selfPlay:
   gamesPerJob: 32
 training:
   learningRate: 0.005
-  scheduleIterations: 8
 arena:
   games: 2
   simulations: 10

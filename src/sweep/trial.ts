@@ -52,7 +52,12 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
         'use another --out, or give the changed variant a new name',
     );
   }
-  return rows.find((row) => row.iteration <= kept && shareDone(trial.config, row) >= 1);
+  const final = rows.find((row) => row.iteration <= kept && shareDone(trial.config, row) >= 1);
+  // A row in the middle of a longer schedule has a higher learning rate than the last row of a shorter one.
+  const isCutShort = final && shareDone(config as Config, final) < 1;
+  if (isCutShort && trial.config.training.scheduleIterations === 0)
+    throw new InputError(`${folders.logs} was trained on the schedule of a later stopping point; use another --out`);
+  return final;
 }
 
 /** Trials from one path are averaged and compared, and the path may hold other weights by now. */

@@ -37,13 +37,15 @@ export class Learner {
     samples: number,
     iteration: number,
     onProgress: (share: number) => void,
+    seconds = 0,
   ): Promise<MeanLosses> {
     const { config } = this;
     const { network, training } = config;
     const condition = conditionAt(config, iteration);
     const steps = replay.size === 0 ? 0 : Math.ceil(samples / training.batchSize);
     const seed = [config.seed, 'batches', iteration, replay.size].join('/');
-    const request = { replay: replay.view(), steps, learningRate: learningRateAt(config, iteration), condition, seed };
+    const learningRate = learningRateAt(config, iteration, seconds);
+    const request = { replay: replay.view(), steps, learningRate, condition, seed };
     const { losses: sums, gradientNorms } = await this.#stepper.learn(request, onProgress);
     this.state = await this.#stepper.state();
     const { weights, averaged } = this.state;

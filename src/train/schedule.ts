@@ -1,4 +1,5 @@
-// What changes over a run depends on the iteration's number alone, never on the clock or on where the run stops.
+// What changes over a run: the learning rate, the noise and a curriculum's stage. Only a run that is timed by `minutes`
+// depends on the clock, through `seconds`, the time that its earlier iterations took.
 
 import type { Config } from '../config/schema.ts';
 import { ATTRIBUTES, type WinCondition } from '../env/rules.ts';
@@ -8,19 +9,25 @@ const PLATEAU = 0.4;
 
 type Schedule = Omit<Config, 'network'>;
 
-function progress({ training }: Schedule, iteration: number): number {
-  return Math.min(1, (iteration - 1) / Math.max(1, training.scheduleIterations - 1));
+/** 0 in the first iteration of the schedule, and 1 from its last on. */
+function progress({ iterations, minutes, training }: Schedule, iteration: number, seconds: number): number {
+  const done = iteration - 1;
+  const byIterations = done / Math.max(1, (training.scheduleIterations || iterations) - 1);
+  if (training.scheduleIterations > 0 || minutes === 0 || seconds === 0) return Math.min(1, byIterations);
+  // The last iteration is the one that passes the total, so it starts up to one iteration's time before.
+  const lastStart = Math.max(0, 60 * minutes - seconds / done);
+  return Math.min(1, Math.max(byIterations, seconds / lastStart));
 }
 
-export function learningRateAt(config: Schedule, iteration: number): number {
+export function learningRateAt(config: Schedule, iteration: number, seconds = 0): number {
   const { learningRate, finalLearningRate } = config.training;
-  const fallen = Math.max(0, (progress(config, iteration) - PLATEAU) / (1 - PLATEAU));
+  const fallen = Math.max(0, (progress(config, iteration, seconds) - PLATEAU) / (1 - PLATEAU));
   return (1 - fallen) * learningRate + fallen * Math.min(learningRate, finalLearningRate);
 }
 
-export function noiseShareAt(config: Schedule, iteration: number): number {
+export function noiseShareAt(config: Schedule, iteration: number, seconds = 0): number {
   const { noiseShare, finalNoiseShare } = config.selfPlay;
-  const done = progress(config, iteration);
+  const done = progress(config, iteration, seconds);
   return (1 - done) * noiseShare + done * Math.min(noiseShare, finalNoiseShare);
 }
 

@@ -20,10 +20,11 @@ export class SelfPlayJobs {
     readonly iteration: number,
     readonly snapshot: Snapshot,
     private readonly onProgress: (gamesDone: number) => void = () => {},
+    seconds = 0,
   ) {
     const { seed, search, selfPlay, targets } = config;
     const { games, gamesPerJob } = selfPlay;
-    this.settings = { seed, search, selfPlay, targets, noiseShare: noiseShareAt(config, iteration) };
+    this.settings = { seed, search, selfPlay, targets, noiseShare: noiseShareAt(config, iteration, seconds) };
     this.jobs = Array.from({ length: Math.ceil(games / gamesPerJob) }, (_, index) => ({
       firstGame: (iteration - 1) * games + index * gamesPerJob,
       games: Math.min(gamesPerJob, games - index * gamesPerJob),

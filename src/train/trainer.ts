@@ -43,6 +43,8 @@ export interface TrainerParts {
 export class Trainer {
   /** The clock's reading when the run would have begun, had it never stopped. */
   #origin = 0;
+  /** The time that the finished iterations took, which the schedules of a timed run follow. */
+  #seconds = 0;
   #spent: Record<Stage, number> = { 'self-play': 0, learning: 0, evaluation: 0 };
   #ahead: Promise<SelfPlayJobs> | undefined;
 
@@ -52,7 +54,8 @@ export class Trainer {
     const { run, replay, learner, judge, pool, engine, demonstrations, emit } = this.parts;
     const [started, busyBefore] = [performance.now(), pool.busySeconds];
     if (run.history.length === 0 && !signal?.aborted) await this.#measureStart();
-    this.#origin = performance.now() - 1000 * (run.history.at(-1)?.seconds ?? 0);
+    this.#seconds = run.history.at(-1)?.seconds ?? 0;
+    this.#origin = performance.now() - 1000 * this.#seconds;
     for (let iteration = run.history.length + 1; !run.finished && !signal?.aborted; iteration++) {
       this.#spent = { 'self-play': 0, learning: 0, evaluation: 0 };
       if (demonstrations && iteration === firstFullIteration(run.config))
@@ -66,6 +69,7 @@ export class Trainer {
       const model = this.#model(optimizer.averaged, iteration);
       const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, engine, model));
       const metrics = this.#metrics(iteration, evaluations, losses, { ...heldOut, ...assessment });
+      this.#seconds = metrics.seconds;
       this.#playAhead(iteration + 1);
       run.commit(metrics, { model, optimizer, replay: replay.contents() });
       const offered = (pool.workers * (performance.now() - started)) / 1000;
@@ -97,8 +101,12 @@ export class Trainer {
   async #play(iteration: number): Promise<SelfPlayJobs> {
     const { run, dispatcher, engine, pool, emit } = this.parts;
     const config = withJobsFor(engine, pool.workers, run.config);
-    const jobs = new SelfPlayJobs(config, iteration, this.#snapshot(iteration), (games) =>
-      emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
+    const jobs = new SelfPlayJobs(
+      config,
+      iteration,
+      this.#snapshot(iteration),
+      (games) => emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
+      this.#seconds,
     );
     await dispatcher.play(jobs);
     return jobs;
@@ -141,7 +149,9 @@ export class Trainer {
   }
 
   #learn(replay: Replay, samples: number, iteration: number): Promise<MeanLosses> {
-    return this.#timed(iteration, 'learning', (report) => this.parts.learner.train(replay, samples, iteration, report));
+    return this.#timed(iteration, 'learning', (report) =>
+      this.parts.learner.train(replay, samples, iteration, report, this.#seconds),
+    );
   }
 
   async #warmStart(demonstrations: Int32Array, iteration: number): Promise<void> {
@@ -181,7 +191,7 @@ export class Trainer {
       self_play_seconds: this.#spent['self-play'],
       learning_seconds: this.#spent.learning,
       evaluation_seconds: this.#spent.evaluation,
-      learning_rate: learningRateAt(run.config, iteration),
+      learning_rate: learningRateAt(run.config, iteration, this.#seconds),
       replay_size: replay.size,
     });
     return { ...row, best_iteration: bestIteration([...run.history, row]) };
