@@ -75,7 +75,7 @@ export class TrainDisplay {
     log(
       `Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}; it ${summary}`,
     );
-    log(`Method ${method.name}: ${method.about}`);
+    log(`Method ${method.name}, searching by ${method.search}`);
     log(`Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`);
     this.#writeReport();
     log(`Report: ${join(folders.logs, 'report.html')}`);

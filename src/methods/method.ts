@@ -38,12 +38,11 @@ export interface GameTree {
 export interface MethodSettings {
   readonly network: NetworkSettings;
   readonly search: SearchSettings;
+  readonly selfPlay: { readonly temperature: number };
   readonly training: { readonly optimizer: string };
 }
 
 export interface Method {
-  /** For the first lines of a run. */
-  readonly about: string;
   /** The searches that its self-play can use. The first is the default. */
   readonly searches: readonly SearchName[];
   /** Whether self-play meets positions again often enough to keep their evaluations. */

@@ -3,13 +3,18 @@
 import { InputError } from '../base/errors.ts';
 import { CONTROLS, type Evaluator, type MethodName } from '../mcts/evaluator.ts';
 import { METHODS } from './index.ts';
-import type { SearchSettings } from './method.ts';
+import type { SearchName, SearchSettings } from './method.ts';
 import { PUCT_KEYS } from './search-keys.ts';
 
 type Asked = Pick<SearchSettings, 'method'>;
 
 /** The method of the model that `net:N` plays. */
 export const SHIPPED_METHOD: MethodName = 'turns';
+
+/** The search that the self-play of a method runs. */
+export function selfPlaySearch(own: MethodName, { method = 'auto' }: Asked): SearchName {
+  return method === 'auto' ? METHODS[own].searches[0] : method;
+}
 
 /** The method whose rules the search follows. Every method gives a policy and a value, so PUCT suits them all. */
 export function searchingMethod(own: MethodName, { method }: Asked = {}): MethodName {
@@ -23,7 +28,7 @@ export function untrainedEvaluator(settings: Asked = {}, own?: MethodName): Eval
 }
 
 /** Refuses a search that this method cannot run, and a setting that the search would not read. */
-export function requireSearch(own: MethodName, settings: Asked): void {
+export function requireSearch(own: MethodName, settings: Partial<SearchSettings>): void {
   const { searches } = METHODS[searchingMethod(own, settings)];
   if (settings.method === 'questions' && !searches.includes(settings.method))
     throw new InputError(
@@ -32,4 +37,8 @@ export function requireSearch(own: MethodName, settings: Asked): void {
   const unread = searches[0] !== 'puct' && PUCT_KEYS.find((key) => key in settings);
   if (unread)
     throw new InputError(`the search by questions does not read "${unread}"; add ",method=puct" to search with PUCT`);
+  if (settings.pruneUnsafe === false && METHODS[own].searches[0] !== 'puct')
+    throw new InputError(
+      '"pruneUnsafe" cannot be turned off for this network, which has not learned the unsafe actions',
+    );
 }

@@ -7,6 +7,8 @@ import { normalized, pathsIn, type Setting, settingsIn, stoppingPoint } from '..
 import { type Config, valueAt } from '../config/schema.ts';
 import { type ConfiguredNetwork, unusedKeys } from '../config/unused-keys.ts';
 import { resolvePlayer } from '../eval/players/player-spec.ts';
+import { selfPlaySearch } from '../methods/searches.ts';
+import { definitionOf } from '../model/network.ts';
 import { sha256 } from '../node/hash.ts';
 import { demonstrationsOf } from '../train/demonstrations.ts';
 import { runFolders } from '../train/run.ts';
@@ -60,7 +62,7 @@ function startOf(sweep: SweepFile, variant?: StartChoice | null): StartChoice {
   return { from: from === undefined ? undefined : placeOfStart(from, dirname(sweep.file)), keep };
 }
 
-function entriesOf(sweep: SweepFile): VariantEntry[] {
+function variantEntries(sweep: SweepFile): VariantEntry[] {
   const base = readBase(sweep, sweep.base ?? 'default', ['base']);
   const set = [...settingsAt(sweep, stoppingPoint(sweep), []), ...settingsAt(sweep, sweep.set, ['set'])];
   const named = Object.entries(sweep.variants ?? {}).map(([name, variant]) => {
@@ -123,15 +125,20 @@ async function variantOf(
 /** Variants that differ only in unused keys would train the same weights, and one of them would still win. */
 function requireTrueDifferences(file: string, variants: readonly Variant[]): void {
   const paths = pathsIn(...variants.map(({ config }) => config));
-  const shown = (config: Config, path: string): string => JSON.stringify(valueAt(config, path));
+  const shown = ({ config, network }: Variant, path: string): string =>
+    path === 'search.method'
+      ? selfPlaySearch(definitionOf(network).method, config.search)
+      : JSON.stringify(valueAt(config, path));
   const seen = new Map<string, Variant>();
   for (const variant of variants) {
-    const { name, config, network, from, keep } = variant;
+    const { name, network, from, keep } = variant;
     const unused = unusedKeys(variant, paths);
-    const key = JSON.stringify([from, keep, paths.map((path) => (unused.includes(path) ? '' : shown(config, path)))]);
+    const key = JSON.stringify([from, keep, paths.map((path) => (unused.includes(path) ? '' : shown(variant, path)))]);
     const twin = seen.get(key) ?? variant;
     seen.set(key, twin);
-    const varied = unused.find((path) => shown(config, path) !== shown(twin.config, path));
+    const varied = paths.find(
+      (path) => formatValue(valueAt(variant.config, path)) !== formatValue(valueAt(twin.config, path)),
+    );
     if (varied) {
       throw new InputError(
         `${file}: the ${network.type} network does not read ${quote(varied)} here, so ${twin.name} and ${name} would train the same weights`,
@@ -170,7 +177,7 @@ export async function planSweep(file: string, out = dirname(file)): Promise<Plan
     throw new InputError(`${file}: nothing to compare; a sweep needs "grid", "random", "variants" or "base"`);
   }
   const seeds = Array.isArray(sweep.seeds) ? sweep.seeds : Array.from({ length: sweep.seeds }, (_, index) => index + 1);
-  const [entries, points] = [entriesOf(sweep), pointsOf(sweep)];
+  const [entries, points] = [variantEntries(sweep), pointsOf(sweep)];
   requireFewTrials(file, entries.length * points.length * seeds.length);
   if (new Set(seeds).size < seeds.length) throw new InputError(`${sweep.placeOf(['seeds'])}: a seed is listed twice`);
   const variants: Variant[] = [];

@@ -13,7 +13,7 @@ export type TrainEvent =
       readonly config: Config;
       /** What the network learns from, and what computes it. */
       readonly summary: string;
-      readonly method: { readonly name: string; readonly about: string };
+      readonly method: { readonly name: string; readonly search: string };
       readonly backend: Backend;
       readonly workers: number;
       /** The iterations that were done before. */

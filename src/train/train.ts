@@ -6,7 +6,7 @@ import type { ConfigInput } from '../config/schema.ts';
 import { ignoredKeys } from '../config/unused-keys.ts';
 import { stopBackend } from '../device/backend.ts';
 import { openEngine } from '../device/open-engine.ts';
-import { METHODS } from '../methods/index.ts';
+import { selfPlaySearch } from '../methods/searches.ts';
 import { definitionOf, initialWeights } from '../model/network.ts';
 import { freshState, type OptimizerState } from '../model/optimizer.ts';
 import { Pool } from '../node/pool.ts';
@@ -85,7 +85,7 @@ export async function runTraining(plan: RunPlan, options: TrainOptions, remote?:
       folders,
       config,
       summary: `learns from ${reads}, computed by ${engine.description}`,
-      method: { name: method, about: METHODS[method].about },
+      method: { name: method, search: selfPlaySearch(method, config.search) },
       backend: engine.backend,
       workers: pool.workers,
       history: run.history,

@@ -22,10 +22,9 @@ function actionValueTarget(samples: Int32Array, weight: number): Target {
 }
 
 export const puctMethod: Method = {
-  about: 'PUCT over a policy and a value',
   searches: ['puct'],
   // A module with two outputs has no head for the actions' values.
-  unusedKeys: ({ network }) => ['search.method', ...(network.layers ? ['training.actionValueWeight'] : [])],
+  unusedKeys: ({ network }) => (network.layers ? ['training.actionValueWeight'] : []),
   caches: true,
   rules: puctSearch,
   predict: networkPrediction,

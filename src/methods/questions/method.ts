@@ -67,7 +67,6 @@ function rules(settings: SearchSettings): SearchRules {
 }
 
 export const questionsMethod: Method = {
-  about: "the search by questions over a policy, a value and each action's chances",
   searches: ['questions', 'puct'],
   // Its networks never learn the positions that the rules decide, so even PUCT must prune.
   unusedKeys: ({ search }) => [

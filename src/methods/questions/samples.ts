@@ -11,7 +11,7 @@ import {
   SAMPLE_WORDS,
   writeValueTarget,
 } from '../../model/sample.ts';
-import type { GameTree } from '../method.ts';
+import type { GameTree, TargetSettings } from '../method.ts';
 import { chancesCode } from './chances-code.ts';
 
 /** With fewer empty cells, the tree decides a position almost on sight. */
@@ -19,7 +19,7 @@ export const FEWEST_EMPTY = 4;
 /** The policy favours the better values by this exponent. */
 const SHARPNESS = 12;
 
-function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number): void {
+function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number, { policy }: TargetSettings): void {
   const { nodes } = tree;
   refreshEdges(nodes, node);
   const weights = new Float32Array(EDGES);
@@ -28,15 +28,16 @@ function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number
     const [win, loss] = [nodes.edgeWin[edge], nodes.edgeLoss[edge]];
     if (nodes.children[edge] !== NO_NODE || win === 1)
       bytes[ACTION_VALUE_TARGET + choice] = chancesCode(win, loss, random);
-    weights[choice] = Math.exp(SHARPNESS * (win - loss));
+    weights[choice] = policy === 'visits' ? nodes.edgeVisits[edge] : Math.exp(SHARPNESS * (win - loss));
   }
-  const top = Math.max(...weights);
+  // A node that was proven on sight may have no visits, and then has no policy target.
+  const top = Math.max(...weights) || 1;
   for (const [choice, weight] of weights.entries())
     bytes[POLICY_TARGET + choice] = Math.floor((255 * weight) / top + random() * Number(weight < top));
   writeValueTarget(bytes, 0, nodes.win[node], nodes.loss[node]);
 }
 
-export function questionSamples(game: GameTree): Int32Array {
+export function questionSamples(game: GameTree, settings: TargetSettings): Int32Array {
   const { tree, played } = game;
   const { nodes } = tree;
   // Later searches have learned more about the played line than the earlier ones knew.
@@ -50,7 +51,7 @@ export function questionSamples(game: GameTree): Int32Array {
   const samples = new Int32Array(chosen.length * SAMPLE_WORDS);
   for (const [index, node] of chosen.entries()) {
     samples.set(nodes.states.subarray(node * STATE_WORDS, (node + 1) * STATE_WORDS), index * SAMPLE_WORDS);
-    writeSample(bytesOf(samples).subarray(index * SAMPLE_BYTES), game, node);
+    writeSample(bytesOf(samples).subarray(index * SAMPLE_BYTES), game, node, settings);
   }
   return samples;
 }

@@ -54,14 +54,14 @@ function* policyLoss(condition: WinCondition, samples: Int32Array): Coroutine<nu
 }
 
 export const turnsMethod: Method = {
-  about: 'the search by questions over the chances of every turn',
   searches: ['questions'],
-  unusedKeys: ({ training }) => [
-    'search.method',
+  unusedKeys: ({ selfPlay, training }) => [
     ...PUCT_PATHS,
     'targets.outcomeShare',
     'targets.innerVisits',
     'training.actionValueWeight',
+    // No policy is trained, so its target only weighs the actions that are drawn.
+    ...(selfPlay.temperature === 0 ? ['targets.policy'] : []),
     // With AdamW the kernel takes whole steps, and splits a batch in its own way.
     ...(training.optimizer === 'adamw' ? ['training.shards'] : []),
   ],
