@@ -19,3 +19,5 @@ arena:
   games: 2
   simulations: 4
   searchPositions: 6
+  policyPositions: 150
+  closingGames: 4

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { counted, formatDuration } from '../base/format.ts';
 import type { Config } from '../config/schema.ts';
-import { PHASES } from '../env/suite.ts';
 import type { Verdict } from '../report/data.ts';
 import { formatVerdict } from '../report/verdict.ts';
 import { updateRunReport } from '../report/write-report.ts';
 import type { Metrics } from '../store/run-log.ts';
 import type { Stage, TrainEvent } from '../train/events.ts';
 import { startProgress } from './progress.ts';
+import { formatMistakes, iterationLine, timeLines } from './train-lines.ts';
 
 /** Where each stage starts within an iteration, and its length, roughly. */
 const STAGE_SPANS: Readonly<Record<Stage, readonly [number, number]>> = {
@@ -16,10 +16,6 @@ const STAGE_SPANS: Readonly<Record<Stage, readonly [number, number]>> = {
   evaluation: [0.9, 0.1],
 };
 const RECENT_ITERATIONS = 5;
-
-function formatMistakes(row: Partial<Metrics>): string {
-  return `net:0 mistakes ${PHASES.map((phase) => row[`policy_${phase}`]?.toFixed(0)).join('/')}%`;
-}
 
 /** Shows a run's events on standard error, and keeps its report current. */
 export class TrainDisplay {
@@ -39,15 +35,7 @@ export class TrainDisplay {
   }
 
   finish(): void {
-    const total = (column: keyof Metrics): number => this.#history.reduce((sum, row) => sum + (row[column] ?? 0), 0);
-    const seconds = this.#history.at(-1)?.seconds ?? 0;
-    const share = (column: keyof Metrics): string => `${Math.round((100 * total(column)) / seconds)}%`;
-    this.#progress.log(
-      `${formatDuration(seconds)} in all: self-play ${share('self_play_seconds')}, learning ${share('learning_seconds')}, ` +
-        `evaluation ${share('evaluation_seconds')}`,
-    );
-    if (this.#busy !== undefined)
-      this.#progress.log(`The workers were busy for ${Math.round(100 * this.#busy)}% of the time`);
+    for (const line of timeLines(this.#history, this.#busy)) this.#progress.log(line);
     this.#tellVerdict();
   }
 
@@ -113,17 +101,7 @@ export class TrainDisplay {
     this.#busy = busy;
     this.#history.push(row);
     this.#writeReport();
-    const since = this.#verdict?.since ?? row.iteration;
-    const parts = [
-      `iteration ${row.iteration}`,
-      `${row.games_per_second.toFixed(row.games_per_second < 10 ? 1 : 0)} games/s`,
-      `loss: policy ${row.policy_loss.toFixed(3)}, value ${row.value_loss.toFixed(3)}`,
-      `arena ${row.arena_score.toFixed(2)}`,
-      formatMistakes(row),
-      ...(row.iteration - since >= RECENT_ITERATIONS ? [`no clear gain since ${since || 'the start'}`] : []),
-      `${formatDuration(this.#secondsLeft(0) ?? 0)} left`,
-    ];
-    this.#progress.log(parts.join(' | '));
+    this.#progress.log(iterationLine(row, this.#verdict?.since ?? row.iteration, this.#secondsLeft(0) ?? 0));
   }
 
   #tellVerdict(): void {

@@ -149,6 +149,13 @@ export const CONFIG_SCHEMA = z.strictObject(
       opening: whole(0, MAX_OPENING, 4, 'Random safe actions that start each pair of those games'),
       simulations: whole(0, 100_000, 200, "The checkpoint's simulations, in the arena and on the search sample"),
       searchPositions: whole(0, 1500, 150, 'The size of the search sample, taken from the validation suite'),
+      policyPositions: whole(3, 1500, 1500, 'The size of the sample for `net:0`, which chooses the best checkpoint'),
+      closingGames: whole(
+        0,
+        MAX_GAMES,
+        800,
+        "The most games of the best checkpoint's closing match, which ends once its score is known to 0.05; 0 for none",
+      ),
     }),
     checkpoints: section({
       keepResumable: whole(2, MAX_ITERATIONS, 2, 'The newest checkpoints that keep their optimizer and replay state'),

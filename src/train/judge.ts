@@ -32,7 +32,7 @@ export class Judge {
     engine: Engine,
     model: Model,
     simulations: number,
-    positions?: number,
+    positions: number,
   ): Promise<object> {
     const accuracy = await judgeSuite(this.#suite.slice(0, positions), (requests) =>
       batchedMoves(engine, model, simulations, requests),
@@ -48,7 +48,7 @@ export class Judge {
     const [match, search, policy] = await Promise.all([
       playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
       this.#mistakes('search', engine, model, arena.simulations, arena.searchPositions),
-      this.#mistakes('policy', engine, model, 0),
+      this.#mistakes('policy', engine, model, 0, arena.policyPositions),
     ]);
     const [arena_low, arena_high] = match.interval;
     return { arena_score: match.score, arena_low, arena_high, ...policy, ...search } as Assessment;

@@ -10,7 +10,7 @@ export function tinyConfig(changes = {}) {
     selfPlay: { games: 12, gamesPerJob: 5 },
     replay: { capacity: 150 },
     training: { batchSize: 32, reuse: 1, scheduleIterations: 3, weightDecay: 0.02, averagingSteps: 100 },
-    arena: { baseline: 'safe', games: 2, simulations: 5, searchPositions: 3 },
+    arena: { baseline: 'safe', games: 2, simulations: 5, searchPositions: 3, policyPositions: 30, closingGames: 2 },
   };
   for (const [key, value] of Object.entries(changes))
     config[key] = typeof value === 'object' ? { ...config[key], ...value } : value;
