@@ -68,7 +68,7 @@ async function buildWorker(name: string, plugins: Plugin[], more = ''): Promise<
 }
 
 async function buildTensorWorker(): Promise<void> {
-  const define = { TFJS_WASM: `"data:application/wasm;base64,${readFileSync(TFJS_WASM, 'base64')}"` };
+  const define = { TFJS_WASM: JSON.stringify(readFileSync(TFJS_WASM, 'base64')) };
   const source = await workerSource('tensor-worker', { logLevel: 'error', plugins: [withoutSolver], define });
   mkdirSync('dist/bot', { recursive: true });
   writeFileSync('dist/bot/tensor-worker.js', source);

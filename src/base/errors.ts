@@ -55,15 +55,16 @@ export function requireVersion(subject: string, found: unknown, ...readable: rea
   );
 }
 
-/** The error for a JavaScript caller who passed text where an object is wanted. `reader` names the parsing function. */
-export function wrongKind(given: unknown, wanted: string, reader: string): InputError {
+/** The error for a JavaScript caller who passed the wrong kind of argument. `advice` says how to get the right one. */
+export function wrongArgument(given: unknown, wanted: string, advice: string): InputError {
+  if (given instanceof Promise) return new InputError(`expected ${wanted}, not a promise; await it`);
   const found =
     typeof given === 'string'
       ? `the string ${quote(given)}`
       : given && typeof given === 'object'
         ? 'this object'
         : String(given);
-  return new InputError(`expected ${wanted}, not ${found}; ${reader} makes one from text`);
+  return new InputError(`expected ${wanted}, not ${found}; ${advice}`);
 }
 
 export function requireInteger(name: string, value: number, min: number, max: number): number {

@@ -6,7 +6,7 @@ import { type Position, requirePosition } from '../env/position.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import type { Prediction } from '../mcts/prediction.ts';
 import { kernelEvaluator, needsTensors } from '../model/kernels.ts';
-import { type Model, snapshotOf } from '../model/model.ts';
+import { type Model, requireModel, snapshotOf } from '../model/model.ts';
 import { engineNameOf } from '../model/network.ts';
 import type { Snapshot } from '../model/settings.ts';
 import { predictWith } from '../players/search.ts';
@@ -28,7 +28,7 @@ export async function batchEvaluator(snapshot: Snapshot): Promise<Evaluator<Floa
 
 /** What a model thinks of a position, without search. */
 export async function predict(model: Model, position: Position): Promise<Prediction> {
-  if (model.info.rules !== requirePosition(position).rules) {
+  if (requireModel(model).info.rules !== requirePosition(position).rules) {
     throw new InputError(`this model was trained for the ${model.info.rules} rules, not the ${position.rules} ones`);
   }
   return predictWith(await createEvaluator(model), requireUnfinished(position));

@@ -1,6 +1,6 @@
 // The rules of Quarto: what a position is, which of the 32 actions are legal, and who has won. A turn is two actions of
 // one player, a placement and then a give. Positions never change; packed.ts has the form that searches use.
-import { InputError, wrongKind } from '../base/errors.ts';
+import { InputError, wrongArgument } from '../base/errors.ts';
 import { LINES, parseRules, type Rules, traitsOf } from './rules.ts';
 
 /** An empty cell, or an empty hand. */
@@ -30,7 +30,7 @@ export interface WinningLine {
 export const SIXTEEN = Array.from({ length: 16 }, (_, index) => index);
 
 export function requirePosition(position: Position): Position {
-  if (!Array.isArray(position?.cells)) throw wrongKind(position, 'a position', 'parsePosition');
+  if (!Array.isArray(position?.cells)) throw wrongArgument(position, 'a position', 'parsePosition makes one from text');
   return position;
 }
 

@@ -1,4 +1,4 @@
-import { InputError, located, messageOf, quote, unlessRefused, wrongKind } from '../base/errors.ts';
+import { InputError, located, messageOf, quote, unlessRefused, wrongArgument } from '../base/errors.ts';
 import { actionName, formatPosition, parseAction, parsePosition } from './notation.ts';
 import { emptyPosition, isOver, outcome, type Position, play, type Seat } from './position.ts';
 import { splitRules, withoutNotes } from './reading/cells.ts';
@@ -35,7 +35,7 @@ const TAG = /\s([a-z]+)=("(?:[^"\\]|\\.)*"|[^\s"]+)/gi;
 type Tags = Readonly<Record<string, string | undefined>>;
 
 export function requireRecord(record: GameRecord): GameRecord {
-  if (!Array.isArray(record?.actions)) throw wrongKind(record, 'a game record', 'parseRecord');
+  if (!Array.isArray(record?.actions)) throw wrongArgument(record, 'a game record', 'parseRecord makes one from text');
   return record;
 }
 

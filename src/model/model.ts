@@ -1,3 +1,4 @@
+import { wrongArgument } from '../base/errors.ts';
 import { fullGame, type Rules } from '../env/rules.ts';
 import { definitionOf, splitWeights } from './network.ts';
 import type { NetworkSettings, Snapshot } from './settings.ts';
@@ -18,6 +19,11 @@ export interface ModelInfo {
 export interface Model {
   readonly info: ModelInfo;
   readonly weights: Float32Array;
+}
+
+export function requireModel(model: Model, advice = 'loadModel opens one from its path'): Model {
+  if (model?.info && model.weights) return model;
+  throw wrongArgument(model, 'a model', advice);
 }
 
 export function snapshotOf({ info, weights }: Model): Snapshot {

@@ -15,6 +15,9 @@ import type { Thread } from './thread.ts';
 /** A thread for each kind of level, and one for hints, so that a slow hint never holds up a move. */
 type BotThreads = Readonly<Record<'simple' | 'network' | 'solver' | 'coach', Thread>>;
 
+/** The advice for a caller who gave `loadBot` its options in place of a model. */
+export const OPTIONS_COME_SECOND = 'options come second, as in loadBot(undefined, { level })';
+
 const LEVEL_IDS = LEVELS.map(({ id }) => id);
 
 function specOfLevel({ level = NETWORK_LEVEL.id, simulations = NETWORK_SIMULATIONS }: BotOptions): BuiltInSpec {

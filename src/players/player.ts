@@ -1,3 +1,4 @@
+import { wrongArgument } from '../base/errors.ts';
 import type { Random } from '../base/random.ts';
 import type { Position } from '../env/position.ts';
 
@@ -6,4 +7,9 @@ export interface Player {
   act(position: Position, random: Random): number | Promise<number>;
   /** Frees what the player holds, such as a process. */
   close?(): void | Promise<void>;
+}
+
+export function requirePlayer(player: Player): Player {
+  if (typeof player?.act === 'function') return player;
+  throw wrongArgument(player, 'a spec or an object with `act`', 'a model plays by its path, as "net:200:PATH"');
 }

@@ -4,15 +4,17 @@ import { encodeModel } from '../model/formats/model-file.ts';
 import { needsTensors } from '../model/kernels.ts';
 import type { Model } from '../model/model.ts';
 import type { Files } from '../node/files.ts';
+import { sha256 } from '../node/hash.ts';
 import { builtFiles, packagePath, VERSION } from '../node/package.ts';
 import { describeModel } from '../play/site.ts';
 
 const NAME = 'quarto-bot';
 
-function manifestOf({ info }: Model): string {
+/** npm does not install a package again while its version is the same, so the version follows from the other files. */
+function manifestOf({ info }: Model, files: Files): string {
   const manifest = {
     name: NAME,
-    version: VERSION,
+    version: `${VERSION}-bot-${sha256(Object.values(files).map(sha256).join()).slice(0, 12)}`,
     description: `A Quarto bot: the ${describeModel(info)}`,
     license: 'MIT',
     type: 'module',
@@ -50,10 +52,9 @@ export function botFiles(model: Model): Files {
     Buffer.from(weights).toString('base64'),
     hasTensors ? read('bot/tensor-worker.js') : undefined,
   ];
-  return {
+  const contents = {
     ...files,
     ...(hasTensors && { 'NOTICES-TFJS.txt': read('site/tensors/notices.txt') }),
-    'package.json': manifestOf(model),
     'README.md': README,
     'inside.js': `export const INSIDE = {
   rules: () => '${model.info.rules}',
@@ -68,4 +69,5 @@ export function botFiles(model: Model): Files {
 };
 `,
   };
+  return { ...contents, 'package.json': manifestOf(model, contents) };
 }

@@ -1,12 +1,13 @@
-import { lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError, quote } from '../base/errors.ts';
 import { encodeModel } from '../model/formats/model-file.ts';
 import { encodeGraphModel } from '../model/formats/tfjs-graph.ts';
-import type { Model } from '../model/model.ts';
+import { type Model, requireModel } from '../model/model.ts';
 import { type Files, reasonOf, writeAtomically } from '../node/files.ts';
 import { OutputFile } from '../node/output-file.ts';
 import { botFiles } from './bot-package.ts';
+import { MANIFEST, numbersIn } from './checkpoint-files.ts';
 import { holdsSite, siteFiles } from './site.ts';
 
 export type ExportFormat = 'tfjs' | 'web' | 'onnx' | 'bot';
@@ -54,6 +55,15 @@ function requireFree(files: readonly { path: string; data: Files[string] }[], fo
   }
 }
 
+/** An export there would take the place of the run, or of one of its checkpoints. */
+function requireOutsideRuns(folder: string): void {
+  const whole = resolve(folder);
+  const isRun = (path: string): boolean => numbersIn(path).some((each) => existsSync(join(path, `${each}`, MANIFEST)));
+  const isCheckpoint = /^(best|latest|\d+)$/i.test(basename(whole)) && isRun(dirname(whole));
+  if (isRun(whole) || isCheckpoint || existsSync(join(whole, MANIFEST)))
+    throw new InputError(`cannot export to ${folder}: that path names a run or its checkpoint. Choose another folder`);
+}
+
 /** Writes a self-contained copy of the model into `folder`, and returns the files' paths. A refusal writes none. */
 export async function exportModel(
   model: Model,
@@ -61,6 +71,8 @@ export async function exportModel(
   { format = 'tfjs', force = false }: ExportOptions = {},
 ): Promise<string[]> {
   if (folder.trim() === '') throw new InputError('the name of the folder to export to is empty');
+  requireModel(model);
+  requireOutsideRuns(folder);
   const files = Object.entries(await filesOf(model, format, folder)).map(([name, data]) => ({
     path: join(folder, name),
     data,

@@ -3,7 +3,7 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError, located } from '../base/errors.ts';
+import { InputError, located, wrongArgument } from '../base/errors.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
 import { decodeExport } from '../model/formats/tfjs-file.ts';
 import type { Model } from '../model/model.ts';
@@ -41,6 +41,7 @@ export function loadModel(
   path: string,
   warn: (message: string) => void = (message) => process.emitWarning(message),
 ): Model {
+  if (typeof path !== 'string') throw wrongArgument(path, 'a path', 'name a run, a checkpoint or an export');
   const name = parseRunName(path, 'best');
   if (!name) throw new InputError(noModelAt(path));
   if ('folder' in name && !existsSync(join(name.folder, MANIFEST))) return readModel(name.folder);

@@ -19,8 +19,11 @@ export function isThere(path: string): boolean {
 
 /** A bare RUN means `usual`. The result is `undefined` if the path names no run, checkpoint or export. */
 export function parseRunName(path: string, usual: Alias): RunName | undefined {
-  if ([MANIFEST, 'model.json'].some((name) => existsSync(join(path, name)))) return { folder: path };
-  if (runIterations(path).length > 0) return { run: path, alias: usual };
+  const iterations = runIterations(path);
+  // A run stays a run, even if a model has been put beside its checkpoints.
+  const isRun = iterations.some((iteration) => existsSync(join(path, String(iteration), MANIFEST)));
+  if (!isRun && [MANIFEST, 'model.json'].some((name) => existsSync(join(path, name)))) return { folder: path };
+  if (iterations.length > 0) return { run: path, alias: usual };
   const [parent, last] = [dirname(path), basename(path).toLowerCase()];
   if (existsSync(path)) return last === 'model.json' ? { folder: parent } : undefined;
   const isAlias = last === 'best' || last === 'latest';

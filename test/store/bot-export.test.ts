@@ -69,6 +69,16 @@ test("its README's example runs, and is typed", async () => {
   await runInApp(join(ROOT, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts');
 });
 
+test('a second install plays the second export', async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'package.json'), '{}');
+  for (const rules of ['standard', 'advanced']) {
+    await exportModel(shippedModel(rules), join(cwd, 'bot'), { format: 'bot', force: true });
+    execFileSync('npm', ['install', '--install-links', '--offline', '--no-audit', '--silent', './bot'], { cwd });
+  }
+  expect(readFileSync(join(cwd, 'node_modules/quarto-bot/inside.js'), 'utf8')).toContain('advanced');
+});
+
 describe.runIf(hasChromium)('in a browser', () => {
   let url = null;
   beforeAll(async () => {
@@ -85,6 +95,21 @@ describe.runIf(hasChromium)('in a browser', () => {
   ])('it plays %s', async (_, quarto, name) => {
     const result = await (await openPage(url)).evaluate(`(async () => (${tryOut})(${quarto}, '${POSITION}'))()`);
     expect({ ...result, names: result.names.sort() }).toEqual(await expectedOf(MODELS[name]));
+  });
+
+  async function loadUnderPolicy(scripts) {
+    const policy = `default-src 'self'; worker-src blob:; script-src ${scripts}`;
+    const script = '(m) => m.loadBot().then((bot) => bot.rules, (error) => error.message)';
+    writeFileSync(join(app, 'dist/strict.html'), `<meta http-equiv="Content-Security-Policy" content="${policy}">`);
+    return (await openPage(`${url}strict.html`)).evaluate(`import('./own/index.js').then(${script})`);
+  }
+
+  test('a network without a kernel loads under the documented policy', async () => {
+    expect(await loadUnderPolicy("'self' 'wasm-unsafe-eval'")).toBe('standard');
+  });
+
+  test('under a policy that forbids WebAssembly, loading fails and does not hang', async () => {
+    expect(await loadUnderPolicy("'self'")).toMatch(/Content Security|WebAssembly/);
   });
 
   test('a level that needs no network loads none', async () => {

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ENCODING } from '../../src/env/encoding.ts';
 import { formatPosition } from '../../src/env/notation.ts';
+import { encodeModel } from '../../src/model/formats/model-file.ts';
+import { writeCheckpoint } from '../../src/store/checkpoint-files.ts';
 import { exportModel } from '../../src/store/export.ts';
 import { loadModel, shippedModel } from '../../src/store/models.ts';
 import { ROOT, runCli, scratch } from '../support/cli.ts';
@@ -114,4 +116,14 @@ test.each([
   expect((await runCli(['export', model, '--format', format, '--out', folder])).stderr).toMatch(advice);
   if (format === 'web')
     expect(readFileSync(join(folder, 'model.json'), 'utf8')).toMatch(/^.*\s*"about": .*loadGraphModel/);
+});
+
+test('an export cannot take the place of a run or of its checkpoint, and one that did no longer hides the run', async () => {
+  const [run, model] = [join(scratch(), 'run'), shippedModel()];
+  const own = untrainedModel();
+  writeCheckpoint(join(run, '1'), { iteration: 1, best: 1 }, encodeModel(own));
+  for (const folder of [run, ...['1', '2', 'best', 'Latest'].map((name) => join(run, name))])
+    await expect(exportModel(model, folder, { force: true })).rejects.toThrow('names a run or its checkpoint');
+  saveModel(model, run);
+  expect(loadModel(run).info).toEqual(own.info);
 });

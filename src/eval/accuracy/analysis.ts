@@ -3,7 +3,7 @@ import { createRandom } from '../../base/random.ts';
 import { requireUnfinished } from '../../env/notation.ts';
 import { legalActions, type Position, play, requirePosition, safeActions, sideToAct } from '../../env/position.ts';
 import { bestValue, type Value } from '../../env/suite.ts';
-import type { Player } from '../../players/player.ts';
+import { type Player, requirePlayer } from '../../players/player.ts';
 import { type ActionReport, type Chances, EXPLAIN, explains, type SearchReport } from '../../players/search-report.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
 import { moverOf, nthMoveRequest } from '../players/move-request.ts';
@@ -124,7 +124,7 @@ export async function analyze(
   options: AnalysisOptions = {},
 ): Promise<Analysis> {
   requirePosition(position);
-  if (typeof player !== 'string') return analyzeWith(player, position, options.seed);
+  if (typeof player !== 'string') return analyzeWith(requirePlayer(player), position, options.seed);
   const source = resolvePlayer(player, { ...options, rules: position.rules });
   return withPlayer(source, (created) => analyzeWith(created, position, options.seed));
 }

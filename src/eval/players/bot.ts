@@ -1,8 +1,8 @@
 import { type Rules, requireSameRules } from '../../env/rules.ts';
-import type { Model } from '../../model/model.ts';
+import { type Model, requireModel } from '../../model/model.ts';
 import { Pool } from '../../node/pool.ts';
 import { defineTask } from '../../node/task.ts';
-import { createBot, rulesAskedFor } from '../../play/bot.ts';
+import { createBot, OPTIONS_COME_SECOND, rulesAskedFor } from '../../play/bot.ts';
 import type { Bot, BotOptions } from '../../play/bot-types.ts';
 import { answer, type WorkRequest } from '../../play/service.ts';
 import { Thread, type WorkerConnection } from '../../play/thread.ts';
@@ -39,7 +39,7 @@ function connect(setup: Setup): WorkerConnection {
 
 /** The browser's bot, on worker threads. `source` is a model, or a path as for `loadModel`; by default the shipped one. */
 export async function loadBot(source?: Model | string, options: BotOptions = {}): Promise<Bot> {
-  const model = typeof source === 'string' ? loadModel(source) : source;
+  const model = typeof source === 'string' ? loadModel(source) : source && requireModel(source, OPTIONS_COME_SECOND);
   const asked = rulesAskedFor(options);
   const rules = model ? requireSameRules(model.info.rules, asked) : (asked ?? 'standard');
   const [playing, coach] = [0, 1].map(() => new Thread(() => connect({ rules, model })));

@@ -1,5 +1,5 @@
 // Players as the library hands them out: they check what they are asked, and need no generator.
-import { InputError } from '../../base/errors.ts';
+import { InputError, wrongArgument } from '../../base/errors.ts';
 import type { Random } from '../../base/random.ts';
 import { requireUnfinished } from '../../env/notation.ts';
 import { type Position, requirePosition } from '../../env/position.ts';
@@ -31,6 +31,7 @@ function checking(player: Player, check: (position: Position) => Position): Libr
 
 /** The player that a spec, a level or a model's path names. It refuses finished positions, and other rules. */
 export async function loadPlayer(spec: string, options: PlayerOptions = {}): Promise<LibraryPlayer> {
+  if (typeof spec !== 'string') throw wrongArgument(spec, 'a spec', 'a model plays by its path, as "net:200:PATH"');
   const source = resolvePlayer(spec, options);
   return checking(await createPlayer(source), (position) => {
     if (requirePosition(position).rules === source.rules) return requireUnfinished(position);

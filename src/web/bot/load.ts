@@ -1,10 +1,10 @@
 // The bot of `quarto-zero/browser` and of `bot` exports. It computes in workers that travel as strings, and starts each
 // one, with its model or its opening book, only when a call first needs it.
-import { InputError } from '../../base/errors.ts';
+import { InputError, wrongArgument } from '../../base/errors.ts';
 import type { Position } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import type { Prediction } from '../../mcts/prediction.ts';
-import { createBot, needsNetwork, rulesAskedFor } from '../../play/bot.ts';
+import { createBot, needsNetwork, OPTIONS_COME_SECOND, rulesAskedFor } from '../../play/bot.ts';
 import type { Bot, BotOptions } from '../../play/bot-types.ts';
 import { Thread, type WorkerConnection } from '../../play/thread.ts';
 import { connect } from '../connection.ts';
@@ -14,6 +14,7 @@ import { startWorker } from './start-worker.ts';
 import { WORKER_SOURCE } from './worker.generated.ts';
 
 function modelAt(url: string | URL): ModelSource {
+  if (typeof url !== 'string' && !(url instanceof URL)) throw wrongArgument(url, "a model's URL", OPTIONS_COME_SECOND);
   const base = globalThis.document?.baseURI;
   if (!base && !/^https?:/i.test(String(url))) throw new InputError("outside a page, a model's URL begins with http");
   const { href } = new URL(url, base);
