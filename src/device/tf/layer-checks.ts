@@ -1,15 +1,14 @@
 // What a network of a user's own must be like. Each refusal names the layer at fault.
 
-import { InputError, messageOf, quote } from '../../base/errors.ts';
+import { InputError, messageOf } from '../../base/errors.ts';
 import { STATE_SHAPE } from '../../env/encoding.ts';
 import { ACTIONS } from '../../env/position.ts';
 import type { Shape } from '../../model/graph.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
+import { describeLayer, isBatchNormalization, type Layer, layersOf, withInnerLayers } from './layer-tree.ts';
 import { rebuiltModel } from './layers-runner.ts';
 import * as tf from './tfjs.ts';
-
-type Layer = tf.layers.Layer;
 
 const OUTPUTS = [
   { name: 'first', meaning: 'policy logits', shapes: [`[${ACTIONS}]`] },
@@ -18,14 +17,6 @@ const OUTPUTS = [
 ];
 const PROBE_BATCH = 8;
 const STOCK_LAYERS = new Set(Object.keys(tf.layers).map((name) => name.toLowerCase()));
-
-function nameOf(layer: Layer): string {
-  return `the layer ${quote(layer.name)} (${layer.getClassName() ?? layer.constructor.name})`;
-}
-
-function layersOf(model: tf.LayersModel): Layer[] {
-  return model.layers.flatMap((layer) => (layer instanceof tf.LayersModel ? layersOf(layer) : [layer]));
-}
 
 function shown({ shape }: tf.SymbolicTensor): string {
   return `[${shape.slice(1).map(String).join(', ')}]`;
@@ -38,7 +29,7 @@ export function requireOurShapes({ inputs, outputs }: tf.LayersModel): void {
       `its model must have one input of shape ${wanted}, not ${inputs.map(shown).join(' and ') || 'none'}`,
     );
   if (inputs[0].shape[0] !== null)
-    throw new InputError(`${nameOf(inputs[0].sourceLayer)} must leave the batch size open`);
+    throw new InputError(`${describeLayer(inputs[0].sourceLayer)} must leave the batch size open`);
   if (outputs.length < 2 || outputs.length > OUTPUTS.length) {
     throw new InputError(
       'its model must have two outputs or three: 32 policy logits; 3 value logits or 1 value; and perhaps [32, 3] logits ' +
@@ -49,7 +40,7 @@ export function requireOurShapes({ inputs, outputs }: tf.LayersModel): void {
     const { name, meaning, shapes } = OUTPUTS[index];
     if (!shapes.includes(shown(output)))
       throw new InputError(
-        `its ${name} output must be ${shapes.join(' or ')} ${meaning}, but ${nameOf(output.sourceLayer)} gives ${shown(output)}`,
+        `its ${name} output must be ${shapes.join(' or ')} ${meaning}, but ${describeLayer(output.sourceLayer)} gives ${shown(output)}`,
       );
   }
 }
@@ -69,7 +60,7 @@ function faultInConfig(className: string, config: unknown): string | undefined {
 }
 
 function faultInAxis(layer: Layer): string | undefined {
-  if (layer.getClassName() !== 'BatchNormalization') return undefined;
+  if (!isBatchNormalization(layer)) return undefined;
   const last = layer.inboundNodes[0].inputTensors[0].shape.length - 1;
   if ([-1, last].includes(layer.getConfig().axis as number)) return undefined;
   return "must normalise the last axis, since TF.js's CPU back ends get any other wrong; use tf.layers.permute first";
@@ -83,18 +74,22 @@ export function requireStockLayers(model: tf.LayersModel): void {
     const fault = isStock
       ? (faultInConfig(className, layer.getConfig()) ?? faultInAxis(layer))
       : 'is not one of tf.layers, so a checkpoint could not be opened without your code';
-    if (fault) throw new InputError(`${nameOf(layer)} ${fault}`);
+    if (fault) throw new InputError(`${describeLayer(layer)} ${fault}`);
   }
 }
 
-/** TF.js saves a layer once for each model that holds it, and finds weights by their names. */
-export function requireDistinctWeights(rebuilt: tf.LayersModel): void {
-  const layers = layersOf(rebuilt).filter(({ weights }) => weights.length > 0);
-  const twin = layers.find((layer, index) => layers.findIndex(({ name }) => name === layer.name) < index);
+/** TF.js saves a layer once for each model or wrapper that holds it, and finds weights by their names. */
+export function requireDistinctWeights(model: tf.LayersModel): void {
+  const { weights } = model;
+  const shared = weights.find((weight, index) => weights.indexOf(weight) < index);
+  const layers = layersOf(model).filter((layer) => layer.weights.length > 0);
+  const twin = shared
+    ? withInnerLayers(model).findLast((layer) => layer.weights.includes(shared))
+    : layers.find((layer, index) => layers.findIndex(({ name }) => name === layer.name) < index);
   if (!twin) return;
   throw new InputError(
-    `${nameOf(twin)} is shared with a sub-model, or has the name of another layer, so TF.js could not load its export. ` +
-      'To share weights, apply one layer, or one whole sub-model, several times in the same model',
+    `${describeLayer(twin)} is shared with a sub-model or a wrapper, or has the name of another layer, so TF.js could ` +
+      'not load its export. To share weights, apply one layer, or one whole sub-model, several times in the same model',
   );
 }
 
@@ -120,7 +115,7 @@ function blame(
     try {
       tf.tidy(() => void attempt(layer, shapes.map(probeInput)));
     } catch (thrown) {
-      if (causeOf(thrown) === causeOf(error)) return [nameOf(layer), causeOf(error)];
+      if (causeOf(thrown) === causeOf(error)) return [describeLayer(layer), causeOf(error)];
     }
   }
   return ['its model', causeOf(error)];
@@ -175,7 +170,7 @@ export function requireLogits(model: tf.LayersModel): void {
   );
   for (const [index, { name, meaning }] of OUTPUTS.slice(0, found.length).entries()) {
     if (found[index][0].length === 1 || !found[index].every(areChances)) continue;
-    const culprit = nameOf(model.outputs[index].sourceLayer);
+    const culprit = describeLayer(model.outputs[index].sourceLayer);
     throw new InputError(`its ${name} output must be ${meaning}, but ${culprit} gives chances; leave out the softmax`);
   }
 }

@@ -1,6 +1,7 @@
 // Runs a network of a user's own, rebuilt from its topology: none of their code is needed.
 
 import './wasm-convolution.ts';
+import './wasm-pooling.ts';
 import { bytesOf, checksumOf } from '../../base/bytes.ts';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { createRandom, withRandom } from '../../base/random.ts';
@@ -9,6 +10,7 @@ import { definitionOf } from '../../model/network.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
+import { isBatchNormalization, type Layer, withInnerLayers } from './layer-tree.ts';
 import { type HeadTensors, type RunInputs, type Runner, standInLoss, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
 
@@ -30,6 +32,16 @@ export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
     });
   models().set(json, model);
   return model;
+}
+
+/** Frozen batch normalisation uses its stored statistics in training too, and leaves them as they are. TF.js's would not. */
+function holdStatistics(model: tf.LayersModel, parameters: OwnLayers['parameters']): void {
+  const constants = model.weights.filter((_, index) => parameters[index].constant);
+  for (const layer of withInnerLayers(model).filter(isBatchNormalization)) {
+    const { call } = Object.getPrototypeOf(layer) as Layer;
+    const isHeld = !layer.trainable || constants.includes(layer.weights[0]);
+    layer.call = (inputs, options) => call.call(layer, inputs, isHeld ? { ...options, training: false } : options);
+  }
 }
 
 export async function layersRunner(network: NetworkSettings): Promise<Runner> {
@@ -61,6 +73,8 @@ export async function layersRunner(network: NetworkSettings): Promise<Runner> {
     evaluate: (inputs) => headsOf(load(inputs), false),
     gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
       const state = load(inputs);
+      // Networks with one topology share the model, and may differ in what is frozen.
+      holdStatistics(model, parameters);
       const learned = parameters.flatMap(({ name, frozen }, index) =>
         frozen ? [] : [{ name, variable: weights[index].read() as tf.Variable }],
       );

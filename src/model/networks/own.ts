@@ -8,7 +8,12 @@ export interface OwnLayers {
   /** In the Keras format that `tf.loadLayersModel` reads. */
   readonly topology: object;
   /** In the order of the model's weights. Their spread is 1 for those with weight decay, and otherwise 0. */
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly OwnParameter[];
+}
+
+interface OwnParameter extends Parameter {
+  /** Set in a frozen layer, where not even the statistics of batch normalisation move. */
+  readonly constant?: boolean;
 }
 
 export function isModulePath(type: unknown): type is string {

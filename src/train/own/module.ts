@@ -11,6 +11,7 @@ import {
   requireSameOutputs,
   requireStockLayers,
 } from '../../device/tf/layer-checks.ts';
+import { layersOf, weightsOfFrozenLayers } from '../../device/tf/layer-tree.ts';
 import { rebuiltModel } from '../../device/tf/layers-runner.ts';
 import * as tf from '../../device/tf/tfjs.ts';
 import { haveSameLayers, OWN_TYPE, type OwnLayers } from '../../model/networks/own.ts';
@@ -65,24 +66,30 @@ async function buildModel(build: Build, seed: number): Promise<tf.LayersModel> {
   throw new InputError('it must return a tf.LayersModel, made with the `tf` that it is given');
 }
 
+/** A model's own list puts frozen weights last. This order is the same in a rebuilt model, whatever is frozen. */
+function weightsInOrder(model: tf.LayersModel): tf.LayerVariable[] {
+  return layersOf(model).flatMap(({ weights }) => weights.toSorted((a, b) => a.id - b.id));
+}
+
 async function describe(model: tf.LayersModel): Promise<OwnNetwork> {
   requireOurShapes(model);
   requireStockLayers(model);
+  requireDistinctWeights(model);
   const topology = JSON.parse(model.toJSON() as string);
   // Its weights have the names that tf.loadLayersModel will look for.
   const rebuilt = await rebuiltModel(topology);
   requireDistinctWeights(rebuilt);
-  const values = new Map(model.weights.map((weight) => [weight.originalName, weight.read()]));
-  const parameters = rebuilt.weights.map((weight, index) => {
-    weight.write(values.get(weight.originalName) ?? model.weights[index].read());
+  const [originals, copies] = [model, rebuilt].map(weightsInOrder);
+  // The topology does not say which sub-models or single weights are frozen, so that is read from the original.
+  const [held, trainable] = [weightsOfFrozenLayers(model), model.trainableWeights];
+  const parameters = rebuilt.weights.map((weight) => {
+    const name = weight.originalName;
+    const original = originals.find((each) => each.originalName === name) ?? originals[copies.indexOf(weight)];
+    weight.write(original.read());
     const shape = weight.shape as number[];
-    const frozen = !rebuilt.trainableWeights.includes(weight);
-    return {
-      name: weight.originalName,
-      shape,
-      spread: Number(!frozen && shape.length > 1),
-      frozen,
-    };
+    const constant = held.includes(original);
+    const frozen = constant || !trainable.includes(original) || !rebuilt.trainableWeights.includes(weight);
+    return { name, shape, spread: Number(!frozen && shape.length > 1), frozen, ...(constant && { constant }) };
   });
   if (parameters.every(({ frozen }) => frozen)) throw new InputError('its model has no weights to train');
   requireSameOutputs(model, rebuilt);
@@ -97,8 +104,11 @@ async function buildOnce(build: Build, seed: number): Promise<OwnNetwork> {
   const model = await buildModel(build, seed);
   try {
     return await describe(model);
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`TF.js fails on its model: ${messageOf(error)}`);
   } finally {
-    if (model.built) model.dispose();
+    // The model's own `dispose` throws on a layer that is held twice.
+    if (model.built) for (const weight of new Set(model.weights)) weight.dispose();
   }
 }
 

@@ -2,8 +2,7 @@
 import { InputError, locatedAsync } from '../../base/errors.ts';
 import type { Config } from '../../config/schema.ts';
 import { startBackend } from '../../device/backend.ts';
-import { backendReady } from '../../device/tf/backend.ts';
-import { rebuiltModel } from '../../device/tf/layers-runner.ts';
+import { requireAgreementWithCpu } from '../../device/tf/layer-agreement.ts';
 import { haveSameLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import type { Pool } from '../../node/pool.ts';
@@ -11,11 +10,9 @@ import { defineTask } from '../../node/task.ts';
 import { networkOfModule } from './module.ts';
 
 /** A thread of the pool has never seen the module, so it knows no class that the module registered. */
-const REBUILD = defineTask(import.meta.url, async (topology: object): Promise<void> => {
-  await backendReady();
-  await rebuiltModel(topology);
-});
+const REBUILD = defineTask(import.meta.url, requireAgreementWithCpu);
 
+/** Refuses a user's network that cannot be rebuilt from its topology alone, or that wasm would miscompute. */
 export async function requireRebuildable(type: string, { layers }: NetworkSettings, pool: Pool): Promise<void> {
   if (layers) await locatedAsync(`network.type ${type}`, () => pool.run(REBUILD, layers.topology));
 }
@@ -31,7 +28,12 @@ export function buildOwnNetwork(
     await startBackend('wasm');
     const built = await networkOfModule(type, seed, params);
     if (!earlier?.layers) return built;
-    if (haveSameLayers(earlier.layers, built.network.layers)) return { ...built, network: earlier };
+    if (haveSameLayers(earlier.layers, built.network.layers)) {
+      // The stored names fit the stored topology, but the module says what is frozen from now on.
+      const { topology, parameters: stored } = earlier.layers;
+      const parameters = built.network.layers.parameters.map((each, index) => ({ ...each, name: stored[index].name }));
+      return { ...built, network: { ...earlier, layers: { topology, parameters } } };
+    }
     throw new InputError(
       from === undefined
         ? 'its layers have changed since the run was trained. Give --name alone to resume it as it was, or use another --name'
