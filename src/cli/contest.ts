@@ -135,7 +135,7 @@ async function writerOf({ records, resume }: ContestFlags): Promise<RecordWriter
     return undefined;
   }
   // A resume replaces nothing, and reads every line.
-  const kind = resume ? { ...FILE_KINDS.games, begins: (): boolean => true } : FILE_KINDS.games;
+  const kind = resume ? { ...FILE_KINDS.games, matches: (): boolean => true } : FILE_KINDS.games;
   return new RecordWriter(await OutputFile.claim(records, kind), (aside) =>
     warn(`starting afresh, as --resume was not given; the games saved before are now in ${aside}`),
   );

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { OnProgress } from '../eval/distribute.ts';
 import type { Interval } from '../eval/statistics.ts';
 import { type ProgressBar, startProgress } from './progress.ts';
@@ -12,8 +11,9 @@ export function print(...lines: readonly string[]): void {
 }
 
 /** For output of any length: waits for a slow reader, rather than let the lines pile up in memory. */
-export async function printPatiently(line: string): Promise<void> {
-  if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+export function printPatiently(line: string): Promise<void> {
+  // The callback comes even when the reader has left, as a "drain" event would not.
+  return new Promise((resolve) => process.stdout.write(`${line}\n`, () => resolve()) && resolve());
 }
 
 /** Writes to standard error what is not the command's result. */

@@ -1,11 +1,11 @@
 // What happens when standard output or standard error cannot be written.
 import { reasonOf } from '../node/files.ts';
 
-/** These do nothing but print, so they end with their reader. The others have files to finish, or others to serve. */
+/** Without a page, these only print, so they end with their reader. The others have files to finish, or others to serve. */
 const ONLY_PRINT = ['accuracy', 'analyze', 'move', 'play', 'review', 'solve', 'suite'];
 
 export function guardStreams(words: readonly string[]): void {
-  const onlyPrints = ONLY_PRINT.includes(words[0]) && !words.includes('--web');
+  const onlyPrints = ONLY_PRINT.includes(words[0]) && !words.some((word) => /^--(web|html)(=|$)/.test(word));
   let hasFailed = false;
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,6 +1,18 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import stubborn from 'stubborn-fs';
 import { InputError, messageOf } from '../base/errors.ts';
@@ -75,6 +87,19 @@ export function rename(from: string, to: string): void {
   stubborn.retry.renameSync({ timeout: process.platform === 'win32' ? 1000 : 0 })(from, to);
 }
 
+/** Makes a folder and those above it. Node alone would report a read-only disk as "no such file". */
+export function makeFolder(path: string): void {
+  let nearest = resolve(path);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (nearest !== resolve(path) && statSync(nearest).isDirectory()) accessSync(nearest, constants.W_OK);
+  mkdirSync(path, { recursive: true });
+}
+
+/** A file that replaces another is no more widely readable than that was. */
+function modeOf(path: string): number | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.mode;
+}
+
 /** Where a file or a folder is written, until it is whole. */
 export function partialPath(path: string): string {
   return `${path}.partial`;
@@ -87,9 +112,9 @@ export function partialPath(path: string): string {
 export function writeAtomically(path: string, data: string | Uint8Array): void {
   const partial = partialPath(path);
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     try {
-      writeFileSync(partial, data, { flush: true });
+      writeFileSync(partial, data, { flush: true, mode: modeOf(path) });
       rename(partial, path);
     } finally {
       rmSync(partial, { force: true });
@@ -103,7 +128,7 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
 export async function fillAtomically(path: string, fill: (file: FileHandle) => Promise<void>): Promise<void> {
   const partial = partialPath(path);
   try {
-    const file = await open(partial, 'w');
+    const file = await open(partial, 'w', modeOf(path));
     await fill(file)
       .then(() => file.sync())
       .finally(() => file.close());

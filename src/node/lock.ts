@@ -5,15 +5,18 @@ import { join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { sha256 } from './hash.ts';
 
-/** Names a folder by device and inode. Where letter case is ignored, even its real path has many spellings. */
-export function inodeOf(folder: string): string {
-  const { dev, ino } = statSync(folder, { bigint: true });
+const ABSTRACT_NAME_BYTES = 108;
+
+/** Names a file or a folder by device and inode. Where letter case is ignored, even its real path has many spellings. */
+export function inodeOf(path: string): string {
+  const { dev, ino } = statSync(path, { bigint: true });
   return `${dev}/${ino}`;
 }
 
 function addressOf(key: string): string {
   const name = `quarto-zero-${sha256(key).slice(0, 24)}`;
-  if (process.platform === 'linux') return `\0${name}`;
+  // Node 20 pads an abstract socket's name to its full length and later versions do not, so all get it padded.
+  if (process.platform === 'linux') return `\0${name}`.padEnd(ABSTRACT_NAME_BYTES, '\0');
   return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(tmpdir(), name);
 }
 

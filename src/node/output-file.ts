@@ -6,7 +6,6 @@ import {
   constants,
   fstatSync,
   lstatSync,
-  mkdirSync,
   openSync,
   readlinkSync,
   readSync,
@@ -17,17 +16,18 @@ import {
 import { basename, dirname, isAbsolute } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../base/errors.ts';
-import { reasonOf } from './files.ts';
+import { makeFolder, reasonOf, writeAtomically } from './files.ts';
 import { inodeOf, tryLock } from './lock.ts';
 
 const START_BYTES = 2 ** 20;
+const END_BYTES = 256;
 const STANDARD_STREAM = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/[12])$/;
 
 export interface FileKind {
   /** What messages call this kind, such as "a report". */
   readonly name: string;
-  /** Whether a file that begins so is of this kind. */
-  begins(text: string, bytes: Buffer): boolean;
+  /** Whether a file is of this kind, by the text at its start and the bytes at its end. */
+  matches(start: string, end: Buffer): boolean;
 }
 
 const held = new Set<string>();
@@ -68,9 +68,9 @@ function requireKind(path: string, kind: FileKind | undefined): void {
   if (!kind || !statOf(path)?.isFile()) return;
   const [file, room] = [openSync(path, 'r'), Buffer.alloc(START_BYTES)];
   try {
-    const bytes = room.subarray(0, readSync(file, room));
-    const text = legacyHookDecode(bytes);
-    if (text.trim() === '' || kind.begins(text, bytes)) return;
+    const readAt = (position: number): Buffer => room.subarray(0, readSync(file, room, { position }));
+    const start = legacyHookDecode(readAt(0));
+    if (start.trim() === '' || kind.matches(start, readAt(Math.max(0, fstatSync(file).size - END_BYTES)))) return;
     throw new Error(`it holds something other than ${kind.name}; name another file, or remove this one`);
   } finally {
     closeSync(file);
@@ -104,13 +104,14 @@ export class OutputFile {
     let output: OutputFile | undefined;
     try {
       if (path === '') throw new Error('the name is empty');
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       const found = statOf(path);
       if (found?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a folder');
       const descriptor = found?.isFile() ? descriptorOf(found) : undefined;
       if (descriptor && STANDARD_STREAM.test(path)) return new OutputFile(path, undefined, true, descriptor);
       if (descriptor === 1) throw new Error('standard output goes there too; name different files');
-      accessSync(found && kind ? path : dirname(targetOf(path)), constants.W_OK);
+      if (found && kind) accessSync(path, constants.W_OK);
+      if (found?.isFile() !== false) accessSync(dirname(targetOf(path)), constants.W_OK);
       output = new OutputFile(path, kind, found?.isFile() === false);
       if (output.isStream) return output;
       output.#unlockName = await lock(nameKey(output.target()));
@@ -137,16 +138,17 @@ export class OutputFile {
     if (found && !this.isStream) this.#unlockContents = await lock(contentsKey(found));
   }
 
-  /** In place rather than by renaming, as the path may be a pipe or a device. */
+  /** Replaces a file whole or not at all. A pipe or a device is written in place. */
   async write(text: string): Promise<void> {
     try {
       // Hours may have passed since the claim.
       requireKind(this.path, this.kind);
-      writeFileSync(this.descriptor ?? this.path, text);
-      await this.followFile();
+      if (this.isStream) return writeFileSync(this.descriptor ?? this.path, text);
     } catch (error) {
       throw new Error(`cannot write ${this.path}: ${reasonOf(error)}`);
     }
+    writeAtomically(this.target(), text);
+    await this.followFile();
   }
 
   release(): void {

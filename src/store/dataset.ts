@@ -41,12 +41,16 @@ export interface DatasetSource {
   readonly parts: Iterable<Int32Array> | AsyncIterable<Int32Array>;
 }
 
-function requireRoom(path: string, bytes: number): void {
+/** Refuses a dataset of this many rows if we could not read it back, or if the disk has no room for it. */
+export function requireFits(path: string, rows: number): void {
+  if (rows > MAX_ROWS)
+    throw new InputError(`cannot write ${path}: it would have ${rows} rows or more, and the limit is ${MAX_ROWS}`);
+  const bytes = rows * NAMES.reduce((sum, name) => sum + ARRAYS[name].bytes * sizeOf(ARRAYS[name].shape), SAMPLE_BYTES);
   const { bavail, bsize, blocks } = statfsSync(dirname(path));
   // Some file systems report no size at all.
   if (blocks === 0 || bytes <= bavail * bsize) return;
   const [needed, free] = [bytes, bavail * bsize].map((size) => Math.round(size / 1e6));
-  throw new InputError(`cannot write ${path}: it needs ${needed} MB, and the disk has ${free} MB free`);
+  throw new InputError(`cannot write ${path}: it needs ${needed} MB or more, and the disk has ${free} MB free`);
 }
 
 function arrayEntry(name: Name, rows: number, parts: DatasetSource['parts']): NewEntry {
@@ -82,8 +86,7 @@ export async function writeDataset(
   { rules, rows, parts }: DatasetSource,
   onProgress?: (done: number, total: number) => void,
 ): Promise<void> {
-  const rowBytes = NAMES.reduce((sum, name) => sum + ARRAYS[name].bytes * sizeOf(ARRAYS[name].shape), SAMPLE_BYTES);
-  requireRoom(path, rows * rowBytes);
+  requireFits(path, rows);
   const comment = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, rules, encoding: ENCODING });
   // A zip holds one array after another. The first is written as the samples come, and they wait on disk for the others.
   async function* arriving(scratch: FileHandle): AsyncGenerator<Int32Array> {

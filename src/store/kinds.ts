@@ -1,4 +1,4 @@
-// How each kind of output is known by its start, whichever release wrote it, and also after an editor has saved it.
+// How each kind of output is recognised, whichever release wrote it, and also after an editor has saved it.
 import { unlessRefused } from '../base/errors.ts';
 import { LINE_END } from '../base/text.ts';
 import { entriesIn } from '../env/reading/entries.ts';
@@ -7,7 +7,7 @@ import { RULE_SETS } from '../env/rules.ts';
 import type { FileKind } from '../node/output-file.ts';
 
 function matching(name: string, sign: RegExp): FileKind {
-  return { name, begins: (text) => sign.test(text) };
+  return { name, matches: (text) => sign.test(text) };
 }
 
 function table(name: string, ...columns: readonly string[]): FileKind {
@@ -15,7 +15,7 @@ function table(name: string, ...columns: readonly string[]): FileKind {
     const cells = line.split(/[,;\t|]/).map((cell) => cell.replace(/[\W_]/g, '').toLowerCase());
     return columns.every((column) => cells.includes(column.replaceAll('_', '')));
   };
-  return { name, begins: (text) => text.split(LINE_END).some(isHeader) };
+  return { name, matches: (text) => text.split(LINE_END).some(isHeader) };
 }
 
 /** By the first entry: a header, which a kill may have cut short, or at least a whole turn. */
@@ -25,10 +25,8 @@ function beginsWithGame(text: string): boolean {
   return RULE_SETS.some((rules) => (unlessRefused(() => parseRecordLine(first, rules))?.actions.length ?? 0) > 1);
 }
 
-const DATASET_START = /^PK.{28}(state|mask|policy|value)\.npy/s;
-
 export const FILE_KINDS = {
-  games: { name: 'game records', begins: beginsWithGame },
+  games: { name: 'game records', matches: beginsWithGame },
   standings: table("a tournament's standings", 'name', 'player', 'elo', 'anchor'),
   scorecards: table('the results of evaluate', 'player', 'ms_per_move'),
   report: matching('a report', /<title>Training report<\/title>/),
@@ -36,7 +34,8 @@ export const FILE_KINDS = {
   tournamentPage: matching("a tournament's page", /content="quarto-zero tournament"/),
   reviewPage: matching('a page from review', /content="quarto-zero review"/),
   diagram: matching('a diagram', /^\s*(<\?xml[^>]*>\s*)?<svg[^>]*class="quarto-diagram"/),
-  dataset: { name: 'a dataset', begins: (_, bytes) => DATASET_START.test(bytes.toString('latin1')) },
+  // NumPy writes the same arrays, but not the comment that ends our zip file.
+  dataset: { name: 'a dataset that quarto-zero wrote', matches: (_, end) => end.includes('"quarto-zero-dataset"') },
   book: matching('an opening book', /^QZBK/),
   journal: matching('a journal', /^\s*quarto-zero journal /i),
   ranking: matching("a sweep's ranking", /^variant +seeds /im),

@@ -5,6 +5,7 @@ import { settingsIn } from '../config/keys.ts';
 import { resolveConfig } from '../config/load.ts';
 import { fullGame } from '../env/rules.ts';
 import { evaluatorOfPlayer, type PlayerSource, searchOf } from '../eval/players/player-spec.ts';
+import { SAMPLE_WORDS } from '../model/sample.ts';
 import { inOrder } from '../node/in-order.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
@@ -19,12 +20,15 @@ interface PlayerJob {
   readonly job: Job;
 }
 
-/** ONNX Runtime is slow to start, so a thread keeps its player. */
-let kept: { readonly key: string; readonly opened: ReturnType<typeof evaluatorOfPlayer> } | undefined;
+/** ONNX Runtime is slow to start, so a thread keeps its evaluator until another player comes. */
+let kept: ({ readonly key: string } & Awaited<ReturnType<typeof evaluatorOfPlayer>>) | undefined;
 
 const PLAY = defineTask(import.meta.url, async ({ player, settings, job }: PlayerJob): Promise<Int32Array> => {
-  if (kept?.key !== player.key) kept = { key: player.key, opened: evaluatorOfPlayer(player) };
-  return (await playGames((await kept.opened).evaluator, fullGame(player.rules), settings, job)).samples;
+  if (kept?.key !== player.key) {
+    await kept?.close?.();
+    kept = { key: player.key, ...(await evaluatorOfPlayer(player)) };
+  }
+  return (await playGames(kept.evaluator, fullGame(player.rules), settings, job)).samples;
 });
 
 export function selfPlaySettings(player: PlayerSource, seed: number): GameSettings {
@@ -41,22 +45,24 @@ export function selfPlaySettings(player: PlayerSource, seed: number): GameSettin
   return { ...config, noiseShare: config.selfPlay.noiseShare };
 }
 
-/** The samples of each job, in the order of the games. */
+/** The samples of each job, in the order of the games. `onProgress` may throw to stop the games. */
 export async function samplesOfPlayer(
   pool: Pool,
   player: PlayerSource,
   settings: GameSettings,
   games: number,
-  onProgress: (done: number, total: number) => void,
+  onProgress: (games: number, samples: number) => void,
 ): Promise<Int32Array[]> {
   const jobs = Array.from({ length: Math.ceil(games / GAMES_PER_JOB) }, (_, index) => ({
     firstGame: index * GAMES_PER_JOB,
     games: Math.min(GAMES_PER_JOB, games - index * GAMES_PER_JOB),
   }));
   const parts: Int32Array[] = [];
+  let count = 0;
   for await (const samples of inOrder(jobs, 2 * pool.workers, (job) => pool.run(PLAY, { player, settings, job }))) {
     parts.push(samples);
-    onProgress(Math.min(games, parts.length * GAMES_PER_JOB), games);
+    count += samples.length / SAMPLE_WORDS;
+    onProgress(Math.min(games, parts.length * GAMES_PER_JOB), count);
   }
   return parts;
 }

@@ -1,7 +1,8 @@
-import { linkSync, lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { OutputFile } from '../../src/node/output-file.ts';
+import { BEFORE_DATA } from '../../src/report/page.generated.ts';
 import { FILE_KINDS } from '../../src/store/kinds.ts';
 import { CLI, ROOT, runCli, scratch, startCli, startProgram } from '../support/cli.ts';
 
@@ -27,8 +28,14 @@ test('each kind knows its own files, and no others', async () => {
     ['games', 'v1.1 standard ..../..'],
     ['standings', 'sep=;\n"Name";"Player";"Elo";"Anchor"\n'],
     ['scorecards', stored('data/baselines-standard.csv')],
-    ['report', stored('src/report/page/page.html')],
+    ['report', BEFORE_DATA],
     ['dataset', stored('test/fixtures/dataset-v1.npz')],
+    [
+      '',
+      stored('test/fixtures/dataset-v1.npz')
+        .toString('latin1')
+        .replace(/\{"format.*/, ''),
+    ],
     ['book', stored('data/book-standard.bin')],
     ['journal', stored('test/fixtures/journal-v1.txt')],
     ['ranking', swept('ranking.txt')],
@@ -125,4 +132,22 @@ test.each([
   const output = await OutputFile.claim(at(name));
   onTestFinished(() => output.release());
   expect([await runCli(args, { cwd }), readdirSync(cwd)]).toMatchObject([refusal('another running command'), []]);
+});
+
+test('a review writes its page though its reader has left', async () => {
+  const { cwd, read } = folderWith({ games: GAME.repeat(3) });
+  const { child, done } = startCli(['review', 'games', '--html', 'page.html', '--opening=6', '--workers=1'], { cwd });
+  child.stdout.destroy();
+  expect([(await done).code, read('page.html')]).toEqual([0, expect.stringContaining('3 games in games')]);
+});
+
+test.skipIf(process.platform === 'win32')('a page is replaced whole or not at all, and keeps its mode', async () => {
+  const earlier = '<svg class="quarto-diagram"></svg>';
+  const { cwd, at, read } = folderWith({ 'a.svg': earlier });
+  chmodSync(at('a.svg'), 0o600);
+  const command = [...CLI, 'diagram', '.d../2.89/...4/3... 6', '--out=a.svg'];
+  const cut = await startProgram(['sh', '-c', 'trap "" XFSZ; ulimit -f 1; exec "$@"', 'sh', ...command], { cwd }).done;
+  expect([cut.code, read('a.svg'), readdirSync(cwd)]).toEqual([1, earlier, ['a.svg']]);
+  await startProgram(command, { cwd }).done;
+  expect([read('a.svg').length > 1024, lstatSync(at('a.svg')).mode & 0o777]).toEqual([true, 0o600]);
 });

@@ -11,7 +11,7 @@ import { SAMPLE_WORDS } from '../../model/sample.ts';
 import { partialPath } from '../../node/files.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { withPool } from '../../node/pool.ts';
-import { type DatasetSource, isDatasetPath, MAX_ROWS, writeDataset } from '../../store/dataset.ts';
+import { type DatasetSource, isDatasetPath, MAX_ROWS, requireFits, writeDataset } from '../../store/dataset.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { readReplay } from '../../store/replay-file.ts';
 import { isThere } from '../../store/run-names.ts';
@@ -109,13 +109,24 @@ function writeSolved(rows: number, flags: DatasetFlags): Promise<void> {
   });
 }
 
+/** A low estimate of the rows that all the games will give. It allows for games that vary by their whole mean. */
+function leastRows(rowsSoFar: number, done: number, games: number): number {
+  const perGame = (rowsSoFar / done) * Math.max(0, 1 - 2 / Math.sqrt(done));
+  return rowsSoFar + Math.floor(perGame * (games - done));
+}
+
 async function writeSelfPlay(spec: string, flags: DatasetFlags): Promise<void> {
   const { out, games = DEFAULT_GAMES, seed = DEFAULT_SEED, workers } = flags;
   const player = resolvePlayer(spec, { rules: flags.rules, warn });
   const settings = selfPlaySettings(player, seed);
   const target = await claim(out);
   const parts = await withPool(workers, (pool) =>
-    withProgress((progress) => samplesOfPlayer(pool, player, settings, games, counting(progress, 'games'))),
+    withProgress((progress) =>
+      samplesOfPlayer(pool, player, settings, games, (done, samples) => {
+        requireFits(target, leastRows(samples, done, games));
+        counting(progress, 'games')(done, games);
+      }),
+    ),
   );
   const rows = parts.reduce((total, { length }) => total + length / SAMPLE_WORDS, 0);
   return write(out, { rules: player.rules, rows, parts }, `samples from ${counted(games, 'game')} of ${spec}`, target);
