@@ -11,6 +11,7 @@ import { type MethodName, ROW_SIZES } from '../mcts/evaluator.ts';
 import { loadOnnxSchema } from '../model/formats/onnx-schema.generated.ts';
 import { definitionOf } from '../model/network.ts';
 import { reasonOf } from '../node/files.ts';
+import { inodeOf } from '../node/lock.ts';
 import { methodOfOutputs } from '../players/custom-evaluator.ts';
 
 const MAX_MEGABYTES = 1024;
@@ -118,11 +119,17 @@ function locationsIn(part: unknown): string[] {
   return entries.filter(({ key }) => key === 'location').map(({ value }) => value ?? '');
 }
 
-function readExternalData(model: onnx.ModelProto, folder: string): OnnxFile['externalData'] {
+function readExternalData(model: onnx.ModelProto, file: string): OnnxFile['externalData'] {
   return [...new Set(locationsIn(model))].map((path) => {
     if (isAbsolute(path) || path.split(/[\\/]/).includes('..'))
       throw new InputError(`its weights must lie in its own folder, not in ${quote(path)}`);
-    return { path, data: readBytes(join(folder, path)) };
+    // PyTorch names the weights after the model, and writes over them at its next export, whatever copies there are.
+    const owner = join(dirname(file), path.replace(/\.data$/, ''));
+    if (/\.onnx\.data$/i.test(path) && existsSync(owner) && inodeOf(owner) !== inodeOf(file))
+      throw new InputError(
+        `its weights are in ${quote(path)}, which belongs to ${owner}. Export with external_data=False`,
+      );
+    return { path, data: readBytes(join(dirname(file), path)) };
   });
 }
 
@@ -140,7 +147,7 @@ export function readOnnx(path: string): OnnxFile {
       path,
       bytes,
       ...tensors,
-      externalData: readExternalData(model, dirname(path)),
+      externalData: readExternalData(model, path),
       rules: rules === undefined ? undefined : parseRules(rules),
       hasOwnSearch: ROW_SIZES[exported] > ROW_SIZES[tensors.method],
     };

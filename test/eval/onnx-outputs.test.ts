@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { pack } from '../../src/env/packed.ts';
 import { evaluatorOfPlayer, resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { createRandom, encode, exportModel, loadPlayer } from '../../src/index.ts';
+import { actionChancesAt } from '../../src/mcts/evaluator.ts';
 import { scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
 import { saveOutsideModel } from '../support/onnx.ts';
@@ -36,3 +37,15 @@ test("one that gives each action's chances gets the search by questions, and pla
   expect(warnings).toEqual([]);
   await players[0].close();
 });
+
+test.each(['Identity', 'Softmax', 'LogSoftmax'])(
+  'a value and actions that end in %s give the same chances',
+  async (end) => {
+    const path = saveOutsideModel(join(scratch(), 'm.onnx'), { activation: end, actionsEnd: end });
+    const { evaluator, close } = await evaluatorOfPlayer(resolvePlayer(`net:9:${path}`));
+    const row = await evaluator.evaluate(pack(POSITION));
+    await close();
+    expect(row[32]).toBeCloseTo(1 / 3);
+    expect(row[actionChancesAt(20)]).toBeCloseTo(0.995, 3);
+  },
+);

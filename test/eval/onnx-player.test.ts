@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
@@ -78,7 +78,7 @@ test.each([
   [{ input: 'x' }, 'no input named "state"; its inputs are "x". To rename one, see'],
   [{ planes: 7 }, 'has the shape [?, 7, 4, 4], not [batch, 8, 4, 4]'],
   [{ batch: 100_000 }, 'the limit is 4096'],
-  [{ activation: 'Identity' }, 'not chances that sum to 1'],
+  [{ activation: 'Identity', toValue: NaN }, 'not chances that sum to 1'],
   [{ activation: 'Unheard' }, 'ONNX Runtime cannot run'],
   [{ weightsIn: 'in/../theirs.data' }, 'must lie in its own folder'],
   [{ irVersion: 99 }, /IR version is 99, and onnxruntime-web reads up to \d+\. To lower it/],
@@ -97,4 +97,13 @@ test('a file that is missing, or is no model, is named', () => {
     expect(() => resolvePlayer(file)).toThrow('not an ONNX model');
   }
   expect(() => resolvePlayer(join(file, 'inner.onnx'))).toThrow(InputError);
+});
+
+test("a copy of a model is refused while its weights' file belongs to the original", () => {
+  const file = outside({ weightsIn: 'theirs.onnx.data' });
+  const copy = file.replace('theirs.onnx', 'old.onnx');
+  copyFileSync(file, copy);
+  expect(() => resolvePlayer(copy)).toThrow(/belongs to .*theirs\.onnx.*external_data=False/);
+  rmSync(file);
+  expect(resolvePlayer(copy).kind).toBe('onnx');
 });

@@ -45,6 +45,18 @@ export function saveOutsideModel(path, changes = {}) {
       { opType: activation, input: ['logits'], output: ['value'] },
     ],
   };
+  if (changes.actionsEnd) {
+    // After every action, the logits of a win, a draw and a loss are 6, 0 and 0.
+    graph.output.push(tensor('actions', [1, 32, 3]));
+    graph.initializer.push(
+      floats(
+        'after',
+        [1, 32, 3],
+        Float32Array.from({ length: 96 }, (_, at) => (at % 3 ? 0 : 6)),
+      ),
+    );
+    graph.node.push({ opType: changes.actionsEnd, input: ['after'], output: ['actions'] });
+  }
   writeFileSync(
     path,
     onnxProto.onnx.ModelProto.encode({ irVersion, opsetImport: [{ version: opset }], graph }).finish(),

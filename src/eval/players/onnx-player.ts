@@ -3,10 +3,10 @@ import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { encode, STATE_SHAPE } from '../../env/encoding.ts';
 import { parsePosition } from '../../env/notation.ts';
-import { ACTIONS, legalActions, type Position } from '../../env/position.ts';
+import { ACTIONS, legalActions, type Position, safeActions } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import { chancesOfValue, type Evaluator } from '../../mcts/evaluator.ts';
-import { type CustomPrediction, checkedEvaluator } from '../../players/custom-evaluator.ts';
+import { type CustomEvaluator, type CustomPrediction, checkedEvaluator } from '../../players/custom-evaluator.ts';
 import { MENDING, type OnnxFile } from '../../store/onnx-file.ts';
 import { sum } from '../statistics.ts';
 
@@ -50,11 +50,39 @@ function faultOf(error: unknown): string {
   return opset ? `its opset is ${opset}; export it with an opset of at most ${last}` : message;
 }
 
-function chancesOfActions(logits: Float32Array): Float32Array {
-  return logits.slice(0, 3 * ACTIONS).map((logit, at) => {
-    const first = at - (at % 3);
-    return 1 / sum([0, 1, 2].map((outcome) => Math.exp(logits[first + outcome] - logit)));
-  });
+function softmax(logits: readonly number[]): number[] {
+  const weights = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
+  return weights.map((weight) => weight / sum(weights));
+}
+
+function chancesAfter(actions: ArrayLike<number>, action: number): number[] {
+  return [0, 1, 2].map((outcome) => actions[3 * action + outcome]);
+}
+
+function sumToOne(chances: readonly number[]): boolean {
+  return chances.every((chance) => chance > -TOLERANCE) && Math.abs(sum(chances) - 1) <= TOLERANCE;
+}
+
+/** Makes the function that turns a model's outputs into chances. The probes show which outputs are logits. */
+function toChances(
+  probed: readonly (readonly [CustomPrediction, Position])[],
+): (outputs: CustomPrediction, position: Position) => CustomPrediction {
+  const policyIsChances = probed.every(([outputs, position]) => areChances(outputs, position));
+  const valueIsChances = probed.every(([{ win, draw, loss }]) => sumToOne([win, draw, loss]));
+  const actionsAreChances = probed.every(
+    ([{ actions }, position]) =>
+      !actions || safeActions(position).every((action) => sumToOne(chancesAfter(actions, action))),
+  );
+  function convert({ policy, actions, ...value }: CustomPrediction, position: Position): CustomPrediction {
+    const given = [value.win, value.draw, value.loss];
+    const [win, draw, loss] = valueIsChances ? given : softmax(given);
+    const after =
+      actions && !actionsAreChances
+        ? [...new Array(ACTIONS).keys()].flatMap((action) => softmax(chancesAfter(actions, action)))
+        : actions;
+    return { policy: policyIsChances ? policy : policyOf(policy, position), win, draw, loss, actions: after };
+  }
+  return convert;
 }
 
 export async function onnxEvaluator(
@@ -88,18 +116,14 @@ export async function onnxEvaluator(
     if (isScalar && !(Math.abs(values[0]) <= 1 + TOLERANCE))
       throw new InputError(`${path} gave the value ${values[0]}, which is not from -1 to 1; end it with a tanh`);
     const [win, draw, loss] = isScalar ? chancesOfValue(values[0]) : values;
-    const actions = names.actions ? chancesOfActions(outputs[names.actions].data as Float32Array) : undefined;
+    const actions = names.actions ? (outputs[names.actions].data as Float32Array).subarray(0, 3 * ACTIONS) : undefined;
     return { policy: (policy.data as Float32Array).subarray(0, ACTIONS), win, draw, loss, actions };
   }
 
-  let givesChances = true;
-  for (const probe of PROBES.map((text) => parsePosition(text)))
-    givesChances &&= areChances(await outputsFor(probe), probe);
-
-  async function evaluate(position: Position): Promise<CustomPrediction> {
-    const outputs = await outputsFor(position);
-    return givesChances ? outputs : { ...outputs, policy: policyOf(outputs.policy, position) };
-  }
+  const probed: [CustomPrediction, Position][] = [];
+  for (const probe of PROBES.map((text) => parsePosition(text))) probed.push([await outputsFor(probe), probe]);
+  const convert = toChances(probed);
+  const evaluate: CustomEvaluator = async (position) => convert(await outputsFor(position), position);
 
   let released: Promise<void> | undefined;
   return {
