@@ -1,15 +1,17 @@
-import { InputError } from '../base/errors.ts';
+import { InputError, located } from '../base/errors.ts';
 import type { Position } from '../env/position.ts';
-import { entriesIn, parseEntry } from '../env/reading/entries.ts';
+import { type Entry, EntryFinder, entriesIn, parseEntry } from '../env/reading/entries.ts';
 import { parsePositionLine } from '../env/reading/rows.ts';
 import type { Rules } from '../env/rules.ts';
-import { streamEntries } from '../node/lines.ts';
+import { parseSuiteHeader, requireSuiteRules } from '../env/suite.ts';
+import { streamLines } from '../node/lines.ts';
 
 export interface PositionInput {
   readonly position?: string;
   /** With neither a position nor a file, standard input is read. */
   readonly file?: string;
-  readonly rules: Rules;
+  /** By default those that a suite's header names, or else the standard ones. */
+  readonly rules?: Rules;
 }
 
 /** Unfinished positions, each as soon as its line has come. A bad line throws once the earlier ones are out. */
@@ -17,11 +19,21 @@ export async function* readPositions({ position, file, rules }: PositionInput): 
   if (position !== undefined) {
     if (file !== undefined) throw new InputError('give a position or --file, not both');
     const entries = [...entriesIn(position)].map(({ text }) => text);
-    for (const text of entries.length > 0 ? entries : [position]) yield parsePositionLine(text, rules);
+    for (const text of entries.length > 0 ? entries : [position]) yield parsePositionLine(text, rules ?? 'standard');
     return;
   }
-  for await (const { line, text } of streamEntries(file)) {
-    const place = file === undefined ? `standard input, line ${line}` : `${file}:${line}`;
-    yield parseEntry(place, text, (entry) => parsePositionLine(entry, rules));
+  const placeOf = (line: number): string => (file === undefined ? `standard input, line ${line}` : `${file}:${line}`);
+  const finder = new EntryFinder();
+  let inForce = rules;
+  const parse = ({ line, text }: Entry): Position => {
+    const settled = inForce ?? 'standard';
+    inForce = settled;
+    return parseEntry(placeOf(line), text, (entry) => parsePositionLine(entry, settled));
+  };
+  for await (const { line, text } of streamLines(file)) {
+    const named = located(placeOf(line), () => parseSuiteHeader(text));
+    if (named) inForce = located(placeOf(line), () => requireSuiteRules(named, inForce));
+    for (const entry of finder.take(text)) yield parse(entry);
   }
+  yield* finder.end().map(parse);
 }

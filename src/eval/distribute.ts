@@ -7,6 +7,7 @@ import type { Player } from '../players/player.ts';
 import { playMatchGame } from './matches/game.ts';
 import { type MoveRequest, type Mover, moverOf, type TimedMove } from './players/move-request.ts';
 import { createPlayer, type PlayerSource } from './players/player-spec.ts';
+import { warmUp } from './players/warm-up.ts';
 
 export type Contestant = PlayerSource | Player;
 export type OnProgress = (done: number, total: number) => void;
@@ -16,11 +17,12 @@ const BATCHES_PER_WORKER = 16;
 /** A thread keeps this many players, enough for a checkpoint and its baseline. Older ones are closed, so a long run's weights do not pile up. */
 const PLAYERS_KEPT = 4;
 
-/** The work that players can be given, by a name that can go to a worker. */
-const JOBS = {
-  move: ([player]: readonly Mover[], request: MoveRequest): Promise<TimedMove> => player(request),
-  game: playMatchGame,
-};
+function move([player]: readonly Mover[], request: MoveRequest): Promise<TimedMove> {
+  return player(request);
+}
+
+/** The work that players can be given, by a name that can go to a worker. A worker warms up before a `timedMove`. */
+const JOBS = { move, timedMove: move, game: playMatchGame };
 
 type JobKind = keyof typeof JOBS;
 type JobInput<Kind extends JobKind> = Parameters<(typeof JOBS)[Kind]>[1];
@@ -67,7 +69,11 @@ async function keptPlayer(source: PlayerSource, playerCount: number): Promise<Pl
 
 async function runWorkerBatch<Kind extends JobKind>(batch: WorkerBatch<Kind>): Promise<JobResult<Kind>[]> {
   const players: Mover[] = [];
-  for (const source of batch.players) players.push(moverOf(await keptPlayer(source, batch.playerCount)));
+  for (const source of batch.players) {
+    const player = await keptPlayer(source, batch.playerCount);
+    if (batch.kind === 'timedMove') await warmUp(source, player);
+    players.push(moverOf(player));
+  }
   return runJobs(batch.kind, players, batch.inputs);
 }
 

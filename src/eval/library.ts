@@ -3,8 +3,9 @@
 
 import { parseRules, type Rules } from '../env/rules.ts';
 import { withPool } from '../node/pool.ts';
-import type { Player } from '../players/player.ts';
-import { type Accuracy, loadSuite, measureAccuracy, type SuiteChoice } from './accuracy/accuracy.ts';
+import { type Player, requirePlayer } from '../players/player.ts';
+import { type Accuracy, measureAccuracy } from './accuracy/accuracy.ts';
+import { openSuite, type SuiteChoice } from './accuracy/suite-file.ts';
 import type { Contestant, OnProgress } from './distribute.ts';
 import { type MatchOptions, type MatchResult, playMatch } from './matches/arena.ts';
 import { type PlayerOptions, resolvePlayers } from './players/player-spec.ts';
@@ -28,7 +29,9 @@ function enter(
   const sources = resolvePlayers(specs, options);
   return {
     rules: sources[0]?.rules ?? parseRules(options.rules ?? 'standard'),
-    contestants: players.map((player) => (typeof player === 'string' ? sources[specs.indexOf(player)] : player)),
+    contestants: players.map((player) =>
+      typeof player === 'string' ? sources[specs.indexOf(player)] : requirePlayer(player),
+    ),
   };
 }
 
@@ -40,7 +43,8 @@ export async function arena(a: string | Player, b: string | Player, options: Are
 
 /** Counts the mistakes of a spec, or of a player of your own, on solved positions. */
 export async function accuracy(player: string | Player, options: AccuracyOptions = {}): Promise<Accuracy> {
-  const { rules, contestants } = enter([player], options);
-  const suite = loadSuite(rules, options);
+  const opened = openSuite(options);
+  const { rules, contestants } = enter([player], { ...options, rules: opened.rules });
+  const suite = opened.positionsUnder(rules);
   return withPool(options.workers, (pool) => measureAccuracy(pool, contestants[0], suite, options));
 }

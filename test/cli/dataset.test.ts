@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { unpack } from '../../src/env/packed.ts';
 import { piecesPlaced } from '../../src/env/position.ts';
-import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
+import { shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { encode, formatPosition, legalMask, loadModel, parsePosition, predict, solve, train } from '../../src/index.ts';
 import { SAMPLE_WORDS } from '../../src/model/sample.ts';
 import { readRow, rowsOf } from '../../src/model/sample-rows.ts';
@@ -77,7 +77,7 @@ test("the test suite's seed draws none of its positions, and a dataset keeps to 
   await dataset('advanced.npz', '--solved', '60', ...stage, '--seed', '2', '--rules', 'advanced', '--workers', '1');
   const samples = await read('advanced.npz', 'advanced');
   expectSolved(rowsOf(samples), positionsIn(samples, 'advanced'));
-  const suite = new Set(loadSuite('advanced', {}).map(({ position }) => formatPosition(position)));
+  const suite = new Set(shippedSuite('advanced', 'test').map(({ position }) => formatPosition(position)));
   expect(positionsIn(samples, 'advanced').filter((position) => suite.has(formatPosition(position)))).toEqual([]);
   await expect(read('advanced.npz')).rejects.toThrow('it has the advanced rules, but the run has the standard ones');
 });
@@ -232,4 +232,12 @@ print(json.dumps(['plain', 'compressed', 'fortran', *range(len(dtypes))]))`,
     withNumpy(cwd, script.join('\n'));
     for (const [index, [, cause]] of faults.entries()) await expect(read(`fault${index}.npz`)).rejects.toThrow(cause);
   });
+});
+
+test('no dataset is written with more rows than can be read', async () => {
+  const path = join(scratch(), 'large.npz');
+  await expect(writeDataset(path, { rules: 'standard', rows: 20_000_001, parts: [] })).rejects.toThrow(
+    /limit is 20000000/,
+  );
+  expect(existsSync(path)).toBe(false);
 });

@@ -6,7 +6,7 @@ import { parseRecord, positionsOf } from '../../src/env/record.ts';
 import { formatSuiteLine, isMistake } from '../../src/env/suite.ts';
 import { shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { readCsv } from '../../src/node/csv.ts';
-import { ROOT, runCli, scratch, startCli } from '../support/cli.ts';
+import { runCli, scratch, startCli } from '../support/cli.ts';
 
 const folder = scratch();
 const run = (...args) => runCli([...args, '--workers', '1'], { cwd: folder });
@@ -87,9 +87,16 @@ describe('accuracy', () => {
     }
   });
 
-  test('warns of a suite that was solved under other rules', async () => {
-    const { stderr } = await run('accuracy', 'safe', '--suite', join(ROOT, 'data/test-advanced.tsv'));
-    expect(stderr).toMatch(/advanced\.tsv: the marks of .* are wrong under the standard rules/);
+  test('a suite names its rules, and is judged and solved under them', async () => {
+    const { stdout } = await run('accuracy', 'safe', '--rules=advanced', '--positions=12', '--missed');
+    expect(stdout).toMatch(/^# rules: advanced\n/);
+    writeFileSync(join(folder, 'missed.tsv'), stdout);
+    const judged = JSON.parse((await run('accuracy', 'perfect', '--suite=missed.tsv', '--json')).stdout);
+    expect(judged).toMatchObject({ rules: 'advanced', all: { positions: linesOf(stdout).length - 1, mistakes: 0 } });
+    const solved = await run('solve', '--actions', '--file=missed.tsv');
+    expect(solved.stdout).toBe(stdout.replace(/^#.*\n|\t\d+$/gm, ''));
+    const moved = await runCli(['move', 'safe', '--file=missed.tsv'], { cwd: folder });
+    expect(moved).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('give --rules advanced') });
   });
 });
 

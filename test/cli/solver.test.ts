@@ -71,7 +71,7 @@ test('more workers share the same memory, and those that do not fit are left out
 
 test('suite prints the start of a shipped suite from its seed', async () => {
   const { stdout } = await runCli(['suite', '--seed', '1', '--per-phase', '5']);
-  expect(stdout).toBe(suiteLines('standard', 15).join(''));
+  expect(stdout).toBe(['# rules: standard\n', ...suiteLines('standard', 15)].join(''));
 });
 
 test('suite takes the critical positions of saved games, once each', async () => {
@@ -82,7 +82,7 @@ test('suite takes the critical positions of saved games, once each', async () =>
   const solved = positionsOf(parseRecord(game))
     .filter((position) => piecesPlaced(position) <= 9)
     .map((position) => ({ position, marks: solve(position, { actions: true }).marks }));
-  expect(stdout).toBe(
+  expect(stdout.replace('# rules: standard\n', '')).toBe(
     solved
       .filter(isCritical)
       .map((line) => `${formatSuiteLine(line)}\n`)

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { formatAnalysis } from '../../src/cli/analysis-display.ts';
 import { bestValue } from '../../src/env/suite.ts';
-import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
+import { shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { moverOf, nthMoveRequest } from '../../src/eval/players/move-request.ts';
 import {
   analyze,
@@ -24,7 +24,9 @@ import { mixedPositions } from '../support/samples.ts';
 const [turns, resnet] = ['turns', 'resnet'].map((type) =>
   saveModel(untrainedModel('standard', type), join(scratch(), type)),
 );
-const critical = loadSuite('standard', { positions: 12 }).map(({ position }) => position);
+const critical = shippedSuite('standard', 'test')
+  .slice(0, 12)
+  .map(({ position }) => position);
 const late = mixedPositions('standard', 40).filter(({ cells }) => cells.filter((piece) => piece >= 0).length > 6);
 const positions = [...critical, ...late];
 const even = () => ({ policy: new Array(32).fill(1), win: 0, draw: 1, loss: 0 });

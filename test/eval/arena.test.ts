@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { emptyPosition, legalActions, outcome } from '../../src/env/position.ts';
 import { positionsOf } from '../../src/env/record.ts';
-import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
+import { judgeSuite, measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { accuracy, arena } from '../../src/eval/library.ts';
 import { playMatch, summarizeMatch } from '../../src/eval/matches/arena.ts';
 import { modelPlayer, resolvePlayer } from '../../src/eval/players/player-spec.ts';
@@ -85,4 +85,10 @@ test('workers answer with the weights they are sent, not with ones they kept', a
   }
   expect(actions[0]).not.toBe(actions[1]);
   expect(actions).toEqual(Array(3).fill(actions.slice(0, 2)).flat());
+});
+
+test("the time a move leaves out a player's first, which pays for its start", async () => {
+  const moves = [{ milliseconds: 900, isFirst: true }, { milliseconds: 2 }, { milliseconds: 4 }];
+  const choose = async () => moves.map((move) => ({ ...move, action: 0 }));
+  expect((await judgeSuite(shippedSuite('standard', 'test').slice(0, 3), choose)).millisecondsPerMove).toBe(3);
 });

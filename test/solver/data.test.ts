@@ -5,7 +5,7 @@ import { emptyPosition, piecesPlaced } from '../../src/env/position.ts';
 import { RULE_SETS } from '../../src/env/rules.ts';
 import { isCritical, PHASES, parseSuiteLine, phaseOf } from '../../src/env/suite.ts';
 import { canonical } from '../../src/env/symmetry.ts';
-import { loadSuite } from '../../src/eval/accuracy/accuracy.ts';
+import { shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { criticalPositions } from '../../src/eval/accuracy/make-suite.ts';
 import { readLines } from '../../src/node/files.ts';
 import { packagePath } from '../../src/node/package.ts';
@@ -34,7 +34,7 @@ describe.each(RULE_SETS)('under the %s rules', (rules) => {
   });
 
   test('the sharp suite starts at the fourth placement, and a sample of it is solved again', () => {
-    const sharp = loadSuite(rules, { suite: 'sharp' });
+    const sharp = shippedSuite(rules, 'sharp');
     const placements = sharp.map(({ position }) => piecesPlaced(position) + Number(position.hand >= 0));
     expect(sharp.every(isCritical)).toBe(true);
     expect(Math.min(...placements)).toBeGreaterThanOrEqual(4);

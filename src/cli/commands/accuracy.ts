@@ -1,9 +1,10 @@
 import { formatTable } from '../../base/format.ts';
 import { actionName, formatPosition } from '../../env/notation.ts';
-import { formatSuiteLine, PHASE_PIECES, PHASES } from '../../env/suite.ts';
-import { loadSuite, type MistakeRate, measureAccuracy } from '../../eval/accuracy/accuracy.ts';
+import { formatSuiteHeader, formatSuiteLine, PHASE_PIECES, PHASES } from '../../env/suite.ts';
+import { type MistakeRate, measureAccuracy } from '../../eval/accuracy/accuracy.ts';
 import { type Diagnosis, diagnose, MAX_REFUTATION_DEPTH, type Miss } from '../../eval/accuracy/diagnosis.ts';
 import { KIND_NAMES, KINDS } from '../../eval/accuracy/mistake-kinds.ts';
+import { openSuite } from '../../eval/accuracy/suite-file.ts';
 import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { withPool } from '../../node/pool.ts';
 import { describeAction, VALUE_NAMES } from '../../play/coach.ts';
@@ -52,9 +53,10 @@ function describeMiss({ position, action, before, after, right, depth }: Miss): 
 }
 
 async function run({ player, missed, explain, json, ...options }: Flags<typeof OPTIONS>): Promise<void> {
-  const source = resolvePlayer(player, { ...options, warn });
+  const opened = openSuite(options);
+  const source = resolvePlayer(player, { ...options, rules: opened.rules, warn });
   const { rules } = source;
-  const suite = loadSuite(rules, { ...options, warn });
+  const suite = opened.positionsUnder(rules);
   const { answers, diagnosis, ...result } = await withProgress((progress) =>
     withPool(options.workers, async (pool) => {
       const onProgress = counting(progress, 'positions');
@@ -85,7 +87,7 @@ async function run({ player, missed, explain, json, ...options }: Flags<typeof O
   ].join('\n\n');
   if (!missed) return print(summary);
   // Standard output is then a suite of its own, ready for `accuracy --suite`, `move` or `solve`.
-  for (const line of lines) print(line);
+  for (const line of [formatSuiteHeader(rules), ...lines]) print(line);
   note(summary);
 }
 

@@ -1,7 +1,7 @@
 import { counted, formatTable } from '../../base/format.ts';
 import { MAX_GAMES } from '../../base/limits.ts';
-import { loadSuite } from '../../eval/accuracy/accuracy.ts';
 import { cardAsCsv, cardAsJson, measureScorecard } from '../../eval/accuracy/scorecard.ts';
+import { openSuite } from '../../eval/accuracy/suite-file.ts';
 import { BASELINES, DEFAULT_GAMES, DEFAULT_SIMULATIONS, LADDER } from '../../eval/defaults.ts';
 import { entriesOf, everyNth } from '../../eval/players/entries.ts';
 import { resolvePlayer, resolvePlayers } from '../../eval/players/player-spec.ts';
@@ -51,13 +51,15 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const entries = options.players.flatMap((text) => entriesOf(text, simulations, everyNth(every)));
   // A path is shown with its search.
   const names = entries.map(({ name, spec }) => (spec.endsWith(`:${name}`) ? spec : name));
+  const opened = openSuite(options);
   const players = resolvePlayers([...entries.map(({ spec }) => spec), ...new Set(options.against ?? LADDER)], {
     ...options,
+    rules: opened.rules,
     warn,
   });
   const opponents = players.splice(names.length);
   const { rules } = players[0];
-  const suite = loadSuite(rules, { ...options, warn });
+  const suite = opened.positionsUnder(rules);
   const csv = options.csv === undefined ? undefined : await OutputFile.claim(options.csv, FILE_KINDS.scorecards);
   const html = options.html === undefined ? undefined : await OutputFile.claim(options.html, FILE_KINDS.evaluationPage);
   const baselines = html ? BASELINES.filter((baseline) => !entries.some(({ spec }) => spec === baseline)) : [];

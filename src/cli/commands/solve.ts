@@ -53,10 +53,9 @@ async function countLines(file: string | undefined): Promise<number> {
 
 function run(flags: SolveFlags): Promise<void> {
   return withSolverPool(flags, async (solvers) => {
-    const { position: text, file, rules = 'standard' } = flags;
-    const lines = await countLines(file);
+    const lines = await countLines(flags.file);
     let [read, solved] = [0, 0];
-    const answers = inOrder(readPositions({ position: text, file, rules }), IN_FLIGHT, async (position) => {
+    const answers = inOrder(readPositions(flags), IN_FLIGHT, async (position) => {
       read++;
       return [formatPosition(position), ...(await answerFields(solvers, position, flags))].join('\t');
     });

@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.ts';
 import { parseRecordLine } from '../../env/reading/rows.ts';
 import type { GameRecord } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
-import { formatSuiteLine, PHASE_PIECES } from '../../env/suite.ts';
+import { formatSuiteHeader, formatSuiteLine, PHASE_PIECES } from '../../env/suite.ts';
 import { makeSuite, suiteOfGames } from '../../eval/accuracy/make-suite.ts';
 import { readLines } from '../../node/files.ts';
 import { withPool } from '../../node/pool.ts';
@@ -16,7 +16,7 @@ import {
   textOption,
   workersOption,
 } from '../options.ts';
-import { counting, warn, withProgress } from '../output.ts';
+import { counting, print, warn, withProgress } from '../output.ts';
 
 const OPTIONS = {
   'per-phase': integerOption('per-phase', 1, 100_000, 'Positions in each of the three phases (default: 100)'),
@@ -38,7 +38,7 @@ const OPTIONS = {
   workers: workersOption,
 } as const;
 
-/** A suite does not name its rules, so all its games must have the same. */
+/** A suite has one set of rules, so all its games must have the same. */
 function readGames(path: string, named: Rules | undefined): GameRecord[] {
   let rules = named;
   const games = readLines(
@@ -65,7 +65,7 @@ async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
     );
   });
   if (suite.length === 0) throw new InputError(`the games in ${records} went through no critical position`);
-  process.stdout.write(suite.map((solved) => `${formatSuiteLine(solved)}\n`).join(''));
+  print(formatSuiteHeader(suite[0].position.rules), suite.map(formatSuiteLine).join('\n'));
 }
 
 export default defineCommand('suite', 'Print a new suite of solved critical positions', OPTIONS, run);

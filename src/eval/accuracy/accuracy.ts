@@ -1,8 +1,5 @@
-// Loads suites of solved positions, and counts a player's mistakes on them.
+// Counts a player's mistakes on a suite of solved positions.
 
-import { statSync } from 'node:fs';
-import { InputError, requireInteger } from '../../base/errors.ts';
-import { formatPosition } from '../../env/notation.ts';
 import { type Position, piecesPlaced, sensibleActions } from '../../env/position.ts';
 import type { Rules } from '../../env/rules.ts';
 import { isMistake, PHASE_PIECES, type Phase, parseSuiteLine, phaseOf, type SolvedPosition } from '../../env/suite.ts';
@@ -12,10 +9,7 @@ import type { Pool } from '../../node/pool.ts';
 import { DEFAULT_SEED } from '../defaults.ts';
 import { type Contestant, distribute, type OnProgress } from '../distribute.ts';
 import { type MoveRequest, nthMoveRequest, type TimedMove } from '../players/move-request.ts';
-import { sharedSolver } from '../solving.ts';
 import { type Interval, mean, meanInterval, sum } from '../statistics.ts';
-
-const LABELS_CHECKED = 30;
 
 export interface MistakeRate {
   readonly positions: number;
@@ -42,55 +36,18 @@ export interface Accuracy extends Readonly<Record<Phase, MistakeRate>> {
   readonly answers: readonly Judged[];
 }
 
-function readSuite(path: string, rules: Rules): SolvedPosition[] {
-  const suite = readLines(path, (line) => parseSuiteLine(line, rules));
-  if (suite.length === 0) throw new InputError(`${path} holds no positions`);
-  return suite;
-}
-
 /**
  * Training logs the validation suite and chooses `best` by it; the test suite is for final figures. The sharp one
  * holds the positions that `champion` steers into.
  */
-const SHIPPED_SUITES = ['test', 'sharp', 'validation'] as const;
+export const SHIPPED_SUITES = ['test', 'sharp', 'validation'] as const;
 
 const shipped = new Map<string, readonly SolvedPosition[]>();
 
 export function shippedSuite(rules: Rules, name: (typeof SHIPPED_SUITES)[number]): readonly SolvedPosition[] {
   const path = packagePath('data', `${name}-${rules}.tsv`);
-  const suite = shipped.get(path) ?? readSuite(path, rules);
+  const suite = shipped.get(path) ?? readLines(path, (line) => parseSuiteLine(line, rules));
   shipped.set(path, suite);
-  return suite;
-}
-
-export interface SuiteChoice {
-  /** A file, or a shipped suite: "test" (the default), "sharp" or "validation". */
-  readonly suite?: string;
-  /** Use only this many positions, from the start. */
-  readonly positions?: number;
-  readonly warn?: (message: string) => void;
-}
-
-/** A suite does not name its rules, but under the wrong ones its quickly solved positions give it away. */
-function findWrongLabel(suite: readonly SolvedPosition[]): SolvedPosition | undefined {
-  return suite
-    .filter(({ position }) => piecesPlaced(position) >= PHASE_PIECES.late[0])
-    .slice(0, LABELS_CHECKED)
-    .find(({ position, marks }) => sharedSolver(position.rules).actionValues(position) !== marks);
-}
-
-export function loadSuite(rules: Rules, { suite: path, positions, warn }: SuiteChoice): SolvedPosition[] {
-  if (positions !== undefined) requireInteger('the number of positions', positions, 1, Number.MAX_SAFE_INTEGER);
-  if (path === undefined) return shippedSuite(rules, 'test').slice(0, positions);
-  const named = SHIPPED_SUITES.find((name) => name === path.toLowerCase());
-  const found = statSync(path, { throwIfNoEntry: false });
-  if (named && (!found || found.isDirectory())) return shippedSuite(rules, named).slice(0, positions);
-  const suite = readSuite(path, rules).slice(0, positions);
-  const wrong = warn && findWrongLabel(suite);
-  if (wrong) {
-    const position = formatPosition(wrong.position);
-    warn(`${path}: the marks of "${position}" are wrong under the ${rules} rules; does the suite need other --rules?`);
-  }
   return suite;
 }
 
@@ -124,6 +81,7 @@ export async function judgeSuite(
 ): Promise<Accuracy> {
   const moves = await choose(suite.map(({ position }, index) => nthMoveRequest(position, seed, index)));
   const answers = moves.map(({ action }, at) => ({ ...suite[at], action, mistake: isMistake(suite[at], action) }));
+  const later = moves.filter(({ isFirst }) => !isFirst);
   const inPhase = (phase: Phase): MistakeRate => rateOf(answers.filter(({ position }) => phaseOf(position) === phase));
   return {
     opening: rateOf(answers.filter(({ position }) => piecesPlaced(position) < PHASE_PIECES.early[0])),
@@ -131,7 +89,7 @@ export async function judgeSuite(
     middle: inPhase('middle'),
     late: inPhase('late'),
     all: rateOf(answers),
-    millisecondsPerMove: mean(moves.map((move) => move.milliseconds)),
+    millisecondsPerMove: mean((later.length > 0 ? later : moves).map((move) => move.milliseconds)),
     answers,
   };
 }
@@ -143,5 +101,5 @@ export function measureAccuracy(
   suite: readonly SolvedPosition[],
   { seed, onProgress }: { readonly seed?: number; readonly onProgress?: OnProgress } = {},
 ): Promise<Accuracy> {
-  return judgeSuite(suite, (requests) => distribute(pool, 'move', [player], requests, onProgress), seed);
+  return judgeSuite(suite, (requests) => distribute(pool, 'timedMove', [player], requests, onProgress), seed);
 }

@@ -13,6 +13,8 @@ export interface MoveRequest {
 export interface TimedMove {
   readonly action: number;
   readonly milliseconds: number;
+  /** A player's first move also pays for its start, such as that of a program. */
+  readonly isFirst?: boolean;
 }
 
 export type Mover = (request: MoveRequest) => Promise<TimedMove>;
@@ -21,6 +23,8 @@ export type Mover = (request: MoveRequest) => Promise<TimedMove>;
 export function nthMoveRequest(position: Position, seed: number, index: number): MoveRequest {
   return { position, seed: `${seed}/position/${index}` };
 }
+
+const started = new WeakSet<Player>();
 
 export function moverOf(player: Player): Mover {
   return async ({ position, seed }) => {
@@ -34,6 +38,8 @@ export function moverOf(player: Player): Mover {
       const where = `in position "${formatPosition(position)}"`;
       throw new Error(`a player took the illegal action ${action} (${messageOf(error)}) ${where}`);
     }
-    return { action, milliseconds };
+    const isFirst = !started.has(player);
+    started.add(player);
+    return { action, milliseconds, isFirst };
   };
 }
