@@ -16,3 +16,4 @@ arena:
   games: 8
   simulations: 0
   searchPositions: 0
+  policyPositions: 600

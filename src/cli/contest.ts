@@ -38,7 +38,7 @@ export function scheduleOf(
 ): Schedule {
   const { opening = DEFAULT_OPENING, seed = DEFAULT_SEED } = flags;
   const specs = entries.map(({ spec }) => spec);
-  const players = resolvePlayers(specs, { ...flags, warn }).map((player, at) => ({
+  const players = resolvePlayers(specs, { ...flags, warn, note }).map((player, at) => ({
     ...player,
     name: entries[at].name,
   }));

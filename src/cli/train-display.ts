@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { counted, formatDuration } from '../base/format.ts';
+import { formatDuration } from '../base/format.ts';
 import type { Config } from '../config/schema.ts';
 import type { Verdict } from '../report/data.ts';
 import { formatVerdict } from '../report/verdict.ts';
@@ -7,6 +7,7 @@ import { updateRunReport } from '../report/write-report.ts';
 import type { Metrics } from '../store/run-log.ts';
 import type { Stage, TrainEvent } from '../train/events.ts';
 import { startProgress } from './progress.ts';
+import { headingOf } from './train-heading.ts';
 import { formatMistakes, iterationLine, timeLines } from './train-lines.ts';
 
 /** Where each stage starts within an iteration, and its length, roughly. */
@@ -47,24 +48,13 @@ export class TrainDisplay {
     this.#progress.stop();
   }
 
-  #start({
-    folders,
-    config,
-    summary,
-    method,
-    backend,
-    workers,
-    history,
-  }: Extract<TrainEvent, { type: 'start' }>): void {
+  #start(event: Extract<TrainEvent, { type: 'start' }>): void {
+    const { folders, config, history } = event;
     this.#config = config;
     this.#logs = folders.logs;
     this.#history = [...history];
     const { log } = this.#progress;
-    log(
-      `Run ${folders.name}: ${config.network.type} network, ${config.rules} rules, seed ${config.seed}; it ${summary}`,
-    );
-    log(`Method ${method.name}, searching by ${method.search}`);
-    log(`Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`);
+    for (const line of headingOf(event)) log(line);
     this.#writeReport();
     log(`Report: ${join(folders.logs, 'report.html')}`);
     log(

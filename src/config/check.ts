@@ -20,7 +20,11 @@ function unknownKey(path: string): string {
 
 function describeValue(value: unknown): string {
   if (typeof value === 'string') return quote(value);
-  return isSection(value) ? 'a section' : Array.isArray(value) ? 'a list' : String(value ?? 'empty');
+  return isSection(value)
+    ? 'a section'
+    : Array.isArray(value)
+      ? `the list ${quote(value.join(', '))}`
+      : String(value ?? 'empty');
 }
 
 function complaintOf({ path, value }: Setting): string {
@@ -43,9 +47,13 @@ export const MAX_SIMULATIONS_PER_JOB = 500_000;
 const MAX_SIMULATIONS_PER_ITERATION = 100_000_000;
 
 /** Why values that are each allowed cannot go together, if they cannot. */
-export function conflictOf({ selfPlay, training, search, replay }: Config, { searches }: Method): string | undefined {
+export function conflictOf(
+  { from, keep, selfPlay, training, search, replay }: Config,
+  { searches }: Method,
+): string | undefined {
   if (search.method !== 'auto' && !searches.includes(search.method))
     return `"search.method": the self-play of this network cannot search by "${search.method}", only by "${searches[0]}"`;
+  if (keep.length > 0 && from === '') return '"keep" needs "from", the checkpoint to keep it from';
   if (selfPlay.minOpening > selfPlay.maxOpening) return '"selfPlay.minOpening" must not be above "selfPlay.maxOpening"';
   if (training.shards > training.batchSize) return '"training.shards" must not be above "training.batchSize"';
   if (replay.capacity < training.batchSize) return '"replay.capacity" must not be below "training.batchSize"';

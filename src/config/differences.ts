@@ -21,12 +21,12 @@ function shown(config: unknown, path: string): string {
   return JSON.stringify(namesFile(path, value) ? basename(String(value)) : value);
 }
 
-/** The learning settings in which a stored config differs from `config`. */
+/** The learning settings in which a stored config differs from `config`. Their starts are compared by their weights. */
 export function learningDifferences(stored: unknown, config: Config): Difference[] {
   // Keys that are newer than the stored config take their defaults.
   const before = CONFIG_SCHEMA.safeParse(stored).data ?? stored;
   return pathsIn(before, config)
-    .filter((path) => !isFreeOnResume(path))
+    .filter((path) => !isFreeOnResume(path) && path !== 'from' && path !== 'keep')
     .map((path) => ({ path, was: shown(before, path), now: shown(config, path) }))
     .filter(({ was, now }) => was !== now);
 }

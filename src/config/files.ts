@@ -8,6 +8,7 @@ import { packagePath } from '../node/package.ts';
 import { readDescription } from '../store/run-log.ts';
 import { isSection, type Setting, settingsIn } from './keys.ts';
 import type { ConfigInput } from './schema.ts';
+import { exactStart, storedConfig } from './stored.ts';
 import { readYaml, type YamlFile } from './yaml.ts';
 
 /** What a config says, not yet checked. A resume treats its two lists differently. */
@@ -30,6 +31,14 @@ export function shippedConfigs(): string[] {
   );
 }
 
+function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
+}
+
+export function isConfig(source: string): boolean {
+  return isFile(source) || shippedConfigs().includes(source.toLowerCase());
+}
+
 /** A run's run.json holds its config under a key, beside its name. */
 function readFile(file: string): ConfigFile {
   const [{ data, placeOf }, folder] = [readYaml(file), dirname(file)];
@@ -38,8 +47,9 @@ function readFile(file: string): ConfigFile {
     throw new InputError(`${file} is empty; "train --name NAME" takes the run's config from its checkpoints`);
   if (!isSection(data) || !isSection(data.config) || data.packageVersion === undefined)
     return { name: basename(file, extname(file)), folder, data, placeOf };
-  const { name, config } = readDescription(folder, basename(file));
-  return { name, folder, data: config, placeOf: (keys) => placeOf(['config', ...keys]) };
+  const run = readDescription(folder, basename(file));
+  const config = { ...storedConfig(run), from: exactStart(run, folder) };
+  return { name: run.name, folder, data: config, placeOf: (keys) => placeOf(['config', ...keys]) };
 }
 
 /** `extending` lists the files that led here, so that a circle is found. */
@@ -65,13 +75,13 @@ function readSettings({ name, folder, data, placeOf }: ConfigFile, extending: re
 /** `source` is a path, which starts at `folder` if that is given, or else a shipped name. */
 export function readNamedConfig(source: string, folder?: string, extending: readonly string[] = []): WrittenConfig {
   const path = folder === undefined ? source : resolve(folder, source);
-  const isFile = statSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
-  if (!isFile && !shippedConfigs().includes(source.toLowerCase()))
+  const isOwn = isFile(path);
+  if (!isOwn && !shippedConfigs().includes(source.toLowerCase()))
     throw new InputError(`no config ${quote(source)}: it is neither a file nor one of ${shippedConfigs().join(', ')}`);
-  const file = isFile ? path : packagePath('configs', `${source.toLowerCase()}.yaml`);
+  const file = isOwn ? path : packagePath('configs', `${source.toLowerCase()}.yaml`);
   if (extending.includes(realpathSync(file))) throw new InputError(`${quote(source)} leads back to this config`);
   const written = readSettings(readFile(file), [...extending, realpathSync(file)]);
-  return isFile ? written : { ...written, shipped: [...written.shipped, ...written.own], own: [] };
+  return isOwn ? written : { ...written, shipped: [...written.shipped, ...written.own], own: [] };
 }
 
 /** Reads a file, a shipped name or an object, and puts `flags` over it. Each file is read once, so it may be a pipe. */

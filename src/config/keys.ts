@@ -1,10 +1,12 @@
 // Config keys as paths, such as "training.learningRate", and the settings that give them values.
 
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { isScalar, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { InputError, quote } from '../base/errors.ts';
 import { MAX_ITERATIONS } from '../base/limits.ts';
+import { locateRun } from '../store/run-names.ts';
 import { CONFIG_KEYS, CONFIG_SCHEMA, namesFile, valueAt } from './schema.ts';
 import type { YamlFile } from './yaml.ts';
 
@@ -41,13 +43,32 @@ export function pathsIn(...configs: readonly unknown[]): string[] {
   );
 }
 
-/** Makes a file's path absolute, and ignores the case of a name that is one of a fixed list. */
-export function normalized(setting: Setting, folder: string): Setting {
-  const { path, value } = setting;
-  if (namesFile(path, value)) return { ...setting, value: resolve(folder, value) };
+/** A path in a config starts at the config's folder, or with "~" at the home folder. */
+export function absolutePath(path: string, folder: string): string {
+  return resolve(folder, path.replace(/^~(?=\/)/, homedir));
+}
+
+/** One spelling for each value: a path is absolute, a name is in lower case, and `keep` is a sorted list. */
+function normalValue({ path, value }: Setting, folder: string): unknown {
+  const isWords = [value].flat().every((part) => typeof part === 'string');
+  if (path === 'keep' && isWords)
+    return [
+      ...new Set(
+        String(value)
+          .toLowerCase()
+          .match(/[^\s,]+/g),
+      ),
+    ].sort();
+  if (typeof value !== 'string') return value;
+  const run = path === 'from' && namesFile(path, value) && locateRun(value, folder);
+  if (namesFile(path, value)) return run ? resolve(run) : absolutePath(value, folder);
   const schema = schemaOf(path);
-  const isName = path === 'network.type' || (schema instanceof z.ZodDefault && schema.unwrap() instanceof z.ZodEnum);
-  return isName && typeof value === 'string' ? { ...setting, value: value.trim().toLowerCase() } : setting;
+  const isChoice = schema instanceof z.ZodDefault && schema.unwrap() instanceof z.ZodEnum;
+  return isChoice || path === 'network.type' || path === 'from' ? value.trim().toLowerCase() : value;
+}
+
+export function normalized(setting: Setting, folder: string): Setting {
+  return { ...setting, value: normalValue(setting, folder) };
 }
 
 /** The settings in data whose keys are nested in sections or written with dots. Paths in it start at `folder`. */
@@ -68,8 +89,8 @@ export function parseOverride(assignment: string): Setting {
   if (path === undefined) throw new InputError(`--set needs key.path=value, not ${quote(assignment)}`);
   const document = parseDocument(written);
   const isText = typeof valueAt(CONFIG_SCHEMA.parse({}), path) === 'string';
-  // A module's params may be lists too.
-  const isYaml = document.errors.length === 0 && (path.startsWith(PARAMS) || (!isText && isScalar(document.contents)));
+  const mayBeList = path === 'keep' || path.startsWith(PARAMS);
+  const isYaml = document.errors.length === 0 && (mayBeList || (!isText && isScalar(document.contents)));
   return { path, value: isYaml ? document.toJS() : written.trim(), origin: '--set' };
 }
 

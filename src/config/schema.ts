@@ -12,7 +12,11 @@ import { isModulePath, OWN_TYPE } from '../model/networks/own.ts';
 import { OPTIMIZERS } from '../model/optimizer.ts';
 import type { NetworkSettings } from '../model/settings.ts';
 import { MAX_DEPTH, MAX_WIDTH, WIDTH_STEP } from '../model/settings.ts';
+import { KEEPABLE } from '../store/run-log.ts';
 
+/** The `from` that stands for the shipped model of the run's rules. */
+export const SHIPPED = 'shipped';
+const KEEP = { error: `must be a list of ${KEEPABLE.join(', ')} or both` };
 const NETWORK_NAMES = Object.keys(NETWORKS);
 
 function text(fallback: string, description: string): z.ZodDefault<z.ZodString> {
@@ -30,6 +34,14 @@ export const CONFIG_SCHEMA = z.strictObject(
     iterations: whole(1, MAX_ITERATIONS, 16, 'The run stops after this many iterations in all'),
     minutes: real(0, MAX_MINUTES, 0, 'The run also stops after the iteration that passes this total; 0 for no limit'),
     backend: oneOf(['wasm', ...BACKENDS.filter((name) => name !== 'wasm')], 'Where TF.js runs'),
+    from: text(
+      '',
+      'A run, a checkpoint, an export or `shipped`, whose weights [a new run starts from](training.md#starting-from-a-model)',
+    ),
+    keep: z
+      .array(z.enum(KEEPABLE, KEEP), KEEP)
+      .default([])
+      .describe('What else it takes from that checkpoint: `buffer`, `optimizer` or both'),
     network: section({
       type: text(
         DEFAULT_NETWORK,
@@ -195,8 +207,8 @@ export function valueAt(config: unknown, path: string): unknown {
 }
 
 /** Whether the key has a file's path for its value. Such a path is relative to the file that holds it. */
-export function namesFile(path: string, value: unknown): value is string {
-  return path === 'network.type'
-    ? isModulePath(value)
-    : path === 'demonstrations.file' && typeof value === 'string' && value !== '';
+export function namesFile(path: string, value: unknown): boolean {
+  if (typeof value !== 'string' || value === '') return false;
+  if (path === 'network.type') return isModulePath(value);
+  return path === 'demonstrations.file' || (path === 'from' && value.toLowerCase() !== SHIPPED);
 }

@@ -15,18 +15,42 @@ export interface ConfiguredNetwork {
   readonly paramsRead?: readonly string[];
 }
 
+/** The keys that other keys leave without an effect, under any method. */
+function overruledKeys({ search, selfPlay, training, demonstrations }: Config): string[] {
+  const { emptyBoardShare, minOpening, temperatureUntil, noiseShare } = selfPlay;
+  const fewestPlaced = emptyBoardShare > 0 ? 0 : Math.floor(minOpening / 2);
+  const isOverruled = {
+    'search.evaluations': search.evaluations >= search.simulations,
+    'selfPlay.minOpening': emptyBoardShare === 1,
+    'selfPlay.maxOpening': emptyBoardShare === 1,
+    'selfPlay.temperature': temperatureUntil <= fewestPlaced,
+    'selfPlay.temperatureUntil': selfPlay.temperature === 0,
+    'selfPlay.noiseAlpha': noiseShare === 0,
+    // A schedule never rises.
+    'selfPlay.finalNoiseShare': selfPlay.finalNoiseShare > noiseShare,
+    'training.finalLearningRate': training.finalLearningRate > training.learningRate,
+    'demonstrations.passes': demonstrations.file === '',
+  };
+  return Object.entries(isOverruled).flatMap(([path, is]) => (is ? path : []));
+}
+
 export function unusedKeys({ config, network, paramsRead }: ConfiguredNetwork, paths = pathsIn(config)): string[] {
   const read = network.layers ? paramsRead?.map((name) => `network.params.${name}`) : [];
   return [
     ...(network.layers ? ['network.width', 'network.depth'] : []),
     ...paths.filter((path) => isParam(path) && read && !read.includes(path)),
     ...METHODS[definitionOf(network).method].unusedKeys({ ...config, network }),
-    ...(config.demonstrations.file === '' ? ['demonstrations.passes'] : []),
+    ...overruledKeys(config),
   ];
 }
 
-/** The unused keys that the config has changed from their defaults. */
-export function ignoredKeys(run: ConfiguredNetwork): string[] {
-  const defaults = valuesOf(methodDefaults(definitionOf(run.network).method));
-  return unusedKeys(run).filter((path) => valueAt(run.config, path) !== valueAt(defaults, path));
+/** A warning for each unused key that the config has changed from its default. */
+export function unusedKeyWarnings(run: ConfiguredNetwork): string[] {
+  const { config, network } = run;
+  const defaults = valuesOf(methodDefaults(definitionOf(network).method));
+  const where = (path: string): string =>
+    overruledKeys(config).includes(path) ? "beside this config's other values" : `on the ${network.type} network`;
+  return unusedKeys(run)
+    .filter((path) => valueAt(config, path) !== valueAt(defaults, path))
+    .map((path) => `${path} has no effect ${where(path)}`);
 }

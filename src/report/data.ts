@@ -44,7 +44,9 @@ function flattenConfig(config: object, prefix = ''): Map<string, string> {
 
 /** All that makes one run differ from another: its config, where it started, and how it was measured before a resume. */
 export function settingsOf({ config, from, start, arenaSettings }: RunLog): Map<string, string> {
-  const settings = flattenConfig(config);
+  // The start is told below, in the same way for runs of every release.
+  const { from: _from, keep: _keep, ...others } = config;
+  const settings = flattenConfig(others);
   for (const key of Object.keys(Object.values(arenaSettings)[0] ?? {}) as (keyof ArenaSettings)[]) {
     const used = Object.entries(arenaSettings).map(([iteration, settings]) => ({ iteration, value: settings[key] }));
     const [first, ...changes] = used.filter(({ value }, index) => value !== used[index - 1]?.value);

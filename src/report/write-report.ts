@@ -7,6 +7,7 @@ import { methodDefaults } from '../config/files.ts';
 import { KEY_PATHS } from '../config/keys.ts';
 import { valuesOf } from '../config/load.ts';
 import { valueAt } from '../config/schema.ts';
+import { portableConfig, portablePath } from '../config/stored.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
 import { shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { mean } from '../eval/statistics.ts';
@@ -88,6 +89,9 @@ export function writeReport(logFolders: readonly string[], file: string): Report
   const labels = distinctLabels(logs.map((log, index) => possibleLabels(log, folders[index])));
   const runs = logs.map((log, index) => ({
     ...log,
+    // Logs from before 0.4.0 hold absolute paths, and people share reports.
+    config: portableConfig(log.config, folders[index]),
+    from: log.from && portablePath(log.from, folders[index]),
     name: labels[index],
     method: methodOf(log),
     defaults: defaultsOf(methodOf(log)),

@@ -10,7 +10,7 @@ import type { Model } from '../model/model.ts';
 import { packagePath } from '../node/package.ts';
 import { MANIFEST, type Manifest, readChecked, readManifest, readPart, runIterations } from './checkpoint-files.ts';
 import { isOnnxPath } from './onnx-file.ts';
-import { isThere, parseRunName, readNamed } from './run-names.ts';
+import { findLogs, findRun, parseRunName, readNamed } from './run-names.ts';
 
 /** The model in a checkpoint, which is checked against its manifest, or in an export. */
 export function readModel(folder: string, manifest?: Manifest<unknown>): Model {
@@ -28,15 +28,17 @@ function shippedFolder(name: string): string {
 function noModelAt(path: string): string {
   const onnx = isOnnxPath(path) ? path : join(path, 'model.onnx');
   if (existsSync(onnx)) return `${path} has no model.json; an ONNX model can only be a player, as in "net:200:${onnx}"`;
+  if (findLogs(path)) return `the run ${path} has no checkpoint`;
   if (existsSync(path)) return `${path} is not a quarto-zero run, checkpoint or tfjs export: it has no model.json`;
-  const siblings = runIterations(dirname(path));
+  const siblings = runIterations(findRun(dirname(path)) ?? dirname(path));
   if (siblings.length > 0)
     return `no checkpoint at ${path}: the run has best, latest and iterations ${siblings[0]} to ${siblings.at(-1)}`;
-  const named = [join('checkpoints', path), shippedFolder(path.replace(/:\d+$/, ''))].find(isThere);
-  return `no checkpoint or export at ${path}: no such folder${named ? `. Did you mean ${named}?` : ''}`;
+  const shipped = shippedFolder(path.replace(/:\d+$/, ''));
+  const guess = existsSync(shipped) ? `. Did you mean ${shipped}?` : '';
+  return `no checkpoint or export at ${path}: no such folder${guess}`;
 }
 
-/** `path` is a run's checkpoint folder (its best), RUN/best, RUN/latest, RUN/ITERATION, or an export. */
+/** `path` is a run (its best) by its name or either folder, RUN/best, RUN/latest, RUN/ITERATION, or an export. */
 export function loadModel(
   path: string,
   warn: (message: string) => void = (message) => process.emitWarning(message),

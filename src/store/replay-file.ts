@@ -31,6 +31,8 @@ function readFromCheckpoint(folder: string): StoredReplay {
 /** `path` is a run's checkpoint folder (its newest buffer), RUN/latest, RUN/best or RUN/ITERATION. */
 export function readReplay(path: string, warn: (message: string) => void): StoredReplay {
   const name = parseRunName(path, 'latest');
+  if (!name && !existsSync(path))
+    throw new InputError(`there is no run at ${path}; train one first, or give --solved N`);
   if (!name || ('folder' in name && !existsSync(join(name.folder, MANIFEST))))
     throw new InputError(`${path} is not a run's checkpoint folder, so it has no replay buffer`);
   return readNamed(name, readFromCheckpoint, warn);

@@ -117,7 +117,7 @@ function parseRow(cells: Readonly<Record<string, string>>, place: string): Metri
 }
 
 /** From OUT/logs/NAME to OUT/checkpoints/NAME, or back. */
-function counterpart(folder: string, from: string, to: string): string | undefined {
+export function counterpart(folder: string, from: string, to: string): string | undefined {
   const whole = resolve(folder);
   return basename(dirname(whole)) === from ? join(folder, '..', '..', to, basename(whole)) : undefined;
 }

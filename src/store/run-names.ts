@@ -1,24 +1,18 @@
 // Resolves the paths that name a checkpoint: RUN, RUN/best, RUN/latest, RUN/N, and any model's folder or model.json.
+// RUN is a run's name, its folder of checkpoints or its log folder.
 
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { firstIntact, MANIFEST, readManifest, runIterations } from './checkpoint-files.ts';
+import { counterpart, logsBeside } from './run-log.ts';
 
 type Alias = 'best' | 'latest';
 
 /** One checkpoint or export, or a choice among a run's checkpoints. */
 export type RunName = { readonly folder: string } | { readonly run: string; readonly alias: Alias };
 
-const ALIAS = /[\\/](latest|best)$/i;
-
-/** RUN/best and RUN/latest are there if RUN is. */
-export function isThere(path: string): boolean {
-  return existsSync(path.replace(ALIAS, ''));
-}
-
-/** A bare RUN means `usual`. The result is `undefined` if the path names no run, checkpoint or export. */
-export function parseRunName(path: string, usual: Alias): RunName | undefined {
+function parsePath(path: string, usual: Alias): RunName | undefined {
   const iterations = runIterations(path);
   // A run stays a run, even if a model has been put beside its checkpoints.
   const isRun = iterations.some((iteration) => existsSync(join(path, String(iteration), MANIFEST)));
@@ -28,6 +22,43 @@ export function parseRunName(path: string, usual: Alias): RunName | undefined {
   if (existsSync(path)) return last === 'model.json' ? { folder: parent } : undefined;
   const isAlias = last === 'best' || last === 'latest';
   return isAlias && runIterations(parent).length > 0 ? { run: parent, alias: last } : undefined;
+}
+
+/** Whether the text could start with a run's name, rather than with a place such as "./" or "/". */
+function mayBeName(text: string): boolean {
+  return !isAbsolute(text) && !/^\.{0,2}([\\/]|$)/.test(text);
+}
+
+/** The path of the run, checkpoint or export that `text` names. A path starts at `folder`, and a name at `out`. */
+export function locateRun(text: string, folder = '.', out = folder): string | undefined {
+  const path = isAbsolute(text) || folder === '.' ? text : join(folder, text);
+  const parent = counterpart(dirname(path), 'logs', 'checkpoints');
+  const places = [
+    path,
+    counterpart(path, 'logs', 'checkpoints'),
+    parent && join(parent, basename(path)),
+    ...(mayBeName(text) ? [join(out, 'checkpoints', text), join('checkpoints', text)] : []),
+  ];
+  return places.find((place) => place !== undefined && parsePath(place, 'best'));
+}
+
+/** A bare RUN means `usual`. The result is `undefined` if the text names no run, checkpoint or export. */
+export function parseRunName(text: string, usual: Alias): RunName | undefined {
+  const path = locateRun(text);
+  return path === undefined ? undefined : parsePath(path, usual);
+}
+
+/** The folder of checkpoints of the whole run that `text` names. */
+export function findRun(text: string, out?: string): string | undefined {
+  const path = locateRun(text, '.', out);
+  return path !== undefined && runIterations(path).length > 0 ? path : undefined;
+}
+
+/** The log folder of the run that `text` names. A run has one before its first checkpoint. */
+export function findLogs(text: string, out = '.'): string | undefined {
+  const run = findRun(text, out) ?? text;
+  const places = [text, logsBeside(run), mayBeName(text) ? join(out, 'logs', text) : undefined];
+  return places.find((place) => place !== undefined && existsSync(join(place, 'run.json')));
 }
 
 /** What `read` makes of the named folder. In a run, a damaged checkpoint gives way to the nearest earlier one. */

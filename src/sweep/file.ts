@@ -3,19 +3,16 @@ import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { InputError, quote } from '../base/errors.ts';
 import { readYaml, type YamlFile } from '../config/yaml.ts';
-import { KEEPABLE } from '../store/run-log.ts';
 
 export const MAX_TRIALS = 1000;
 
 const MAPPING = { error: 'must be a set of keys and values' };
 const COUNT = { error: `must be a whole number from 1 to ${MAX_TRIALS}` };
 const SEED = { error: 'must be a whole number from 0' };
-const KEEP = { error: `must be a list of ${KEEPABLE.join(', ')} or both` };
 
 const keys = z.record(z.string(), z.unknown(), MAPPING).nullish();
 const base = z.string({ error: "must be a config's name or file" }).optional();
-const from = z.string({ error: 'must be a checkpoint, an export or "shipped"' }).optional();
-const keep = z.array(z.enum(KEEPABLE, KEEP), KEEP).optional();
+const [from, keep] = [z.unknown().optional(), z.unknown().optional()];
 const count = z.int(COUNT).min(1, COUNT).max(MAX_TRIALS, COUNT);
 const seed = z.int(SEED).min(0, SEED);
 

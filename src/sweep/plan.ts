@@ -5,21 +5,21 @@ import { requireValid } from '../config/check.ts';
 import { readNamedConfig, type WrittenConfig } from '../config/files.ts';
 import { normalized, pathsIn, type Setting, settingsIn, stoppingPoint } from '../config/keys.ts';
 import { type Config, valueAt } from '../config/schema.ts';
-import { type ConfiguredNetwork, unusedKeys } from '../config/unused-keys.ts';
+import { unusedKeys } from '../config/unused-keys.ts';
 import { resolvePlayer } from '../eval/players/player-spec.ts';
 import { selfPlaySearch } from '../methods/searches.ts';
 import { definitionOf } from '../model/network.ts';
 import { sha256 } from '../node/hash.ts';
 import { demonstrationsOf } from '../train/demonstrations.ts';
 import { runFolders } from '../train/run.ts';
-import { resolveRun, runsCode, storedSettings } from '../train/run-config.ts';
-import { keptParts, loadStart, placeOfStart, type StartChoice } from '../train/start.ts';
+import { type ResolvedRun, resolveRun, runsCode, storedSettings } from '../train/run-config.ts';
+import { loadStart } from '../train/start.ts';
 import { readSweepFile, type SweepFile } from './file.ts';
 import { extremesOf, gridPoints, type Point, randomPoints, requireFewTrials } from './space.ts';
 
 const MAX_RUN_STEM = 120;
 
-export interface Variant extends ConfiguredNetwork, StartChoice {
+export interface Variant extends ResolvedRun {
   readonly name: string;
 }
 
@@ -37,7 +37,7 @@ export interface Plan {
 }
 
 /** An entry under `variants`, before the grid and the random search multiply it. */
-interface VariantEntry extends StartChoice {
+interface VariantEntry {
   readonly name?: string;
   readonly base: WrittenConfig;
   readonly set: readonly Setting[];
@@ -55,26 +55,32 @@ function readBase(sweep: SweepFile, base: string, at: string[]): WrittenConfig {
   return located(sweep.placeOf(at), () => readNamedConfig(base, dirname(sweep.file)));
 }
 
-/** A variant with a `from` of its own keeps only what it says itself. */
-function startOf(sweep: SweepFile, variant?: StartChoice | null): StartChoice {
-  const { from, keep } =
-    variant?.from === undefined ? { from: sweep.from, keep: variant?.keep ?? sweep.keep } : variant;
-  return { from: from === undefined ? undefined : placeOfStart(from, dirname(sweep.file)), keep };
+/** A `from` comes with its own `keep`, so a variant that has one keeps only what it says itself. */
+function startIn(sweep: SweepFile, part: { from?: unknown; keep?: unknown } | null, at: string[]): Setting[] {
+  const { from, keep = from === undefined ? undefined : [] } = part ?? {};
+  return settingsAt(sweep, { from, keep }, at);
 }
 
 function variantEntries(sweep: SweepFile): VariantEntry[] {
   const base = readBase(sweep, sweep.base ?? 'default', ['base']);
-  const set = [...settingsAt(sweep, stoppingPoint(sweep), []), ...settingsAt(sweep, sweep.set, ['set'])];
+  const set = [
+    ...settingsAt(sweep, stoppingPoint(sweep), []),
+    ...startIn(sweep, sweep, []),
+    ...settingsAt(sweep, sweep.set, ['set']),
+  ];
   const named = Object.entries(sweep.variants ?? {}).map(([name, variant]) => {
     if (!/^[^\p{Cc}]+$/u.test(name)) throw new InputError(`${sweep.placeOf(['variants', name])}: name it in one line`);
     return {
       name,
-      ...startOf(sweep, variant),
       base: variant?.base === undefined ? base : readBase(sweep, variant.base, ['variants', name, 'base']),
-      set: [...set, ...settingsAt(sweep, variant?.set, ['variants', name, 'set'])],
+      set: [
+        ...set,
+        ...startIn(sweep, variant, ['variants', name]),
+        ...settingsAt(sweep, variant?.set, ['variants', name, 'set']),
+      ],
     };
   });
-  return named.length > 0 ? named : [{ base, set, ...startOf(sweep) }];
+  return named.length > 0 ? named : [{ base, set }];
 }
 
 function pointsOf(sweep: SweepFile): Point[] {
@@ -107,16 +113,16 @@ async function variantOf(
   out: string,
   seeds: number[],
 ): Promise<Variant> {
-  const { base, set, from, keep } = entry;
+  const { base, set } = entry;
   const parts = [entry.name ?? [], point.map(({ path, value }) => `${path}=${formatValue(value)}`)].flat();
   const name = parts.join(',') || base.name;
   const own = [...base.own, ...set, ...point.map((setting) => normalized(setting, dirname(file)))];
   // All seeds of a variant keep the settings that its first trained trial has stored, as a resumed run does.
   const runs = seeds.map((seed) => runFolders(out, runOf(name, seed)));
   const folders = runs.find((run) => storedSettings(run).length > 0) ?? runs[0];
-  const stored = storedSettings(folders).filter((setting) => !runsCode(setting));
+  const stored = storedSettings(folders).filter((setting) => !runsCode(setting) && setting.path !== 'seed');
   try {
-    return { ...(await resolveRun({ ...base, own }, stored, folders, from)), name, from, keep };
+    return { ...(await resolveRun({ ...base, own }, stored, folders)), name };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${error.message}\n(in the variant ${name} of ${file})`) : error;
   }
@@ -131,9 +137,9 @@ function requireTrueDifferences(file: string, variants: readonly Variant[]): voi
       : JSON.stringify(valueAt(config, path));
   const seen = new Map<string, Variant>();
   for (const variant of variants) {
-    const { name, network, from, keep } = variant;
+    const { name, network } = variant;
     const unused = unusedKeys(variant, paths);
-    const key = JSON.stringify([from, keep, paths.map((path) => (unused.includes(path) ? '' : shown(variant, path)))]);
+    const key = JSON.stringify(paths.map((path) => (unused.includes(path) ? '' : shown(variant, path))));
     const twin = seen.get(key) ?? variant;
     seen.set(key, twin);
     const varied = paths.find(
@@ -156,16 +162,15 @@ function runOf(variant: string, seed: number): string {
 /** The players and files that configs name, each opened once. */
 async function requireResources(file: string, variants: readonly Variant[]): Promise<void> {
   const checked = new Set<string>();
-  for (const { name, config, network, from, keep } of variants) {
-    const { rules, arena, demonstrations } = config;
+  for (const { name, config, network } of variants) {
+    const { rules, arena, demonstrations, from, keep } = config;
     const key = JSON.stringify([rules, arena.baseline, demonstrations.file, from, keep, config.network]);
     if (checked.has(key)) continue;
     checked.add(key);
     await locatedAsync(`${file}: in the variant ${name}`, async () => {
       located('arena.baseline', () => resolvePlayer(arena.baseline, { rules }));
       await demonstrationsOf({ ...config, network });
-      const kept = keptParts({ from, keep });
-      if (from !== undefined) loadStart(from, kept, config, () => {});
+      loadStart(config, () => {});
     });
   }
 }

@@ -4,9 +4,12 @@ import { stringify } from 'yaml';
 import { formatDuration, formatTable } from '../base/format.ts';
 import { pathsIn } from '../config/keys.ts';
 import { type Config, valueAt } from '../config/schema.ts';
+import { exactStart, portableConfig } from '../config/stored.ts';
 import { type CsvRow, formatCsv } from '../node/csv.ts';
-import { formatValue, type Plan, type Variant } from './plan.ts';
+import { readDescription } from '../store/run-log.ts';
+import { formatValue, type Plan, type Trial } from './plan.ts';
 import { MEASURES, measuresOf, type Outcomes, type Standing, type Summary } from './ranking.ts';
+import { logsOf } from './trial.ts';
 
 /** The config keys in which the variants differ. */
 function variedKeys({ variants }: Plan): string[] {
@@ -16,8 +19,9 @@ function variedKeys({ variants }: Plan): string[] {
 }
 
 /** The prefix keeps the key `iterations` apart from the measure. */
-function settingsOf(config: Config, keys: readonly string[]): CsvRow {
-  return Object.fromEntries(keys.map((path) => [`config.${path}`, formatValue(valueAt(config, path))]));
+function settingsOf(config: Config, keys: readonly string[], out: string): CsvRow {
+  const shown = portableConfig(config, out);
+  return Object.fromEntries(keys.map((path) => [`config.${path}`, formatValue(valueAt(shown, path))]));
 }
 
 function tidy(value: number | undefined): number | undefined {
@@ -29,7 +33,7 @@ function formatRows(rows: readonly CsvRow[]): string {
   return formatCsv(Object.keys(rows[0]), rows);
 }
 
-export function formatVariantsCsv(plan: Plan, standings: readonly Standing[]): string {
+export function formatVariantsCsv(plan: Plan, standings: readonly Standing[], out = '.'): string {
   const keys = variedKeys(plan);
   return formatRows(
     standings.map(({ variant, finished, summaries }, index) => {
@@ -42,13 +46,13 @@ export function formatVariantsCsv(plan: Plan, standings: readonly Standing[]): s
         variant: variant.name,
         seeds: finished,
         ...Object.fromEntries(figures),
-        ...settingsOf(variant.config, keys),
+        ...settingsOf(variant.config, keys, out),
       };
     }),
   );
 }
 
-export function formatTrialsCsv(plan: Plan, outcomes: Outcomes): string {
+export function formatTrialsCsv(plan: Plan, outcomes: Outcomes, out: string): string {
   const keys = variedKeys(plan);
   return formatRows(
     plan.trials.map((trial) => {
@@ -59,7 +63,7 @@ export function formatTrialsCsv(plan: Plan, outcomes: Outcomes): string {
         seed: trial.config.seed,
         status: row ? 'finished' : failure ? 'failed' : 'waiting',
         ...Object.fromEntries(MEASURES.map((measure) => [measure, tidy(measures?.[measure])])),
-        ...settingsOf(trial.config, keys),
+        ...settingsOf(trial.config, keys, out),
         run: trial.run,
         error: failure,
       };
@@ -68,11 +72,10 @@ export function formatTrialsCsv(plan: Plan, outcomes: Outcomes): string {
 }
 
 /** Every key is written out, so it trains the same when defaults change. */
-export function formatWinner({ trials }: Plan, winner: Variant): string {
-  const { seed } = trials[0].config;
-  const keep = winner.keep?.length ? ` --keep ${winner.keep.join()}` : '';
-  const start = winner.from === undefined ? '' : `# It started with --from ${JSON.stringify(winner.from)}${keep}\n`;
-  return `# The winner of a sweep: ${JSON.stringify(winner.name)}\n${start}${stringify({ ...winner.config, seed })}`;
+export function formatWinner(trial: Trial, out: string): string {
+  const logs = logsOf(out, trial);
+  const config = portableConfig({ ...trial.config, from: exactStart(readDescription(logs), logs) }, out);
+  return `# The winner of a sweep: ${JSON.stringify(trial.variant.name)}\n${stringify(config)}`;
 }
 
 function formatSummary(summary: Summary | undefined, digits: number): string {

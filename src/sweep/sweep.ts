@@ -30,12 +30,16 @@ export interface SweepListener {
 export function writeResults(out: string, plan: Plan, outcomes: Outcomes): Standing[] {
   const standings = rank(plan, outcomes);
   writeAtomically(join(out, SWEEP_FILES.ranking), `${formatRanking(standings)}\n`);
-  writeAtomically(join(out, SWEEP_FILES.variants), formatVariantsCsv(plan, standings));
-  writeAtomically(join(out, SWEEP_FILES.trials), formatTrialsCsv(plan, outcomes));
-  const logs = plan.trials.filter((trial) => outcomes.get(trial)?.row).map((trial) => logsOf(out, trial));
-  if (logs.length > 0) {
-    writeAtomically(join(out, SWEEP_FILES.winner), formatWinner(plan, standings[0].variant));
-    writeReport(logs, join(out, SWEEP_FILES.report));
+  writeAtomically(join(out, SWEEP_FILES.variants), formatVariantsCsv(plan, standings, out));
+  writeAtomically(join(out, SWEEP_FILES.trials), formatTrialsCsv(plan, outcomes, out));
+  const finished = plan.trials.filter((trial) => outcomes.get(trial)?.row);
+  const winner = finished.find(({ variant }) => variant === standings[0].variant);
+  if (winner) {
+    writeAtomically(join(out, SWEEP_FILES.winner), formatWinner(winner, out));
+    writeReport(
+      finished.map((trial) => logsOf(out, trial)),
+      join(out, SWEEP_FILES.report),
+    );
   } else for (const stale of [SWEEP_FILES.winner, SWEEP_FILES.report]) rmSync(join(out, stale), { force: true });
   return standings;
 }
@@ -53,13 +57,13 @@ export async function trainTrials(
   const waiting = trials.filter((trial) => !outcomes.get(trial)?.row);
   const before = trials.length - waiting.length;
   listener.log(`Sweep in ${out}: ${waiting.length} to train, ${before} finished before`);
+  for (const { name, warning } of plan.variants) if (warning) listener.log(`warning: ${name}: ${warning}`);
   for (const [index, trial] of waiting.entries()) {
     const { run: name, config } = trial;
-    const { from, keep } = trial.variant;
     const title = `trial ${before + index + 1} of ${trials.length}, ${name}`;
     try {
       requireSameStart(out, trial, trials);
-      await runTrial({ name, config, from, keep, out, workers }, (event) => {
+      await runTrial({ name, config, out, workers }, (event) => {
         if (event.type === 'warning') listener.log(`warning: ${name}: ${event.message}`);
         if (event.type !== 'iteration') return;
         const done = before + index + Math.min(1, shareDone(config, event.metrics));

@@ -8,10 +8,10 @@ import type { Config } from '../config/schema.ts';
 import { type MetricsRow, type RunLog, readRunLog } from '../store/run-log.ts';
 import type { Emit, TrainEvent } from '../train/events.ts';
 import { latestModel, runFolders } from '../train/run.ts';
-import { identityOf, type StartChoice, startDifferences, startingModel } from '../train/start.ts';
+import { identityOf, startDifferences, startingModel } from '../train/start.ts';
 import type { Trial } from './plan.ts';
 
-export interface TrialRequest extends StartChoice {
+export interface TrialRequest {
   readonly name: string;
   readonly config: Config;
   readonly out: string;
@@ -41,10 +41,10 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
   const folders = runFolders(out, trial.run);
   const [logged, kept] = [loggedRun(folders.logs), latestModel(folders)?.info.run.iteration];
   if (!logged || !kept) return undefined;
-  const { config, rows, ...recorded } = logged;
+  const { config, rows } = logged;
   const [changed] = [
     ...learningDifferences(config, trial.config),
-    ...startDifferences(recorded, trial.variant, trial.config),
+    ...startDifferences(logged, folders.logs, trial.config),
   ];
   if (changed) {
     throw new InputError(
@@ -62,10 +62,10 @@ export function finalRow(out: string, trial: Trial): MetricsRow | undefined {
 
 /** Trials from one path are averaged and compared, and the path may hold other weights by now. */
 export function requireSameStart(out: string, trial: Trial, trials: readonly Trial[]): void {
-  const [{ from }, { rules }] = [trial.variant, trial.config];
-  if (from === undefined || latestModel(runFolders(out, trial.run))) return;
-  const { weightsChecksum } = identityOf(startingModel(from, rules, () => {}));
-  for (const other of trials.filter(({ variant, config }) => variant.from === from && config.rules === rules)) {
+  const { from, rules } = trial.config;
+  if (from === '' || latestModel(runFolders(out, trial.run))) return;
+  const { weightsChecksum } = identityOf(startingModel(trial.config));
+  for (const other of trials.filter(({ config }) => config.from === from && config.rules === rules)) {
     const folders = runFolders(out, other.run);
     const began = latestModel(folders) && loggedRun(folders.logs)?.start?.model;
     if (!began || began.weightsChecksum === weightsChecksum) continue;

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.ts';
 import type { Backend } from '../device/backend.ts';
-import type { Metrics } from '../store/run-log.ts';
+import type { Metrics, RunStart } from '../store/run-log.ts';
 import type { RunFolders } from './run.ts';
 
 export type Stage = 'self-play' | 'learning' | 'evaluation';
@@ -18,6 +18,8 @@ export type TrainEvent =
       readonly workers: number;
       /** The iterations that were done before. */
       readonly history: readonly Metrics[];
+      /** The model that the run began with, and what else it kept from there. */
+      readonly start?: RunStart;
     }
   /** What a new run measures before any training: percent mistakes and the arena's score, by the columns of metrics.csv. */
   | { readonly type: 'start-measured'; readonly mistakes: Partial<Metrics> }

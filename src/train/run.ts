@@ -1,13 +1,13 @@
 // A run on disk: its two folders, whether it may be resumed, and the committing of an iteration.
 
-import { existsSync, mkdirSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { InputError, messageOf, quote, unlessRefused } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
 import type { Config } from '../config/schema.ts';
+import { portableConfig, storedStart } from '../config/stored.ts';
 import { ATTRIBUTES } from '../env/rules.ts';
 import type { Model } from '../model/model.ts';
-import { isModulePath } from '../model/networks/own.ts';
 import { readText, reasonOf, setAside, writeAtomically } from '../node/files.ts';
 import { lockFolder } from '../node/lock.ts';
 import { OutputFile } from '../node/output-file.ts';
@@ -26,6 +26,7 @@ import {
   type ArenaSettings,
   arenaSettingsOf,
   type Metrics,
+  type Provenance,
   provenanceOf,
   type RunStart,
   writeRunLog,
@@ -33,7 +34,7 @@ import {
 import { startRows } from '../store/start-rows.ts';
 import { retireEvents, writeEvents } from '../store/tensorboard.ts';
 import { conditionAt } from './schedule.ts';
-import { type StartChoice, type StartRecord, startDifferences } from './start.ts';
+import { startDifferences } from './start.ts';
 
 const MAX_NAME_BYTES = 200;
 
@@ -61,14 +62,11 @@ export function latestModel({ checkpoints }: RunFolders): Model | undefined {
 export function savedCheckpoint(
   { checkpoints: folder }: RunFolders,
   config: Config,
-  choice: StartChoice,
   warn: (message: string) => void,
 ): Checkpoint | undefined {
   const saved = newestCheckpoint(folder, warn);
   if (!saved) return undefined;
-  // A resume need not repeat --from and --keep.
-  const repeated = { from: choice.from ?? saved.from, keep: choice.keep ?? saved.start?.kept };
-  const differences = [...learningDifferences(saved.config, config), ...startDifferences(saved, repeated, config)].map(
+  const differences = [...learningDifferences(saved.config, config), ...startDifferences(saved, folder, config)].map(
     ({ path, was, now }) => `  ${path}: was ${was}, is now ${now}`,
   );
   if (differences.length === 0) return saved;
@@ -79,6 +77,22 @@ export function savedCheckpoint(
       'Give --name alone to resume it as it was, or use another --name; --from keeps the weights.',
     ].join('\n'),
   );
+}
+
+/** Refuses a run whose checkpoints could not be saved, as on a read-only disk. It makes no folder. */
+export function requireWritable({ checkpoints, logs }: RunFolders): void {
+  for (const folder of existsSync(logs) ? [checkpoints] : [checkpoints, logs]) {
+    let nearest = folder;
+    while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+    try {
+      if (!statSync(nearest).isDirectory()) throw new Error('a file is in the way');
+      accessSync(nearest, constants.W_OK);
+    } catch (error) {
+      throw new InputError(
+        `cannot ${nearest === folder ? 'write to' : 'make'} the folder ${folder}: ${reasonOf(error)}`,
+      );
+    }
+  }
 }
 
 /** A row of a checkpoint's history. Its arena settings are stored as `yardstick`, which release 0.1.0 left out. */
@@ -94,7 +108,8 @@ export class Run {
     readonly folders: RunFolders,
     readonly config: Config,
     private readonly method: string,
-    private readonly from: string | undefined,
+    /** As the run's first start gave it, which a resume may spell in another way. */
+    private readonly from: string,
     private readonly warn: (message: string) => void,
     readonly close: () => void,
   ) {}
@@ -105,7 +120,7 @@ export class Run {
     config: Config,
     method: string,
     saved: Checkpoint | undefined,
-    begun: StartRecord | undefined,
+    begun: RunStart | undefined,
     warn: (message: string) => void,
   ): Promise<Run> {
     for (const folder of [folders.checkpoints, folders.logs]) {
@@ -127,13 +142,15 @@ export class Run {
       const hasLater = (runIterations(folders.checkpoints).at(-1) ?? 0) > done;
       if (hasLater && (newestCheckpoint(folders.checkpoints, () => {})?.history.length ?? 0) > done)
         throw new InputError(`another trainer has just written to ${folders.checkpoints}; start again`);
-      const { from, start = { kept: [] } } = saved ?? begun ?? {};
+      const from = saved ? storedStart(saved, folders.checkpoints) : config.from;
       const run = new Run(folders, config, method, from, warn, unlock);
       if (saved) run.#restore(saved);
       setAsideAfter(folders.checkpoints, run.history.length, warn);
       if (!saved) run.#keepOrphanedLog();
-      run.start = start;
+      run.start = saved ? saved.start : (begun ?? { kept: [] });
       run.#writeLogs();
+      // A finished run commits nothing more, but its retention may have been lowered.
+      run.#prune();
       // This keeps other commands from the report. Training can do without it.
       report = await OutputFile.claim(join(folders.logs, 'report.html')).catch(() => undefined);
       return run;
@@ -165,14 +182,24 @@ export class Run {
   }
 
   commit(metrics: Metrics, state: Pick<Checkpoint, 'model' | 'optimizer' | 'replay'>): void {
-    const { config, from, start, folders } = this;
+    const { config, folders } = this;
     this.history = [...this.history, metrics];
     this.#arenaSettings[metrics.iteration] = arenaSettingsOf(config);
     const history = this.history.map((row): StoredRow => ({ ...row, yardstick: this.#arenaSettings[row.iteration] }));
     makeWayFor(folders.checkpoints, metrics.iteration, this.warn);
-    saveCheckpoint(folders.checkpoints, { ...state, config, from, start, history });
+    saveCheckpoint(folders.checkpoints, { ...state, ...this.#provenance(folders.checkpoints), history });
     this.#writeLogs();
-    this.#warnOnFailure(() => prune(folders.checkpoints, config.checkpoints, this.history));
+    this.#prune();
+  }
+
+  #prune(): void {
+    this.#warnOnFailure(() => prune(this.folders.checkpoints, this.config.checkpoints, this.history));
+  }
+
+  /** How the run was made, for a file whose paths start at `folder`. */
+  #provenance(folder: string): Provenance & { readonly config: Config } {
+    const config = portableConfig({ ...this.config, from: this.from }, folder);
+    return { config, from: config.from || undefined, start: this.start };
   }
 
   #restore(saved: Checkpoint): void {
@@ -185,11 +212,8 @@ export class Run {
 
   // The log is written whole from the checkpoint's history, so no kill can cut or double a row.
   #writeLogs(): void {
-    const { folders, from = null, start, history: rows } = this;
-    // A module's path starts at run.json, as in any config, so that it is still found once the project has moved.
-    const { network } = this.config;
-    const type = isModulePath(network.type) ? relative(folders.logs, network.type) : network.type;
-    const config = { ...this.config, network: { ...network, type } };
+    const { folders, start, history: rows } = this;
+    const { config, from = null } = this.#provenance(folders.logs);
     const description = { name: folders.name, packageVersion: VERSION, from, start, method: this.method, config };
     this.#warnOnFailure(() => writeRunLog(folders.logs, { ...description, rows, arenaSettings: this.#arenaSettings }));
     this.#warnOnFailure(() => writeEvents(folders.logs, [...startRows(start), ...rows]));

@@ -1,9 +1,10 @@
 // Training improves a network by self-play. `run-config.ts` plans a run, this file puts its parts together, and
 // `trainer.ts` has the loop: self-play, replay buffer, learner, judge, checkpoint. `run.ts` keeps the run on disk.
 
+import { join } from 'node:path';
 import { createRandom } from '../base/random.ts';
 import type { ConfigInput } from '../config/schema.ts';
-import { ignoredKeys } from '../config/unused-keys.ts';
+import { unusedKeyWarnings } from '../config/unused-keys.ts';
 import { stopBackend } from '../device/backend.ts';
 import { openEngine } from '../device/open-engine.ts';
 import { selfPlaySearch } from '../methods/searches.ts';
@@ -18,11 +19,11 @@ import { Learner } from './learner.ts';
 import { requireRebuildable } from './own/network.ts';
 import { probeOf } from './probe.ts';
 import { Replay } from './replay.ts';
-import { Run, type RunFolders, savedCheckpoint } from './run.ts';
+import { Run, type RunFolders, requireWritable, savedCheckpoint } from './run.ts';
 import { planRun, type RunChoice, type RunPlan, untrustedError } from './run-config.ts';
 import { firstFullIteration } from './schedule.ts';
 import { type Dispatcher, localDispatcher } from './self-play-jobs.ts';
-import { keptParts, loadStart } from './start.ts';
+import { loadStart } from './start.ts';
 import { Trainer } from './trainer.ts';
 
 export interface TrainOptions extends RunChoice {
@@ -44,27 +45,36 @@ export async function train(source?: string | ConfigInput, options: TrainOptions
 
 /** The optimizer's state for a run that has neither a checkpoint nor a model to start from. */
 function untrainedState({ config, network, weights, folders }: RunPlan): OptimizerState {
-  if (network.layers && !weights) throw untrustedError(folders, `the module ${config.network.type}`);
+  if (network.layers && !weights)
+    throw untrustedError(join(folders.logs, 'run.json'), `the module ${config.network.type}`);
   return freshState(weights ?? initialWeights(network, createRandom(config.seed, 'weights')));
 }
 
-/** With a `remote` dispatcher, which its caller closes, self-play leaves this machine's threads alone. */
-export async function runTraining(plan: RunPlan, options: TrainOptions, remote?: Dispatcher): Promise<TrainResult> {
-  const { folders, config, network, from } = plan;
+/**
+ * With a `remote` dispatcher, which its caller closes, self-play leaves this machine's threads alone.
+ * A dry run stops after the checks.
+ */
+export async function runTraining(
+  plan: RunPlan,
+  options: TrainOptions & { readonly dryRun?: boolean },
+  remote?: Dispatcher,
+): Promise<TrainResult> {
+  const { folders, config, network } = plan;
   const fullConfig = { ...config, network };
   const { method, reads } = definitionOf(network);
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
 
   // All input is read and checked before anything is written.
-  const kept = keptParts(plan);
-  const saved = savedCheckpoint(folders, config, plan, warn);
-  const start = saved || from === undefined ? undefined : loadStart(from, kept, config, warn);
-  const earlier = saved ?? start;
+  const saved = savedCheckpoint(folders, config, warn);
+  const begun = saved ? undefined : loadStart(config, warn);
+  const earlier = saved ?? begun;
   const optimizer = earlier?.optimizer ?? untrainedState(plan);
   const needsDemonstrations = (saved?.history.length ?? 0) < firstFullIteration(config);
   const demonstrations = needsDemonstrations ? await demonstrationsOf(fullConfig, warn) : undefined;
   const judge = new Judge(config);
+  requireWritable(folders);
+  const warnings = [plan.warning ?? [], unusedKeyWarnings(plan)].flat();
 
   const cleanUps: (() => unknown)[] = [];
   try {
@@ -73,7 +83,12 @@ export async function runTraining(plan: RunPlan, options: TrainOptions, remote?:
     await requireRebuildable(config.network.type, network, pool);
     const engine = await openEngine(fullConfig, pool, (positions) => probeOf(fullConfig, positions));
     cleanUps.push(() => stopBackend(engine.backend));
-    const run = await Run.open(folders, config, method, saved, start?.record, warn);
+    if (options.dryRun) {
+      for (const warning of warnings) warn(warning);
+      return { ...folders, history: saved?.history ?? [] };
+    }
+
+    const run = await Run.open(folders, config, method, saved, begun?.start, warn);
     cleanUps.push(run.close);
     const learner = new Learner(fullConfig, optimizer, engine);
     cleanUps.push(() => learner.dispose());
@@ -89,8 +104,9 @@ export async function runTraining(plan: RunPlan, options: TrainOptions, remote?:
       backend: engine.backend,
       workers: pool.workers,
       history: run.history,
+      start: run.start,
     });
-    for (const key of ignoredKeys(plan)) warn(`${key} has no effect on the ${network.type} network`);
+    for (const warning of warnings) warn(warning);
     await new Trainer({
       run,
       network,

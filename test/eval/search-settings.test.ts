@@ -40,6 +40,7 @@ test('a setting at its usual value changes nothing, however it is spelled', asyn
 test.each([
   [`net:9,explorasion=4:${RESNET}`, /unknown setting "explorasion". Did you mean "exploration"/],
   ['net:9,exploration=4', /search by questions does not read "exploration"/],
+  ['zero:9,method=puct,pruneUnsafe=false', /"pruneUnsafe" cannot be turned off/],
   ['zero:9,backup=mean', /does not read "backup"/],
   [`net:9,method=questions:${RESNET}`, /needs each action's chances/],
   [`net:0,exploration=4:${RESNET}`, /no effect with 0 simulations/],

@@ -43,11 +43,6 @@ test('a name alone resumes a run that has moved, even without its log', async ()
   expect(readRunLog(join(cwd, 'logs/first')).start).toEqual(readRunLog(logs).start);
 });
 
-test("a run's name in place of its path gets the path", async () => {
-  const { stderr } = await runCli(['train', '--from', 'first/latest'], { cwd: reference });
-  expect(stderr).toContain(`Did you mean ${join('checkpoints', 'first', 'latest')}?`);
-});
-
 test('run.json is a config, with the name of its run', () => {
   expect(loadConfig(join(logs, 'run.json'))).toMatchObject({ name: 'first', config: loadConfig(CONFIG).config });
 });
@@ -78,7 +73,7 @@ test('a run can keep the buffer and the optimizer, records its start, and resume
   expect(heir.history[0].replay_size).toBeGreaterThan(last.replay_size);
   expect(provenanceOf(heir.checkpoints, 1).steps).toBeGreaterThan(provenanceOf(checkpoints, 3).steps);
   expect(readRunLog(heir.logs)).toMatchObject({
-    from: options.from,
+    from: '../../checkpoints/first/latest',
     start: {
       model: { name: 'first', iteration: 3, rules: 'standard' },
       kept: ['buffer', 'optimizer'],
@@ -91,8 +86,8 @@ test('a run can keep the buffer and the optimizer, records its start, and resume
 });
 
 test.each([
-  [{}, { keep: ['buffer'] }, /--keep needs --from/],
-  [{}, { from: checkpoints, keep: ['weights'] }, /--keep takes buffer and optimizer, not "weights"/],
+  [{}, { keep: ['buffer'] }, /--keep: "keep" needs "from"/],
+  [{}, { from: checkpoints, keep: ['weights'] }, /--keep: "keep" must be a list of buffer, optimizer.*"weights"/],
   [{}, { from: 'shipped', keep: ['buffer'] }, /weights alone/],
   [{}, { from: join(checkpoints, '1'), keep: ['optimizer'] }, /weights alone.*latest/],
   [{ rules: 'advanced' }, { from: checkpoints, keep: ['buffer'] }, /standard rules.*only its weights/],
@@ -134,6 +129,9 @@ test('a sweep starts its trials from a model, and notices when that changes', as
     config: { network: CONFIG.network },
     start: { model: { name: 'first' }, kept: ['buffer'] },
   });
+  const winner = join(cwd, 'sweeps/more/winner.yaml');
+  expect(readFileSync(winner, 'utf8')).not.toContain(cwd);
+  expect(loadConfig(winner).config).toMatchObject({ from: join(cwd, 'checkpoints/first/3'), keep: ['buffer'] });
   await train({ ...CONFIG, iterations: 4 }, { out: cwd, name: 'first', workers: 1 });
   write({ from: 'checkpoints/first/latest', keep: ['buffer'], seeds: 2 });
   expect((await runCli(['sweep', 'more.json'], { cwd })).stderr).toMatch(

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../../src/base/bytes.ts';
 import { loadConfig } from '../../src/config/load.ts';
-import { ignoredKeys } from '../../src/config/unused-keys.ts';
 import { unpack } from '../../src/env/packed.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { joinSamples, VALUE_TARGET } from '../../src/model/sample.ts';
@@ -86,12 +85,4 @@ test('a config that names no network goes on with pair where its run or its star
   expect(await typeAfter({ iterations: 1 }, { from })).toBe('pair');
   expect(await typeAfter({ iterations: 2 }, {})).toBe('pair');
   expect(await typeAfter({ iterations: 1 }, { name: 'new' })).toBe('turns');
-});
-
-test('a key that the network does not read is named', () => {
-  function idle(network) {
-    const { config } = loadConfig({ network, search: { proofs: false, simulations: 9 } });
-    return ignoredKeys({ config, network: config.network });
-  }
-  expect([idle({}), idle({ type: 'pair' })]).toEqual([['search.proofs'], []]);
 });

@@ -18,7 +18,7 @@ test.each(['standard', 'advanced'])(
   },
 );
 
-test("a run's first lines say what it learns from, what computes it, and what its method changed", async () => {
+test("a run's first lines say what it learns from, what computes it, and how it searches", async () => {
   const firstLines = async (...sets) => {
     const flags = ['selfPlay.games=4', 'arena.simulations=0', ...sets].flatMap((set) => ['--set', set]);
     const { code, stderr } = await runCli(['train', 'smoke', '--iterations', '1', '--workers', '1', ...flags], {
@@ -28,11 +28,11 @@ test("a run's first lines say what it learns from, what computes it, and what it
     expect(stderr).toMatch(/^The workers were busy for \d+% of the time$/m);
     return stderr;
   };
-  expect(await firstLines()).toMatch(
-    /^Run smoke: turns .*hand-made features, computed by its own SIMD kernel, not TF.js\nMethod turns/,
+  expect(await firstLines('network.type=turns')).toMatch(
+    /^Run smoke: turns .*\nIt .*hand-made features, computed by its own SIMD kernel, not TF.js\nMethod turns/,
   );
-  expect(await firstLines('network.type=relational')).toMatch(
-    /^Run smoke: relational .*the raw planes, computed by TF.js\nMethod questions.*\n.*questions\/smoke.yaml\n.*training.optimizer=muon/,
+  expect(await firstLines('network.type=relational', 'search.method=puct')).toMatch(
+    /^Run smoke: relational .*\nIt .*the raw planes, computed by TF.js\nMethod questions, searching by puct; .* by the end\n/,
   );
 });
 

@@ -3,7 +3,7 @@ import { analyzeWith } from '../../eval/accuracy/analysis.ts';
 import { resolvePlayer, withPlayer } from '../../eval/players/player-spec.ts';
 import { formatAnalysis } from '../analysis-display.ts';
 import { defineCommand, type Flags, workersOption } from '../options.ts';
-import { print, printable, warn } from '../output.ts';
+import { note, print, printable, warn } from '../output.ts';
 import { inheritedRules, jsonOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, POSITION_ARGUMENT } from '../player-options.ts';
 import { readPositions } from '../position-input.ts';
 
@@ -16,7 +16,7 @@ const OPTIONS = {
 } as const;
 
 async function run(options: Flags<typeof OPTIONS>): Promise<void> {
-  const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn });
+  const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn, note });
   const { name, rules } = source;
   const { value: position } = await readPositions({ position: options.position, rules }).next();
   const analysis = await withPlayer(source, (player) => analyzeWith(player, position, options.seed));

@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
 import { counted } from '../../base/format.ts';
 import type { Config } from '../../config/schema.ts';
@@ -14,7 +13,6 @@ import { withPool } from '../../node/pool.ts';
 import { type DatasetSource, isDatasetPath, MAX_ROWS, requireFits, writeDataset } from '../../store/dataset.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { readReplay } from '../../store/replay-file.ts';
-import { isThere } from '../../store/run-names.ts';
 import { samplesOfPlayer, selfPlaySettings } from '../../train/player-games.ts';
 import { conditionAt } from '../../train/schedule.ts';
 import {
@@ -77,17 +75,8 @@ async function write(out: string, source: DatasetSource, what: string, claimed?:
   print(out);
 }
 
-/** A path as typed, or else one that starts with a run's name. */
-function locateRun(run: string): string {
-  const named = join('checkpoints', run);
-  const found = [run, named].find(isThere);
-  if (found !== undefined) return found;
-  const places = basename(run) === run ? `${run} or ${named}` : run;
-  throw new InputError(`there is no run at ${places}; train one first, or give --solved N`);
-}
-
 function writeReplay(run: string, { out, rules }: DatasetFlags): Promise<void> {
-  const { info, config, samples } = readReplay(locateRun(run), warn);
+  const { info, config, samples } = readReplay(run, warn);
   if (rules && rules !== info.rules)
     throw new InputError(`${run} was trained for the ${info.rules} rules, not the ${rules} ones`);
   const { attributes } = conditionAt(config as Config, info.run.iteration);
@@ -117,7 +106,7 @@ function leastRows(rowsSoFar: number, done: number, games: number): number {
 
 async function writeSelfPlay(spec: string, flags: DatasetFlags): Promise<void> {
   const { out, games = DEFAULT_GAMES, seed = DEFAULT_SEED, workers } = flags;
-  const player = resolvePlayer(spec, { rules: flags.rules, warn });
+  const player = resolvePlayer(spec, { rules: flags.rules, warn, note });
   const settings = selfPlaySettings(player, seed);
   const target = await claim(out);
   const parts = await withPool(workers, (pool) =>

@@ -11,7 +11,7 @@ import { withPool } from '../../node/pool.ts';
 import type { NamedScorecard } from '../../report/results/evaluation.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { defineCommand, type Flags, integerOption, textOption } from '../options.ts';
-import { print, printable, warn, withProgress } from '../output.ts';
+import { note, print, printable, warn, withProgress } from '../output.ts';
 import {
   htmlOption,
   jsonOption,
@@ -56,6 +56,7 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
     ...options,
     rules: opened.rules,
     warn,
+    note,
   });
   const opponents = players.splice(names.length);
   const { rules } = players[0];

@@ -3,6 +3,7 @@ import type { Command } from '../options.ts';
 /** In the order of the help. */
 const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command }>>> = {
   train: () => import('./train.ts'),
+  runs: () => import('./runs.ts'),
   arena: () => import('./arena.ts'),
   tournament: () => import('./tournament.ts'),
   accuracy: () => import('./accuracy.ts'),

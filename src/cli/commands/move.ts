@@ -3,7 +3,7 @@ import { DEFAULT_SEED } from '../../eval/defaults.ts';
 import { moverOf, nthMoveRequest } from '../../eval/players/move-request.ts';
 import { resolvePlayer, withPlayer } from '../../eval/players/player-spec.ts';
 import { defineCommand, type Flags, textOption, workersOption } from '../options.ts';
-import { print, warn } from '../output.ts';
+import { note, print, warn } from '../output.ts';
 import { inheritedRules, PLAYER_ARGUMENT, PLAYER_OPTIONS, POSITION_ARGUMENT } from '../player-options.ts';
 import { readPositions } from '../position-input.ts';
 
@@ -16,7 +16,7 @@ const OPTIONS = {
 } as const;
 
 async function run(options: Flags<typeof OPTIONS>): Promise<void> {
-  const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn });
+  const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn, note });
   await withPlayer(source, async (player) => {
     let index = 0;
     for await (const position of readPositions({ ...options, rules: source.rules })) {

@@ -61,7 +61,7 @@ function opponentOf(spec: BuiltInSpec): Opponent {
 function resolveSetting({ player = NETWORK_LEVEL.id, rules, second, moveTime }: PlayFlags): Setting {
   const computer = second ? 0 : 1;
   if (player.toLowerCase() === PERSON) return { rules: rules ?? 'standard' };
-  const source = resolvePlayer(player, { rules, moveTime, warn: console.error });
+  const source = resolvePlayer(player, { rules, moveTime, warn: console.error, note: console.error });
   if (source.kind !== 'built-in') return { rules: source.rules, program: source, computer };
   return { rules: source.rules, opponent: opponentOf(source.spec), model: source.model, computer };
 }

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import { stringify } from 'yaml';
 import { InputError, quote } from '../../base/errors.ts';
 import { counted } from '../../base/format.ts';
 import { MAX_ITERATIONS, MAX_MINUTES } from '../../base/limits.ts';
 import { parseOverride, type Setting, settingsIn, stoppingPoint } from '../../config/keys.ts';
 import { BACKENDS } from '../../device/backend.ts';
 import type { QueueDispatcher } from '../../queue/dispatcher.ts';
-import type { Keepable } from '../../store/run-log.ts';
-import { planRun } from '../../train/run-config.ts';
+import { planRun, type RunPlan } from '../../train/run-config.ts';
 import {
   alwaysResumesOption,
   type Command,
@@ -17,6 +17,7 @@ import {
   textOption,
   workersOption,
 } from '../options.ts';
+import { print, warn } from '../output.ts';
 import { TrainDisplay } from '../train-display.ts';
 
 interface TrainFlags {
@@ -32,16 +33,32 @@ interface TrainFlags {
   readonly from?: string;
   readonly keep?: readonly string[];
   readonly queue?: string;
+  readonly dryRun?: boolean;
 }
 
-function settingsOf({ set = [], seed, backend, ...limits }: TrainFlags): Setting[] {
-  return [...set.map(parseOverride), ...settingsIn({ seed, backend, ...stoppingPoint(limits) }, ([key]) => `--${key}`)];
+function settingsOf({ set = [], seed, backend, keep, ...limits }: TrainFlags): Setting[] {
+  return [
+    ...set.map(parseOverride),
+    ...settingsIn({ seed, backend, keep, ...stoppingPoint(limits) }, ([key]) => `--${key}`),
+  ];
+}
+
+/** Makes the checks of a real start, and prints the config. A queue is not contacted, since that would write to it. */
+async function printPlan(plan: RunPlan, { workers, queue }: TrainFlags): Promise<void> {
+  if (queue !== undefined) (await import('../../queue/address.ts')).parseAddress(queue);
+  const { runTraining } = await import('../../train/train.ts');
+  await runTraining(plan, {
+    workers,
+    dryRun: true,
+    onEvent: (event) => event.type === 'warning' && warn(event.message),
+  });
+  print(stringify(plan.config).trimEnd());
 }
 
 async function runTrain(flags: TrainFlags): Promise<void> {
   const { config, out, workers, from, queue } = flags;
-  const keep = flags.keep?.flatMap((parts) => parts.toLowerCase().split(',')).map((part) => part.trim() as Keepable);
-  const plan = await planRun(config, settingsOf(flags), { name: flags.name, out, from, keep });
+  const plan = await planRun(config, settingsOf(flags), { name: flags.name, out, from });
+  if (flags.dryRun) return printPlan(plan, flags);
   const { name } = plan.folders;
   const display = new TrainDisplay();
   // Saving is atomic and never yields, so there is no bad moment to leave, and nothing for a second Ctrl-C to break.
@@ -85,7 +102,7 @@ const register: Command = (parser) => {
       command
         .positional('config', {
           type: 'string',
-          describe: "A YAML or JSON file, a run's run.json, or a shipped name (default: default)",
+          describe: "A YAML or JSON file, a shipped name, a run's run.json, or a run to resume (default: default)",
         })
         .options({
           name: textOption("The run's name (default: the config's); without a config, it resumes that run"),
@@ -101,7 +118,7 @@ const register: Command = (parser) => {
             requiresArg: true,
             describe: 'key.path=value, over the config; may be repeated',
           },
-          from: textOption('Start a new run from this checkpoint or export, or from "shipped"'),
+          from: textOption('Start a new run from this run, checkpoint or export, or from "shipped"'),
           keep: {
             type: 'string',
             array: true,
@@ -109,6 +126,7 @@ const register: Command = (parser) => {
             describe: 'With --from, also keep its buffer, its optimizer, or buffer,optimizer',
           },
           queue: textOption('Hand self-play to workers through this Redis URL'),
+          'dry-run': { type: 'boolean', describe: 'Check everything, write nothing, and print every key as YAML' },
           resume: alwaysResumesOption,
         }),
     (flags) => runTrain(flags),

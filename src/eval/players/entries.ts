@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, quote } from '../../base/errors.ts';
 import { runIterations } from '../../store/checkpoint-files.ts';
+import { findRun } from '../../store/run-names.ts';
 import { isModelPath, isPlayerSpec } from './player-spec.ts';
 
 const MAX_NAME_LENGTH = 200;
@@ -20,7 +21,7 @@ function specOf(player: string, simulations: number): string {
 
 /** Whether the text is NAME=PLAYER. Commands hold "=" too, and so do the folders of a sweep's runs. */
 function hasName(text: string): boolean {
-  const isInRun = /[\\/]/.test(text) && runIterations(dirname(text)).length > 0;
+  const isInRun = findRun(/[\\/]/.test(text) ? dirname(text) : text) !== undefined;
   return text.includes('=') && !isPlayerSpec(text) && !existsSync(text) && !isInRun;
 }
 
@@ -51,10 +52,10 @@ export function spread(count: number): Sampling {
 
 /** As `parseEntrant`, but a run's folder without a name stands for a sample of its checkpoints. */
 export function entriesOf(text: string, simulations: number, sample: Sampling): Entrant[] {
-  const iterations = isModelPath(text) ? runIterations(text) : [];
-  if (iterations.length === 0) return [parseEntrant(text, simulations)];
-  return sample(iterations).map((iteration) => {
-    const name = join(text, String(iteration));
-    return { name, spec: `net:${simulations}:${name}`, checkpoint: { run: text, iteration } };
+  const run = isModelPath(text) ? findRun(text) : undefined;
+  if (run === undefined) return [parseEntrant(text, simulations)];
+  return sample(runIterations(run)).map((iteration) => {
+    const name = join(run, String(iteration));
+    return { name, spec: `net:${simulations}:${name}`, checkpoint: { run, iteration } };
   });
 }

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, located, quote, requireInteger } from '../../base/errors.ts';
 import { MAX_MOVE_TIME, MAX_SIMULATIONS } from '../../base/limits.ts';
@@ -24,6 +25,7 @@ import type { Player } from '../../players/player.ts';
 import { evaluatorPlayer } from '../../players/search.ts';
 import { loadModel, shippedModel, zeroModel } from '../../store/models.ts';
 import { isOnnxPath, type OnnxFile, readOnnx } from '../../store/onnx-file.ts';
+import { locateRun, parseRunName } from '../../store/run-names.ts';
 import { DEFAULT_MOVE_TIME, DEFAULT_SIMULATIONS } from '../defaults.ts';
 import { sharedSolver } from '../solving.ts';
 import { commandPlayer } from './command-player.ts';
@@ -55,6 +57,8 @@ export interface PlayerOptions {
   /** Seconds that a `cmd:` player has for an answer. */
   readonly moveTime?: number;
   readonly warn?: (message: string) => void;
+  /** Hears which checkpoint a run stood for. */
+  readonly note?: (message: string) => void;
 }
 
 const FORMS = [
@@ -87,12 +91,16 @@ function levelOf(text: string): Opponent | undefined {
 
 /** Whether the text is meant as a spec, valid or not, or as a level. A folder of the same name needs "./". */
 export function isPlayerSpec(text: string): boolean {
-  return KINDS.includes(kindOf(text)) || levelOf(text) !== undefined;
+  // Without its colon, "zero" is rather the run that `train zero` made.
+  const isRun = KINDS.includes(text) && !FORMS.includes(text) && locateRun(text) !== undefined;
+  return (KINDS.includes(kindOf(text)) && !isRun) || levelOf(text) !== undefined;
 }
 
 /** Whether the text is meant as a model's path, valid or not. */
 export function isModelPath(text: string): boolean {
-  return !isPlayerSpec(text) && (existsSync(text) || isOnnxPath(text) || /[\\/]/.test(text));
+  return (
+    !isPlayerSpec(text) && (existsSync(text) || isOnnxPath(text) || /[\\/]/.test(text) || locateRun(text) !== undefined)
+  );
 }
 
 function parseCount(what: string, text: string | undefined, min: number, max: number, example: string): number {
@@ -118,10 +126,15 @@ function withModel(kind: 'net' | 'zero', search: SearchChoice, model?: Model): O
   return builtIn({ kind, ...search }, model);
 }
 
-function modelAt(typed: string, search: SearchChoice, warn: PlayerOptions['warn']): Origin {
+function modelAt(typed: string, search: SearchChoice, { warn, note }: PlayerOptions): Origin {
   // Shells expand a tilde only at the start of a word.
   const path = typed.replace(/^~(?=\/)/, homedir);
-  if (!isOnnxPath(path)) return withModel('net', search, loadModel(path, warn));
+  if (!isOnnxPath(path)) {
+    const [name, model] = [parseRunName(path, 'best'), loadModel(path, warn)];
+    if (name && 'run' in name)
+      note?.(`${path} is ${join(name.run, String(model.info.run.iteration))}, the run's ${name.alias}`);
+    return withModel('net', search, model);
+  }
   const file = readOnnx(path);
   requireOnnxRuntime();
   requireRead(search, file.method);
@@ -143,7 +156,8 @@ function rulesOf(origin: Origin): Rules | undefined {
   return origin.kind === 'onnx' ? origin.file.rules : (origin.model?.info.rules ?? origin.trainedFor);
 }
 
-function parseOrigin(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: PlayerOptions): Origin {
+function parseOrigin(spec: string, options: PlayerOptions): Origin {
+  const { moveTime = DEFAULT_MOVE_TIME } = options;
   const kind = kindOf(spec);
   const rest = splitAtColon(spec)[1];
   switch (kind) {
@@ -168,7 +182,7 @@ function parseOrigin(spec: string, { moveTime = DEFAULT_MOVE_TIME, warn }: Playe
       if (path?.trim() === '') throw new InputError('the path is empty');
       const search = parseSearch(count, 0, `${kind}:200:PATH`);
       const origin =
-        path === undefined ? withModel('net', search) : modelAt(path, search, kind === 'net' ? warn : undefined);
+        path === undefined ? withModel('net', search) : modelAt(path, search, kind === 'net' ? options : {});
       return kind === 'net' ? origin : controlOf(origin, search);
     }
     default:
@@ -196,7 +210,7 @@ function parsePlayer(text: string, options: PlayerOptions): Origin {
   if (isPlayerSpec(text)) return located(place, () => parseOrigin(text, options));
   if (BOARD.test(text) && !existsSync(text)) throw new InputError(`${quote(text)} is a position; name a player first`);
   if (!isModelPath(text)) throw unknownPlayer(text);
-  return located(place, () => modelAt(text, { simulations: DEFAULT_SIMULATIONS }, options.warn));
+  return located(place, () => modelAt(text, { simulations: DEFAULT_SIMULATIONS }, options));
 }
 
 export function modelPlayer(model: Model, simulations: number): PlayerSource {
