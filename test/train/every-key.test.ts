@@ -7,7 +7,7 @@ import { KEY_PATHS, schemaOf, settingsIn } from '../../src/config/keys.ts';
 import { resolveConfig } from '../../src/config/load.ts';
 import { valueAt } from '../../src/config/schema.ts';
 import { unusedKeyWarnings } from '../../src/config/unused-keys.ts';
-import { evaluatorOf } from '../../src/device/evaluators.ts';
+import { batchEvaluator } from '../../src/device/evaluators.ts';
 import { openEngine } from '../../src/device/open-engine.ts';
 import { METHODS } from '../../src/methods/index.ts';
 import { initialWeights } from '../../src/model/network.ts';
@@ -64,10 +64,12 @@ afterAll(() => pool.close());
 async function trained(config, method, learns, played) {
   const { params: _, ...network } = config.network;
   const condition = conditionAt(config, ITERATION);
-  const weights = initialWeights(network, createRandom(config.seed));
+  const random = createRandom(config.seed);
+  // Heads that start at zero would make every action look the same.
+  const weights = initialWeights(network, random).map((weight) => weight + (random() - 0.5) / 10);
   const settings = { ...config, noiseShare: noiseShareAt(config, ITERATION) };
   const play = async () =>
-    playGames(await evaluatorOf({ network, condition, weights }), condition, settings, { firstGame: 0, games: 6 });
+    playGames(await batchEvaluator({ network, condition, weights }), condition, settings, { firstGame: 0, games: 6 });
   const { samples } = played ?? (await play());
   const hash = createHash('sha256');
   for (const target of Object.values(METHODS[method].targetsOf(samples, { value: 1, actionValues: 1 })))
