@@ -241,3 +241,13 @@ test('no dataset is written with more rows than can be read', async () => {
   );
   expect(existsSync(path)).toBe(false);
 });
+
+test('self-play stops after its first games if all of them would not fit on the disk', async () => {
+  const smallDisk = `import fs from 'node:fs'; import { syncBuiltinESMExports } from 'node:module';
+    fs.statfsSync = () => ({ blocks: 1, bavail: 20, bsize: 1e6 }); syncBuiltinESMExports();`;
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(smallDisk)}` };
+  const folder = scratch();
+  const flags = ['--self-play=mcts:20', '--games=100000', '--workers=1', '--out=a.npz'];
+  const { code, stderr } = await runCli(['dataset', ...flags], { cwd: folder, env });
+  expect([code, stderr, readdirSync(folder)]).toEqual([2, expect.stringMatching(/^[^%]*the disk has 20 MB free/), []]);
+});

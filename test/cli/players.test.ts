@@ -71,7 +71,7 @@ describe('move', () => {
       .filter(([solved, action]) => isMistake(solved, action))
       .map(([solved, action]) => `${formatSuiteLine(solved)}\t${action}`);
     const listed = await run('accuracy', 'safe', '--suite', 'suite.tsv', '--seed', '3', '--missed');
-    expect(linesOf(listed.stdout)).toEqual(missed);
+    expect(linesOf(listed.stdout)).toEqual(['# rules: standard', ...missed]);
     expect(listed.stderr).toMatch(
       new RegExp(`^all +60 +${missed.length} +[\\d.]+% +[\\d.]+% to [\\d.]+% +[\\d.]+%`, 'm'),
     );

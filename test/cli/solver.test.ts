@@ -11,6 +11,7 @@ import { runCli, scratch, startCli } from '../support/cli.ts';
 
 const suiteLines = (rules, count) =>
   readFileSync(packagePath('data', `validation-${rules}.tsv`), 'utf8')
+    .replace(/^#.*\n/, '')
     .split(/(?<=\n)/)
     .slice(0, count);
 const WIN_AT_ONCE = '135./..../..../.... 7';
@@ -88,7 +89,7 @@ test('suite takes the critical positions of saved games, once each', async () =>
       .map((line) => `${formatSuiteLine(line)}\n`)
       .join(''),
   );
-  expect(stdout).toMatch(/^\.d\.\./);
+  expect(stdout).toMatch(/^# rules: standard\n\.d\.\./);
   const refused = await runCli(['suite', '--records', file, '--rules', 'advanced']);
   expect(refused).toMatchObject({
     code: 2,

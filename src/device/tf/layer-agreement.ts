@@ -12,8 +12,6 @@ import * as tf from './tfjs.ts';
 const BATCH = 2;
 /** The largest difference that rounding may make, as a share of a tensor's largest number. */
 const TOLERANCE = 1e-3;
-/** A layer must differ under both. By chance, rounding may put one input on the other side of a ReLU's corner. */
-const SEEDS = [1, 2];
 
 interface Trial {
   readonly layer: Layer;
@@ -22,6 +20,12 @@ interface Trial {
 
 /** Missing if the back end cannot compute them, which other checks report. */
 type Results = readonly Float32Array[] | undefined;
+
+interface Computed {
+  readonly layer: Layer;
+  readonly outputs: Results;
+  readonly gradients: Results;
+}
 
 /** Each layer with the shapes of its inputs. Layers that differ only by name are tried once. */
 function trialsOf(model: tf.LayersModel): Trial[] {
@@ -45,7 +49,7 @@ function attempt(compute: () => tf.Tensor[]): Results {
 }
 
 /** The layer's outputs and gradients with random weights, since its own may be zeros that hide a fault. */
-function runTrial({ layer, shapes }: Trial, seed: number): Record<'outputs' | 'gradients', Results> {
+function runTrial({ layer, shapes }: Trial, seed: number): Computed {
   let drawn = 0;
   const uniform = (shape: number[], low: number, high: number): tf.Tensor =>
     tf.randomUniform(shape, low, high, 'float32', 1000 * seed + drawn++);
@@ -69,7 +73,7 @@ function runTrial({ layer, shapes }: Trial, seed: number): Record<'outputs' | 'g
   });
   tf.dispose(inputs);
   // Here it is the cpu back end that errs, for every image of a batch but the first.
-  return { outputs, gradients: layer.getClassName() === 'UpSampling2D' ? undefined : gradients };
+  return { layer, outputs, gradients: layer.getClassName() === 'UpSampling2D' ? undefined : gradients };
 }
 
 function differ(found: Results, expected: Results): boolean {
@@ -80,30 +84,31 @@ function differ(found: Results, expected: Results): boolean {
   });
 }
 
+async function runAll(backend: 'cpu' | 'wasm', topology: object, seed: number): Promise<Computed[]> {
+  await useBackend(backend);
+  // The cpu back end would print an advertisement at its first use.
+  if (backend === 'cpu') Reflect.set(tf.backend(), 'firstUse', false);
+  return trialsOf(await rebuiltModel(topology)).map((trial) => runTrial(trial, seed));
+}
+
+async function faultsWith(topology: object, seed: number): Promise<string[]> {
+  const expected = await runAll('cpu', topology, seed).finally(() => useBackend('wasm'));
+  return (await runAll('wasm', topology, seed)).flatMap((found, index) =>
+    (['outputs', 'gradients'] as const)
+      .filter((part) => differ(found[part], expected[index][part]))
+      .map((part) => `${describeLayer(found.layer)} gets wrong ${part}`),
+  );
+}
+
 /** It switches this thread's back end, and leaves it on wasm, so it belongs on a thread of the pool. */
 export async function requireAgreementWithCpu(topology: object): Promise<void> {
-  const results: ReturnType<typeof runTrial>[][][] = [];
-  let trials: Trial[] = [];
-  try {
-    for (const backend of ['cpu', 'wasm'] as const) {
-      await useBackend(backend);
-      // The cpu back end would print an advertisement at its first use.
-      if (backend === 'cpu') Reflect.set(tf.backend(), 'firstUse', false);
-      trials = trialsOf(await rebuiltModel(topology));
-      results.push(trials.map((trial) => SEEDS.map((seed) => runTrial(trial, seed))));
-    }
-  } finally {
-    await useBackend('wasm');
-  }
-  const [cpu, wasm] = results;
-  for (const [index, { layer }] of trials.entries()) {
-    for (const part of ['outputs', 'gradients'] as const) {
-      if (SEEDS.every((_, run) => differ(wasm[index][run][part], cpu[index][run][part]))) {
-        throw new InputError(
-          `${describeLayer(layer)} gets wrong ${part} from TF.js's wasm back end, which trains and plays it. ` +
-            'Change its settings, such as the shape of a filter, its stride or its padding',
-        );
-      }
-    }
-  }
+  const suspected = await faultsWith(topology, 1);
+  if (suspected.length === 0) return;
+  // By chance, rounding may put one input on the other side of a ReLU's corner, so a fault must show twice.
+  const fault = (await faultsWith(topology, 2)).find((each) => suspected.includes(each));
+  if (!fault) return;
+  throw new InputError(
+    `${fault} from TF.js's wasm back end, which trains and plays it. ` +
+      'Change its settings, such as the shape of a filter, its stride or its padding',
+  );
 }

@@ -6,7 +6,7 @@ import { positionsOf } from '../../env/record.ts';
 import type { Player } from '../../players/player.ts';
 import { type PlayerSource, searchOf } from './player-spec.ts';
 
-const MOST_MOVES = 500;
+const MOST_MOVES = 3000;
 const MOST_MILLISECONDS = 1000;
 /** The positions have 6 to 12 pieces placed, as in a suite. */
 const [FEWEST_ACTIONS, LENGTHS] = [12, 13];
