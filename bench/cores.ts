@@ -34,7 +34,7 @@ async function record(): Promise<Stage[]> {
   await inScratch((out) => {
     function onEvent(event: TrainEvent): void {
       if (event.type === 'progress' && event.stage !== stages.at(-1)?.name) begin(event.stage);
-      if (event.type === 'iteration') updateRunReport(join(out, 'logs', 'default'), console.error);
+      if (event.type === 'iteration') updateRunReport(join(out, 'logs', 'default'), console.error, true);
     }
     return withPool(FEW, async (pool) =>
       runTraining(await planRun('default', [], { out }), { workers: FEW, onEvent }, localDispatcher(pool, MANY)),

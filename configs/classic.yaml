@@ -28,8 +28,3 @@ training:
   learningRate: 0.002
   actionValueWeight: 0
   averagingSteps: 1
-# TF.js is slow on single positions, so a full arena would take most of the run.
-arena:
-  games: 8
-  simulations: 25
-  searchPositions: 30

@@ -21,5 +21,6 @@ training:
   weightDecay: 0.02
   averagingSteps: 500
 arena:
-  games: 200
-  searchPositions: 600
+  games: 400
+  simulations: 200
+  searchPositions: 1500

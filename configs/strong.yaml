@@ -21,6 +21,3 @@ training:
   scheduleIterations: 140
   weightDecay: 0.02
   averagingSteps: 500
-arena:
-  games: 4
-  searchPositions: 90

@@ -14,11 +14,16 @@ export async function trainWithReport(config?: string | ConfigInput, options: Tr
   ]);
   const emit: Emit = (event) => options.onEvent?.(event);
   let logs = '';
+  const writeReport = (isGoing: boolean): unknown =>
+    updateRunReport(logs, (message) => emit({ type: 'warning', message }), isGoing);
   const onEvent: Emit = (event) => {
     if (event.type === 'start') logs = event.folders.logs;
-    if (event.type === 'start' || event.type === 'iteration')
-      updateRunReport(logs, (message) => emit({ type: 'warning', message }));
+    if (event.type === 'start' || event.type === 'iteration') writeReport(true);
     emit(event);
   };
-  return training.train(config, { ...options, onEvent });
+  try {
+    return await training.train(config, { ...options, onEvent });
+  } finally {
+    if (logs) writeReport(false);
+  }
 }

@@ -20,7 +20,9 @@ training:
   learningRate: 0.004
   weightDecay: 0.02
   averagingSteps: 20
+# Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:
-  games: 4
-  simulations: 25
-  searchPositions: 30
+  games: 12
+  simulations: 8
+  searchPositions: 90
+  closingGames: 800

@@ -27,7 +27,9 @@ training:
   valueWeight: 0.5
   actionValueWeight: 3
   averagingSteps: 20
+# Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:
-  games: 4
-  simulations: 50
-  searchPositions: 30
+  games: 20
+  simulations: 25
+  searchPositions: 150
+  closingGames: 800

@@ -18,5 +18,9 @@ training:
   reuse: 2
   batchSize: 2048
   learningRate: 0.01
+# Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:
-  games: 8
+  games: 40
+  simulations: 25
+  searchPositions: 600
+  closingGames: 800

@@ -4,11 +4,12 @@ import type { Config } from '../config/schema.ts';
 import type { Verdict } from '../report/data.ts';
 import { formatVerdict } from '../report/verdict.ts';
 import { updateRunReport } from '../report/write-report.ts';
+import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics } from '../store/run-log.ts';
 import type { Stage, TrainEvent } from '../train/events.ts';
 import { startProgress } from './progress.ts';
 import { headingOf } from './train-heading.ts';
-import { formatMistakes, iterationLine, timeLines } from './train-lines.ts';
+import { formatJudgement, iterationLine, timeLines } from './train-lines.ts';
 
 /** Where each stage starts within an iteration, and its length, roughly. */
 const STAGE_SPANS: Readonly<Record<Stage, readonly [number, number]>> = {
@@ -20,18 +21,23 @@ const RECENT_ITERATIONS = 5;
 
 /** Shows a run's events on standard error, and keeps its report current. */
 export class TrainDisplay {
+  /** The run's closing match, once it has been played. */
+  match: ClosingMatch | undefined;
   readonly #progress = startProgress();
   #config: Config | undefined;
   #logs = '';
   #history: Metrics[] = [];
   #verdict: Verdict | undefined;
   #busy: number | undefined;
+  #positions = 0;
 
   show(event: TrainEvent): void {
     if (event.type === 'start') this.#start(event);
     else if (event.type === 'warning') this.#progress.log(`warning: ${event.message}`);
     else if (event.type === 'iteration') this.#iteration(event);
-    else if (event.type === 'start-measured') this.#progress.log(`before training | ${formatMistakes(event.mistakes)}`);
+    else if (event.type === 'start-measured')
+      this.#progress.log(`before training | ${formatJudgement(event.mistakes, this.#positions)}`);
+    else if (event.type === 'closing-match') this.match = event.match;
     else this.#advance(event);
   }
 
@@ -45,12 +51,14 @@ export class TrainDisplay {
       this.#tellVerdict();
       this.#progress.log(lastWords);
     }
+    if (this.#logs) this.#writeReport(false);
     this.#progress.stop();
   }
 
   #start(event: Extract<TrainEvent, { type: 'start' }>): void {
     const { folders, config, history } = event;
     this.#config = config;
+    this.#positions = config.arena.policyPositions;
     this.#logs = folders.logs;
     this.#history = [...history];
     const { log } = this.#progress;
@@ -59,7 +67,7 @@ export class TrainDisplay {
     log(`Report: ${join(folders.logs, 'report.html')}`);
     log(
       `Legend: arena is the score against ${config.arena.baseline}, where 0.5 is even; net:0 mistakes is how often the ` +
-        'network, without search, gives away a win or a draw in the early/middle/late game, where chance is about 50%',
+        'network, without search, gives away a win or a draw in the early/middle/late game, where chance is about 50%; ± is a 95% margin',
     );
     if (history.length > 0) log(`Resuming after iteration ${history.length}`);
   }
@@ -91,14 +99,14 @@ export class TrainDisplay {
     this.#busy = busy;
     this.#history.push(row);
     this.#writeReport();
-    this.#progress.log(iterationLine(row, this.#verdict?.since ?? row.iteration, this.#secondsLeft(0) ?? 0));
+    this.#progress.log(iterationLine(row, this.#positions, this.#secondsLeft(0) ?? 0));
   }
 
   #tellVerdict(): void {
     if (this.#verdict && this.#history.length > 0) this.#progress.log(formatVerdict(this.#verdict));
   }
 
-  #writeReport(): void {
-    this.#verdict = updateRunReport(this.#logs, (message) => this.show({ type: 'warning', message }));
+  #writeReport(isGoing = true): void {
+    this.#verdict = updateRunReport(this.#logs, (message) => this.show({ type: 'warning', message }), isGoing);
   }
 }

@@ -1,23 +1,44 @@
 // What `train` says after each iteration and at the end of a run.
 
-import { formatDuration } from '../base/format.ts';
+import { counted, formatDuration } from '../base/format.ts';
 import { PHASES } from '../env/suite.ts';
+import { marginOf, percentMargin } from '../eval/statistics.ts';
+import { describeMatch } from '../report/data.ts';
+import { levelledOff } from '../report/verdict.ts';
+import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics } from '../store/run-log.ts';
 
-export function formatMistakes(row: Partial<Metrics>): string {
-  return `net:0 mistakes ${PHASES.map((phase) => row[`policy_${phase}`]?.toFixed(0)).join('/')}%`;
+/** The arena's score and the mistakes on so many positions, with their margins. That of the mistakes is their widest. */
+export function formatJudgement(row: Partial<Metrics>, positions: number): string {
+  const { arena_score: score = 0, arena_low: low = 0, arena_high: high = 1 } = row;
+  const percents = PHASES.map((phase) => row[`policy_${phase}`] ?? 0);
+  const margin = Math.max(...percents.map((percent) => percentMargin(percent, positions / PHASES.length)));
+  const mistakes = `${percents.map((percent) => percent.toFixed(0)).join('/')}% ±${margin.toFixed(0)}`;
+  return `arena ${score.toFixed(2)} ±${marginOf(score, [low, high]).toFixed(2)} | net:0 mistakes ${mistakes}`;
 }
 
-export function iterationLine(row: Metrics, since: number, secondsLeft: number): string {
-  return [
+function formatLosses({ policy_loss: policy, value_loss: value }: Metrics): string {
+  if (policy === undefined || value === undefined) return 'no samples, so nothing was learned';
+  return `loss: policy ${policy.toFixed(3)}, value ${value.toFixed(3)}`;
+}
+
+function formatGate({ gate_score: score, gate_margin: margin = 0, promoted }: Metrics): string | undefined {
+  if (score === undefined) return undefined;
+  return `gate ${score.toFixed(2)} ±${margin.toFixed(2)}, ${promoted ? 'promoted' : 'not promoted'}`;
+}
+
+export function iterationLine(row: Metrics, positions: number, secondsLeft: number): string {
+  const level = levelledOff(row);
+  const parts = [
     `iteration ${row.iteration}`,
     `${row.games_per_second.toFixed(row.games_per_second < 10 ? 1 : 0)} games/s`,
-    `loss: policy ${row.policy_loss.toFixed(3)}, value ${row.value_loss.toFixed(3)}`,
-    `arena ${row.arena_score.toFixed(2)}`,
-    formatMistakes(row),
-    ...(row.iteration - since >= 5 ? [`no clear gain since ${since || 'the start'}`] : []),
+    formatLosses(row),
+    formatJudgement(row, positions),
+    formatGate(row),
+    level && `levelled off: ${level}`,
     `${formatDuration(secondsLeft)} left`,
-  ].join(' | ');
+  ];
+  return parts.filter(Boolean).join(' | ');
 }
 
 /** `busy` is the share of their time that the workers have worked. */
@@ -30,4 +51,19 @@ export function timeLines(history: readonly Metrics[], busy: number | undefined)
       `evaluation ${share('evaluation_seconds')}`,
     ...(busy === undefined ? [] : [`The workers were busy for ${Math.round(100 * busy)}% of the time`]),
   ];
+}
+
+/** A path as one word of a shell's command, and never as an option. */
+function shellWord(path: string): string {
+  const word = path.replace(/^-/, './-');
+  if (process.platform === 'win32') return /^[\w./\\:-]+$/.test(word) ? word : `"${word}"`;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** How the run's best checkpoint did, and what to do with it. */
+export function closingLine(checkpoints: string, match: ClosingMatch | undefined): string {
+  const path = shellWord(checkpoints);
+  const commands = `Play it with \`npx quarto-zero play ${path}\`, or export it with \`npx quarto-zero export ${path} --out model\`.`;
+  if (!match) return commands;
+  return `With ${counted(match.simulations, 'simulation')} a move, iteration ${match.iteration} had ${describeMatch(match)}. ${commands}`;
 }

@@ -165,9 +165,19 @@ export const CONFIG_SCHEMA = z.strictObject(
       closingGames: whole(
         0,
         MAX_GAMES,
-        800,
+        0,
         "The most games of the best checkpoint's closing match, which ends once its score is known to 0.05; 0 for none",
       ),
+      stopOnCollapse: flag(true, 'Stop a run whose `net:0` has stayed far worse than its own best'),
+    }),
+    gate: section({
+      games: whole(
+        0,
+        MAX_GAMES,
+        0,
+        "Games in which new weights must beat those of self-play to replace them, with the arena's simulations and openings; 0 for no gate",
+      ),
+      threshold: real(0, 1, 0.55, 'The score that they need; a draw counts half'),
     }),
     checkpoints: section({
       keepResumable: whole(2, MAX_ITERATIONS, 2, 'The newest checkpoints that keep their optimizer and replay state'),
@@ -175,7 +185,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         0,
         MAX_ITERATIONS,
         0,
-        'The newest checkpoints that keep their weights, beside the best; 0 for all',
+        'The newest checkpoints that keep their weights, beside the one with the fewest mistakes; 0 for all',
       ),
     }),
   },

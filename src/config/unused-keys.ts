@@ -16,7 +16,7 @@ export interface ConfiguredNetwork {
 }
 
 /** The keys that other keys leave without an effect, under any method. */
-function overruledKeys({ search, selfPlay, training, demonstrations }: Config): string[] {
+function overruledKeys({ search, selfPlay, training, demonstrations, gate }: Config): string[] {
   const { emptyBoardShare, minOpening, temperatureUntil, noiseShare } = selfPlay;
   const fewestPlaced = emptyBoardShare > 0 ? 0 : Math.floor(minOpening / 2);
   const isOverruled = {
@@ -30,6 +30,7 @@ function overruledKeys({ search, selfPlay, training, demonstrations }: Config): 
     'selfPlay.finalNoiseShare': selfPlay.finalNoiseShare > noiseShare,
     'training.finalLearningRate': training.finalLearningRate > training.learningRate,
     'demonstrations.passes': demonstrations.file === '',
+    'gate.threshold': gate.games === 0,
   };
   return Object.entries(isOverruled).flatMap(([path, is]) => (is ? path : []));
 }

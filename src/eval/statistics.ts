@@ -31,12 +31,31 @@ export function padded({ count, total, squares }: Moments): { count: number; cen
   return { count: all, centre, variance: (squares + added) / all - centre ** 2 };
 }
 
-/** An interval for the mean of independent values between 0 and 1. */
-export function meanInterval(values: readonly number[]): Interval {
-  const squares = sum(values.map((value) => value ** 2));
-  const { count, centre, variance } = padded({ count: values.length, total: sum(values), squares });
+function intervalOf(moments: Moments): Interval {
+  const { count, centre, variance } = padded(moments);
   const margin = Z * Math.sqrt(variance / count);
   return [Math.max(0, centre - margin), Math.min(1, centre + margin)];
+}
+
+/** An interval for the mean of independent values between 0 and 1. */
+export function meanInterval(values: readonly number[]): Interval {
+  return intervalOf({ count: values.length, total: sum(values), squares: sum(values.map((value) => value ** 2)) });
+}
+
+/** The distance from a value to the farther end of its interval, which need not be centred on it. */
+export function marginOf(value: number, [low, high]: Interval): number {
+  return Math.max(value - low, high - value);
+}
+
+/** The interval of a percentage of so many independent trials, in points. */
+export function percentInterval(percent: number, count: number): Interval {
+  const total = (count * percent) / 100;
+  const [low, high] = intervalOf({ count, total, squares: total });
+  return [100 * low, 100 * high];
+}
+
+export function percentMargin(percent: number, count: number): number {
+  return marginOf(percent, percentInterval(percent, count));
 }
 
 /** The score that a rating difference predicts. */

@@ -1,9 +1,14 @@
+import { counted } from '../base/format.ts';
+import type { Rules } from '../env/rules.ts';
 import type { Phase } from '../env/suite.ts';
+import type { ClosingMatch } from '../store/closing-match.ts';
+import { WHOLE_SUITE } from '../store/mistakes.ts';
 import type { RatingRow } from '../store/ratings.ts';
 import type { ArenaSettings, RunLog } from '../store/run-log.ts';
 
 export interface Baseline {
   readonly name: string;
+  readonly rules: Rules;
   /** In percent, on the suite that training logs. */
   readonly mistakes: Readonly<Record<Phase, number>>;
 }
@@ -12,8 +17,6 @@ export interface Verdict {
   /** Such as "Learned". */
   readonly headline: string;
   readonly grounds: string;
-  /** The iteration that no later one has bettered by more than noise; 0 is the start. */
-  readonly since?: number;
 }
 
 export interface ReportedRun extends RunLog {
@@ -21,6 +24,8 @@ export interface ReportedRun extends RunLog {
   /** By key, the values that follow from its method where a config leaves them open. */
   readonly defaults: Readonly<Record<string, string>>;
   readonly ratings: readonly RatingRow[];
+  /** The closing match of its best checkpoint, if it has played one. */
+  readonly match?: ClosingMatch;
 }
 
 /** All that the page knows; it travels inside the HTML file. */
@@ -28,6 +33,27 @@ export interface ReportData {
   /** No two have one name. */
   readonly runs: readonly ReportedRun[];
   readonly baselines: readonly Baseline[];
+  /** While its run is going, the page reloads itself. It gives up at this time, in case the run was killed. */
+  readonly reloadsUntil?: number;
+}
+
+export function rulesOf({ config }: RunLog): Rules {
+  return config.rules === 'advanced' ? 'advanced' : 'standard';
+}
+
+/** What a row was measured with. The start was measured as the first iteration was. */
+export function arenaSettingsAt(run: RunLog, iteration: number): ArenaSettings {
+  return run.arenaSettings[iteration || run.rows[0]?.iteration] ?? {};
+}
+
+/** The size of the sample behind a row's rates of mistakes, over all phases. */
+export function positionsAt(run: RunLog, iteration: number, player: 'policy' | 'search'): number {
+  return Number(arenaSettingsAt(run, iteration)[`${player}Positions`]) || WHOLE_SUITE;
+}
+
+export function describeMatch({ wins, draws, losses, baseline, score, margin }: ClosingMatch): string {
+  const results = `${counted(wins, 'win')}, ${counted(draws, 'draw')} and ${losses} ${losses === 1 ? 'loss' : 'losses'}`;
+  return `${results} against ${baseline}, a score of ${score.toFixed(2)} ±${margin.toFixed(2)}`;
 }
 
 /** A config's values as text, by dotted key. */

@@ -1,15 +1,20 @@
 // Whether a run has learned, in words. It goes by the mistakes of `net:0`, the least noisy measure in the log.
-import { formatDuration } from '../base/format.ts';
-import { PHASES } from '../env/suite.ts';
-import { mean, Z } from '../eval/statistics.ts';
+import { percentInterval, percentMargin } from '../eval/statistics.ts';
+import { percentMistakes } from '../store/mistakes.ts';
 import type { MetricsRow, RunLog } from '../store/run-log.ts';
 import { startRows } from '../store/start-rows.ts';
-import { settingsOf, type Verdict } from './data.ts';
+import { arenaSettingsAt, positionsAt, type Verdict } from './data.ts';
+
+/** A run has levelled off once the second half of it is known to have gained fewer points than this. */
+const SMALL_GAIN = 1.5;
+/** That is asked after every iteration, so its bound is 3 standard errors, or this many 95% margins. */
+const BOUND_IN_MARGINS = 1.5;
 
 /** A percentage of mistakes. */
-export interface Rate {
+interface Rate {
   readonly percent: number;
-  readonly positions: number;
+  /** Left out for chance, which is computed and has no noise. */
+  readonly positions?: number;
 }
 
 type Measured = Rate & { readonly row: MetricsRow };
@@ -22,7 +27,8 @@ const AGAINST: Readonly<Record<Comparison, string>> = {
 };
 
 function noiseOf({ percent, positions }: Rate): number {
-  return Z * Math.sqrt((percent * (100 - percent)) / positions);
+  const [low, high] = positions ? percentInterval(percent, positions) : [0, 0];
+  return (high - low) / 2;
 }
 
 function compareWithin(noise: number, rate: Rate, reference: Rate): Comparison {
@@ -36,27 +42,24 @@ function compare(rate: Rate, reference: Rate): Comparison {
 
 /** Checkpoints of one run err in many of the same positions, so their difference is less noisy than that of strangers. */
 function compareInRun(rate: Rate, earlier: Rate): Comparison {
-  return compareWithin(noiseOf(earlier), rate, earlier);
+  return compareWithin(Math.max(noiseOf(rate), noiseOf(earlier)), rate, earlier);
 }
 
-function format({ percent }: Rate): string {
-  return `${percent.toFixed(1)}%`;
+function format({ percent, positions }: Rate): string {
+  return `${percent.toFixed(1)}%${positions ? ` ±${percentMargin(percent, positions).toFixed(1)}` : ''}`;
 }
 
-function measured(rows: readonly MetricsRow[], player: 'policy' | 'search', positions: number): Measured[] {
-  return rows.flatMap((row) => {
-    const phases = PHASES.flatMap((phase) => row[`${player}_${phase}`] ?? []);
-    return phases.length === PHASES.length ? [{ row, percent: mean(phases), positions }] : [];
-  });
+function measured(run: RunLog, rows: readonly MetricsRow[], player: 'policy' | 'search'): Measured[] {
+  return [...startRows(run.start), ...rows]
+    .map((row) => ({ row, percent: percentMistakes(row, player), positions: positionsAt(run, row.iteration, player) }))
+    .filter(({ percent }) => !Number.isNaN(percent));
 }
 
-/** The run's last search beside the same search at its start, if both were measured alike. */
-function searchesOf(run: RunLog, suitePositions: number): Measured[] {
-  const sample = Math.min(Number(settingsOf(run).get('arena.searchPositions')) || suitePositions, suitePositions);
-  const [first, last] = [run.rows[0], run.rows[run.rows.length - 1]];
-  const isAlike = run.arenaSettings[first.iteration].simulations === run.arenaSettings[last.iteration].simulations;
-  const searches = measured([...startRows(run.start), last], 'search', sample);
-  return isAlike && searches.length === 2 ? searches : [];
+/** The run's last search beside the same search at its start, if both had as many simulations. */
+function searchesOf(run: RunLog): Measured[] {
+  const searches = measured(run, run.rows.slice(-1), 'search');
+  const [before, now] = searches.map(({ row }) => arenaSettingsAt(run, row.iteration));
+  return now && before.simulations === now.simulations ? searches : [];
 }
 
 function headlineOf(run: RunLog, first: Measured, last: Measured, chance: Rate, searches: readonly Rate[]): string {
@@ -87,32 +90,44 @@ function describeSearch({ from, arenaSettings }: RunLog, [before, now]: readonly
   return `with ${arenaSettings[now.row.iteration].simulations} simulations it errs in ${format(now)}, ${against}`;
 }
 
-function describeTrend(policy: readonly Measured[], plateau: Measured, best: Measured): string {
-  const last = policy[policy.length - 1];
-  if (policy.length === 1) return '';
-  if (plateau.row.iteration === 0) return ' No iteration has bettered its start by more than noise.';
-  if (plateau === last) return ' It was still improving at its last iteration.';
-  const when = `${formatDuration(plateau.row.seconds)} of ${formatDuration(last.row.seconds)}`;
-  const decay = `, and has fallen back from ${format(best)} at iteration ${best.row.iteration}`;
-  const fallen = compareInRun(last, best) === 'worse' ? decay : '';
-  return ` It has not improved by more than noise since iteration ${plateau.row.iteration} (${when})${fallen}.`;
+/** How little the run is known to have gained, if its gain is small and cannot be told from none. */
+export function levelledOff({
+  iteration,
+  recent_gain: gain,
+  recent_gain_margin: margin = 0,
+}: MetricsRow): string | undefined {
+  if (gain === undefined || Math.abs(gain) > margin) return undefined;
+  const bound = Math.ceil(10 * (gain + BOUND_IN_MARGINS * margin)) / 10;
+  if (bound > SMALL_GAIN) return undefined;
+  return `under ${bound.toFixed(1)} points gained since iteration ${Math.floor(iteration / 2)}`;
 }
 
-/** `chance` is what `safe` does on the suite that the run was measured on. */
-export function verdictOf(run: RunLog, chance: Rate): Verdict {
-  const policy = measured([...startRows(run.start), ...run.rows], 'policy', chance.positions);
+/** It says nothing of a trend that the data does not show. */
+function describeTrend(policy: readonly Measured[], last: Measured): string {
+  const { iteration, best_iteration, recent_gain: gain = 0, recent_gain_margin: margin = 0 } = last.row;
+  const best = policy.find(({ row }) => row.iteration === best_iteration);
+  if (best && compareInRun(last, best) === 'worse')
+    return ` It has fallen back from ${format(best)} at iteration ${best_iteration}, its best checkpoint.`;
+  const level = levelledOff(last.row);
+  if (level) return ` It has levelled off, with ${level}.`;
+  if (Math.abs(gain) <= margin) return '';
+  const change = `${gain > 0 ? 'fallen' : 'risen'} by ${Math.abs(gain).toFixed(1)} ±${margin.toFixed(1)} points`;
+  return ` Its mistakes have ${change} since iteration ${Math.floor(iteration / 2)}.`;
+}
+
+/** `chanceOn` gives the percent of mistakes to expect from `safe` in the first so many positions of the suite. */
+export function verdictOf(run: RunLog, chanceOn: (positions: number) => number): Verdict {
+  const policy = measured(run, run.rows, 'policy');
   const [first, last] = [policy[0], policy.at(-1)];
   if (!last || last.row.iteration === 0) {
     const grounds = run.rows.length === 0 ? 'no iteration has finished.' : 'the log holds no rates of mistakes.';
     return { headline: 'No verdict yet', grounds };
   }
-  const searches = searchesOf(run, chance.positions);
-  const best = policy.reduce((least, each) => (each.percent < least.percent ? each : least));
-  const plateau = policy.find((each) => compareInRun(best, each) === 'level') ?? best;
+  const searches = searchesOf(run);
+  const chance = { percent: chanceOn(positionsAt(run, last.row.iteration, 'policy')) };
   return {
     headline: headlineOf(run, first, last, chance, searches),
-    grounds: `${describePolicy(first, last, chance)}; ${describeSearch(run, searches)}.${describeTrend(policy, plateau, best)}`,
-    since: plateau.row.iteration,
+    grounds: `${describePolicy(first, last, chance)}; ${describeSearch(run, searches)}.${describeTrend(policy, last)}`,
   };
 }
 

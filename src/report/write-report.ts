@@ -9,7 +9,8 @@ import { valuesOf } from '../config/load.ts';
 import { valueAt } from '../config/schema.ts';
 import { portableConfig, portablePath } from '../config/stored.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
-import { shippedSuite } from '../eval/accuracy/accuracy.ts';
+import { PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts';
+import { chanceOfMistake, shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { mean } from '../eval/statistics.ts';
 import type { MethodName } from '../mcts/evaluator.ts';
 import { METHODS } from '../methods/index.ts';
@@ -17,21 +18,32 @@ import { definitionOf } from '../model/network.ts';
 import { readCsv } from '../node/csv.ts';
 import { writeAtomically } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
+import { readClosingMatch } from '../store/closing-match.ts';
 import { readRatings } from '../store/ratings.ts';
 import { type RunLog, readRunLog } from '../store/run-log.ts';
-import { type Baseline, distinctLabels, type ReportData, type Verdict } from './data.ts';
+import { type Baseline, distinctLabels, type ReportData, type ReportedRun, rulesOf, type Verdict } from './data.ts';
 import { AFTER_DATA, BEFORE_DATA } from './page.generated.ts';
-import { type Rate, verdictOf } from './verdict.ts';
+import { verdictOf } from './verdict.ts';
 
+/** A run that has written nothing for this long, and for five times its usual iteration, is taken to have been killed. */
+const PATIENCE_SECONDS = 1800;
+
+/** The percent of mistakes to expect from `safe`. */
+function chanceIn(positions: readonly SolvedPosition[]): number {
+  return 100 * mean(positions.map(chanceOfMistake));
+}
+
+/** The figures of `safe` are computed, since one sample of its random choices is several points off. */
 export function shippedBaselines(rules: Rules): Baseline[] {
-  return readCsv(packagePath('data', `baselines-${rules}.csv`)).map((row) => ({
-    name: row.player,
-    mistakes: {
-      early: Number(row.mistakes_early),
-      middle: Number(row.mistakes_middle),
-      late: Number(row.mistakes_late),
-    },
-  }));
+  const suite = shippedSuite(rules, 'validation');
+  return readCsv(packagePath('data', `baselines-${rules}.csv`)).map((row) => {
+    const [early, middle, late] = PHASES.map((phase) =>
+      row.player === 'safe'
+        ? chanceIn(suite.filter(({ position }) => phaseOf(position) === phase))
+        : Number(row[`mistakes_${phase}`]),
+    );
+    return { name: row.player, rules, mistakes: { early, middle, late } };
+  });
 }
 
 /** Each method's own search with nothing learned. */
@@ -54,7 +66,7 @@ function defaultsOf(method: MethodName): Record<string, string> {
 function baselinesFor(runs: readonly RunLog[]): Baseline[] {
   const fits = ({ name }: Baseline): boolean =>
     !name.startsWith('mcts') || runs.some((run) => CONTROLS[methodOf(run)] === name);
-  const used = RULE_SETS.filter((rules) => runs.some((run) => run.config.rules === rules));
+  const used = RULE_SETS.filter((rules) => runs.some((run) => rulesOf(run) === rules));
   return used.flatMap((rules) =>
     shippedBaselines(rules)
       .filter(fits)
@@ -62,11 +74,14 @@ function baselinesFor(runs: readonly RunLog[]): Baseline[] {
   );
 }
 
-function chanceFor({ config }: RunLog): Rate {
-  const rules = RULE_SETS.find((name) => name === config.rules) ?? 'standard';
-  const positions = shippedSuite(rules, 'validation').length;
-  const { mistakes } = shippedBaselines(rules).find(({ name }) => name === 'safe') as Baseline;
-  return { percent: mean(Object.values(mistakes)), positions };
+function matchOf({ rows }: RunLog, folder: string): ReportedRun['match'] {
+  const match = readClosingMatch(folder);
+  return match?.iteration === rows.at(-1)?.best_iteration ? match : undefined;
+}
+
+function reloadDeadline({ rows }: RunLog): number {
+  const { seconds = 0, iteration = 1 } = rows.at(-1) ?? {};
+  return Date.now() + 1000 * (PATIENCE_SECONDS + (5 * seconds) / iteration);
 }
 
 /** However a folder is spelled or linked to, it counts once. */
@@ -83,7 +98,7 @@ function possibleLabels({ name }: RunLog, folder: string): string[] {
 }
 
 /** Writes one HTML file that needs no other file and no network, and gives what it shows. */
-export function writeReport(logFolders: readonly string[], file: string): ReportData {
+export function writeReport(logFolders: readonly string[], file: string, isGoing = false): ReportData {
   const folders = distinctFolders(logFolders);
   const logs = folders.map(readRunLog);
   const labels = distinctLabels(logs.map((log, index) => possibleLabels(log, folders[index])));
@@ -95,19 +110,24 @@ export function writeReport(logFolders: readonly string[], file: string): Report
     name: labels[index],
     method: methodOf(log),
     defaults: defaultsOf(methodOf(log)),
-    verdict: verdictOf(log, chanceFor(log)),
+    verdict: verdictOf(log, (positions) => chanceIn(shippedSuite(rulesOf(log), 'validation').slice(0, positions))),
+    match: matchOf(log, folders[index]),
     ratings: readRatings(folders[index]),
   }));
-  const data: ReportData = { runs, baselines: baselinesFor(runs) };
+  const data: ReportData = {
+    runs,
+    baselines: baselinesFor(runs),
+    reloadsUntil: isGoing ? reloadDeadline(logs[0]) : undefined,
+  };
   // Without "<", nothing in the data can end its script element.
   writeAtomically(file, BEFORE_DATA + JSON.stringify(data).replaceAll('<', '\\u003c') + AFTER_DATA);
   return data;
 }
 
 /** Rewrites the report in a run's log folder, and gives its verdict. A failure is no reason to stop training. */
-export function updateRunReport(logs: string, warn: (message: string) => void): Verdict | undefined {
+export function updateRunReport(logs: string, warn: (message: string) => void, isGoing: boolean): Verdict | undefined {
   try {
-    return writeReport([logs], join(logs, 'report.html')).runs[0].verdict;
+    return writeReport([logs], join(logs, 'report.html'), isGoing).runs[0].verdict;
   } catch (error) {
     warn(`the report is out of date: ${messageOf(error)}`);
     return undefined;

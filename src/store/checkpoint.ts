@@ -19,18 +19,23 @@ import {
   runIterations,
   writeCheckpoint,
 } from './checkpoint-files.ts';
+import { fewestMistakes } from './mistakes.ts';
 import { readModel } from './models.ts';
 import type { Metrics, Provenance } from './run-log.ts';
 import { parseRunName } from './run-names.ts';
 
 /** Only a resume needs these files, so pruning removes them and keeps the model. */
 const RESUME_FILES = ['optimizer.bin', 'replay.bin', 'history.json'];
+/** A run with a gate has this one too. */
+const GATE_FILE = 'self-play.bin';
 
 export interface Checkpoint extends Provenance {
   readonly model: Model;
   readonly optimizer: OptimizerState;
   readonly replay: Int32Array;
   readonly history: readonly Metrics[];
+  /** With a gate, the weights that self-play uses, which may be older than the model's. */
+  readonly promoted?: Float32Array;
 }
 
 interface Details extends Provenance {
@@ -40,7 +45,10 @@ interface Details extends Provenance {
   readonly steps: number;
 }
 
-export function saveCheckpoint(run: string, { model, optimizer, replay, history, ...provenance }: Checkpoint): void {
+export function saveCheckpoint(
+  run: string,
+  { model, optimizer, replay, history, promoted, ...provenance }: Checkpoint,
+): void {
   const { iteration, best_iteration: best } = history[history.length - 1];
   const details: Details = { packageVersion: VERSION, iteration, best, steps: optimizer.steps, ...provenance };
   writeCheckpoint(join(run, String(iteration)), details, {
@@ -48,6 +56,7 @@ export function saveCheckpoint(run: string, { model, optimizer, replay, history,
     'optimizer.bin': Buffer.concat([optimizer.weights, optimizer.firstMoment, optimizer.secondMoment].map(bytesOf)),
     'replay.bin': bytesOf(replay),
     'history.json': JSON.stringify(history),
+    ...(promoted && { [GATE_FILE]: bytesOf(promoted) }),
   });
 }
 
@@ -56,9 +65,8 @@ function readCheckpoint(folder: string): Checkpoint {
   const { config, from, start, steps } = manifest.details;
   const model = readModel(folder, manifest);
   // The copy aligns the bytes, which a Buffer need not do.
-  const [vectors, replay, history] = RESUME_FILES.map(
-    (name) => new Uint8Array(readChecked(folder, manifest, name)).buffer,
-  );
+  const read = (name: string): ArrayBuffer => new Uint8Array(readChecked(folder, manifest, name)).buffer;
+  const [vectors, replay, history] = RESUME_FILES.map(read);
   const [weights, firstMoment, secondMoment] = [0, 1, 2].map(
     (index) => new Float32Array(vectors, index * model.weights.byteLength, model.weights.length),
   );
@@ -70,6 +78,7 @@ function readCheckpoint(folder: string): Checkpoint {
     optimizer: { steps, weights, averaged: model.weights, firstMoment, secondMoment },
     replay: new Int32Array(replay),
     history: JSON.parse(new TextDecoder().decode(history)),
+    promoted: GATE_FILE in manifest.checksums ? new Float32Array(read(GATE_FILE)) : undefined,
   };
 }
 
@@ -125,16 +134,16 @@ interface Retention {
 }
 
 export function prune(run: string, { keepResumable, keepWeights }: Retention, history: readonly Metrics[]): void {
-  // A resume may go back to any resumable checkpoint, so what was the best then stays too.
-  const bests = history.slice(-keepResumable).map((row) => row.best_iteration);
+  // `best` may yet fall back to the fewest mistakes, also after a resume has gone back to the oldest resumable checkpoint.
+  const fewest = fewestMistakes(history.slice(0, Math.max(1, history.length - keepResumable + 1))).iteration;
   const faults: string[] = [];
   for (const iteration of numbersIn(run).filter((each) => each <= history.length - keepResumable)) {
     const folder = join(run, String(iteration));
-    const goesWhole = keepWeights > 0 && history.length - iteration >= keepWeights && !bests.includes(iteration);
+    const goesWhole = keepWeights > 0 && history.length - iteration >= keepWeights && iteration !== fewest;
     try {
       if (!(goesWhole || isResumable(folder)) || !isIterationOf(run, iteration)) continue;
       if (goesWhole) rmSync(folder, { recursive: true });
-      else for (const name of RESUME_FILES) rmSync(join(folder, name), { force: true });
+      else for (const name of [...RESUME_FILES, GATE_FILE]) rmSync(join(folder, name), { force: true });
     } catch (error) {
       faults.push(`${folder}: ${reasonOf(error)}`);
     }

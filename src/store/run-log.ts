@@ -5,10 +5,13 @@ import { InputError, messageOf, requireVersion } from '../base/errors.ts';
 import { formatCsv, numberIn, readCsv } from '../node/csv.ts';
 import { readText, writeAtomically } from '../node/files.ts';
 import { readManifest, runIterations } from './checkpoint-files.ts';
+import { WHOLE_SUITE } from './mistakes.ts';
 
 const RUN_LOG_VERSION = 1;
 
-export const METRICS = [
+/** Only a run with a gate has these columns. */
+const GATE_METRICS = ['promoted', 'gate_score', 'gate_margin'] as const;
+const USUAL_METRICS = [
   'iteration',
   'seconds',
   'games',
@@ -34,15 +37,18 @@ export const METRICS = [
   'held_out_loss',
   'policy_entropy',
   'gradient_norm',
+  'recent_gain',
+  'recent_gain_margin',
 ] as const;
+export const METRICS = [...USUAL_METRICS, ...GATE_METRICS] as const;
 const REQUIRED = ['iteration', 'seconds', 'games'] as const;
 
 export type Metric = (typeof METRICS)[number];
 /** One iteration. What was not measured is left out. */
 export type MetricsRow = Partial<Record<Metric, number>> & Record<(typeof REQUIRED)[number], number>;
 
-/** A resume may change these keys under `arena`, and with them what the arena's and the search's columns mean. */
-const ARENA_SETTING_KEYS = ['baseline', 'simulations', 'opening'] as const;
+/** A resume may change these keys under `arena`, and with them what the columns of scores and mistakes mean. */
+const ARENA_SETTING_KEYS = ['baseline', 'simulations', 'opening', 'searchPositions', 'policyPositions'] as const;
 const ARENA_SETTING_COLUMNS = ARENA_SETTING_KEYS.map((key) => `arena_${key}`);
 
 /** What an iteration was measured with, as text. */
@@ -55,7 +61,8 @@ function arenaSettingsFrom(read: (key: string) => unknown): ArenaSettings {
 }
 
 export function arenaSettingsOf(config: object): ArenaSettings {
-  return arenaSettingsFrom((key) => (config as { arena?: Record<string, unknown> }).arena?.[key]);
+  const arena: Record<string, unknown> = { policyPositions: WHOLE_SUITE, ...(config as { arena?: object }).arena };
+  return arenaSettingsFrom((key) => arena[key]);
 }
 
 /** What a new run can take from a checkpoint, beside its weights. */
@@ -180,15 +187,20 @@ export function writeRunLog(folder: string, { rows, arenaSettings, ...run }: Run
     ...row,
     ...Object.fromEntries(ARENA_SETTING_KEYS.map((key) => [`arena_${key}`, arenaSettings[row.iteration][key]])),
   }));
+  const metrics = rows.some(({ promoted }) => promoted !== undefined) ? METRICS : USUAL_METRICS;
   writeAtomically(join(folder, 'run.json'), `${JSON.stringify({ version: RUN_LOG_VERSION, ...run }, null, 2)}\n`);
   writeAtomically(
     join(folder, 'metrics.csv'),
-    formatCsv([...METRICS, ...(mixed ? ARENA_SETTING_COLUMNS : [])], marked),
+    formatCsv([...metrics, ...(mixed ? ARENA_SETTING_COLUMNS : [])], marked),
   );
 }
 
 /** The columns that some runs, or some releases, do not measure. */
-type Optional = Extract<Metric, `search_${string}`> | 'held_out_loss' | 'policy_entropy' | 'gradient_norm';
+type Optional =
+  | Extract<Metric, `${'search' | 'recent' | 'gate'}_${string}` | `${string}_loss`>
+  | 'promoted'
+  | 'policy_entropy'
+  | 'gradient_norm';
 
 /** One row of metrics.csv. */
 export type Metrics = Readonly<Record<Exclude<Metric, Optional>, number> & Partial<Record<Optional, number>>>;

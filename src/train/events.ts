@@ -1,5 +1,6 @@
 import type { Config } from '../config/schema.ts';
 import type { Backend } from '../device/backend.ts';
+import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics, RunStart } from '../store/run-log.ts';
 import type { RunFolders } from './run.ts';
 
@@ -26,6 +27,8 @@ export type TrainEvent =
   | { readonly type: 'progress'; readonly iteration: number; readonly stage: Stage; readonly share: number }
   /** `busy` is the share of their time that the workers have worked, since this start. */
   | { readonly type: 'iteration'; readonly metrics: Metrics; readonly busy: number }
+  /** How the best checkpoint of a finished run does against the baseline. */
+  | { readonly type: 'closing-match'; readonly match: ClosingMatch }
   | { readonly type: 'warning'; readonly message: string };
 
 export type Emit = (event: TrainEvent) => void;

@@ -3,19 +3,37 @@
 import { located } from '../base/errors.ts';
 import type { Config } from '../config/schema.ts';
 import type { Engine } from '../device/engine.ts';
-import { PHASES, type SolvedPosition } from '../env/suite.ts';
-import { judgeSuite, type MistakeRate, shippedSuite } from '../eval/accuracy/accuracy.ts';
+import { PHASES, type Phase, type SolvedPosition } from '../env/suite.ts';
+import { type Accuracy, judgeSuite, shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { batchedMoves } from '../eval/accuracy/batched-moves.ts';
-import { playMatch } from '../eval/matches/arena.ts';
+import { distribute } from '../eval/distribute.ts';
+import { playMatch, summarizeMatch } from '../eval/matches/arena.ts';
+import type { ScoredGame } from '../eval/matches/game.ts';
 import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/players/player-spec.ts';
+import { marginOf } from '../eval/statistics.ts';
 import type { Model } from '../model/model.ts';
 import type { Pool } from '../node/pool.ts';
+import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics } from '../store/run-log.ts';
+import { identityOf } from './start.ts';
+import { packBits } from './trend.ts';
 
-export type Assessment = Pick<
-  Metrics,
-  Extract<keyof Metrics, `${'arena' | 'search'}_${string}`> | `policy_${(typeof PHASES)[number]}`
->;
+const CLOSING_MARGIN = 0.05;
+/** The closing match looks at its margin after every so many games. */
+const CLOSING_STEP = 40;
+
+export interface Assessment {
+  readonly columns: Pick<Metrics, Extract<keyof Metrics, `${'arena' | 'search'}_${string}`> | `policy_${Phase}`>;
+  /** A bit for each position in which `net:0` made a mistake. */
+  readonly wrong: string;
+}
+
+/** The columns of metrics.csv that give the percent of mistakes in each phase. */
+function columnsOf(prefix: string, accuracy: Accuracy): object {
+  const percent = (phase: Phase): number => (100 * accuracy[phase].mistakes) / accuracy[phase].positions;
+  const measured = PHASES.filter((phase) => accuracy[phase].positions > 0);
+  return Object.fromEntries(measured.map((phase) => [`${prefix}_${phase}`, percent(phase)]));
+}
 
 export class Judge {
   readonly #baseline: PlayerSource;
@@ -26,31 +44,48 @@ export class Judge {
     this.#suite = shippedSuite(config.rules, 'validation');
   }
 
-  /** The columns of metrics.csv that give the percent of mistakes in each phase. */
-  async #mistakes(
-    prefix: string,
-    engine: Engine,
-    model: Model,
-    simulations: number,
-    positions: number,
-  ): Promise<object> {
-    const accuracy = await judgeSuite(this.#suite.slice(0, positions), (requests) =>
-      batchedMoves(engine, model, simulations, requests),
-    );
-    const percent = ({ mistakes, positions }: MistakeRate): number => (100 * mistakes) / positions;
-    const measured = PHASES.filter((phase) => accuracy[phase].positions > 0);
-    return Object.fromEntries(measured.map((phase) => [`${prefix}_${phase}`, percent(accuracy[phase])]));
-  }
-
   async assess(pool: Pool, engine: Engine, model: Model): Promise<Assessment> {
     const { rules, seed, arena } = this.config;
     const searcher = modelPlayer(model, arena.simulations);
+    const accuracy = (simulations: number, positions: number): Promise<Accuracy> =>
+      judgeSuite(this.#suite.slice(0, positions), (requests) => batchedMoves(engine, model, simulations, requests));
     const [match, search, policy] = await Promise.all([
       playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
-      this.#mistakes('search', engine, model, arena.simulations, arena.searchPositions),
-      this.#mistakes('policy', engine, model, 0, arena.policyPositions),
+      accuracy(arena.simulations, arena.searchPositions),
+      accuracy(0, arena.policyPositions),
     ]);
     const [arena_low, arena_high] = match.interval;
-    return { arena_score: match.score, arena_low, arena_high, ...policy, ...search } as Assessment;
+    const mistakes = { ...columnsOf('policy', policy), ...columnsOf('search', search) };
+    return {
+      columns: { arena_score: match.score, arena_low, arena_high, ...mistakes } as Assessment['columns'],
+      wrong: packBits(policy.answers.map(({ mistake }) => mistake)),
+    };
+  }
+
+  /** Plays the baseline until the score is known well enough. `earlier` is kept if it is such a match already. */
+  async closingMatch(
+    pool: Pool,
+    model: Model,
+    earlier: ClosingMatch | undefined,
+    onProgress: (share: number) => void,
+  ): Promise<ClosingMatch> {
+    const { rules, seed } = this.config;
+    const { baseline, simulations, opening, closingGames } = this.config.arena;
+    const { iteration, weightsChecksum } = identityOf(model);
+    const terms = { iteration, weightsChecksum, baseline, simulations, opening };
+    const isEnough = ({ games, margin }: ClosingMatch): boolean => margin <= CLOSING_MARGIN || games >= closingGames;
+    const isSame = Object.entries(terms).every(([key, value]) => earlier?.[key as keyof ClosingMatch] === value);
+    if (earlier && isSame && isEnough(earlier)) return earlier;
+
+    const players = [modelPlayer(model, simulations), this.#baseline];
+    for (const played: ScoredGame[] = []; ; ) {
+      const length = Math.min(CLOSING_STEP, closingGames - played.length);
+      const pairings = Array.from({ length }, (_, index) => ({ rules, opening, seed, game: played.length + index }));
+      played.push(...(await distribute(pool, 'game', players, pairings)));
+      const { games, wins, draws, losses, score, interval } = summarizeMatch(played);
+      const match = { ...terms, games, wins, draws, losses, score, margin: marginOf(score, interval) };
+      if (isEnough(match)) return match;
+      onProgress(Math.max(games / closingGames, (CLOSING_MARGIN / match.margin) ** 2));
+    }
   }
 }

@@ -35,6 +35,7 @@ import { startRows } from '../store/start-rows.ts';
 import { retireEvents, writeEvents } from '../store/tensorboard.ts';
 import { conditionAt } from './schedule.ts';
 import { startDifferences } from './start.ts';
+import type { JudgedRow } from './trend.ts';
 
 const MAX_NAME_BYTES = 200;
 
@@ -96,13 +97,14 @@ export function requireWritable({ checkpoints, logs }: RunFolders): void {
 }
 
 /** A row of a checkpoint's history. Its arena settings are stored as `yardstick`, which release 0.1.0 left out. */
-type StoredRow = Metrics & { readonly yardstick?: ArenaSettings };
+type StoredRow = Metrics & JudgedRow & { readonly yardstick?: ArenaSettings };
 
 export class Run {
   history: readonly Metrics[] = [];
   start: RunStart | undefined;
   /** By iteration. */
   readonly #arenaSettings: Record<number, ArenaSettings> = {};
+  readonly #wrong: Record<number, string | undefined> = {};
 
   private constructor(
     readonly folders: RunFolders,
@@ -160,9 +162,19 @@ export class Run {
     }
   }
 
+  /** The history, with the positions that each iteration got wrong. */
+  get judged(): (Metrics & JudgedRow)[] {
+    return this.history.map((row) => ({ ...row, wrong: this.#wrong[row.iteration] }));
+  }
+
   get finished(): boolean {
+    return this.endsWith(this.history.at(-1));
+  }
+
+  /** Whether the run is over once it has this row. */
+  endsWith({ iteration, seconds }: Pick<Metrics, 'iteration' | 'seconds'> = { iteration: 0, seconds: 0 }): boolean {
     const { iterations, minutes } = this.config;
-    return this.history.length >= iterations || (minutes > 0 && (this.history.at(-1)?.seconds ?? 0) >= 60 * minutes);
+    return iteration >= iterations || (minutes > 0 && seconds >= 60 * minutes);
   }
 
   recordStart(start: RunStart): void {
@@ -181,11 +193,16 @@ export class Run {
       );
   }
 
-  commit(metrics: Metrics, state: Pick<Checkpoint, 'model' | 'optimizer' | 'replay'>): void {
+  commit(
+    metrics: Metrics,
+    wrong: string,
+    state: Pick<Checkpoint, 'model' | 'optimizer' | 'replay' | 'promoted'>,
+  ): void {
     const { config, folders } = this;
     this.history = [...this.history, metrics];
     this.#arenaSettings[metrics.iteration] = arenaSettingsOf(config);
-    const history = this.history.map((row): StoredRow => ({ ...row, yardstick: this.#arenaSettings[row.iteration] }));
+    this.#wrong[metrics.iteration] = wrong;
+    const history = this.judged.map((row): StoredRow => ({ ...row, yardstick: this.#arenaSettings[row.iteration] }));
     makeWayFor(folders.checkpoints, metrics.iteration, this.warn);
     saveCheckpoint(folders.checkpoints, { ...state, ...this.#provenance(folders.checkpoints), history });
     this.#writeLogs();
@@ -203,9 +220,11 @@ export class Run {
   }
 
   #restore(saved: Checkpoint): void {
-    this.history = saved.history.map(({ yardstick, ...row }: StoredRow) => {
-      this.#arenaSettings[row.iteration] =
-        yardstick ?? arenaSettingsOf((provenanceOf(this.folders.checkpoints, row.iteration) ?? saved).config);
+    this.history = saved.history.map(({ yardstick, wrong, ...row }: StoredRow) => {
+      this.#wrong[row.iteration] = wrong;
+      // Earlier releases stored fewer of these settings, and the iteration's own checkpoint knows the others.
+      const older = !yardstick?.policyPositions && provenanceOf(this.folders.checkpoints, row.iteration);
+      this.#arenaSettings[row.iteration] = { ...arenaSettingsOf((older || saved).config), ...yardstick };
       return row;
     });
   }

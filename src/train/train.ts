@@ -14,6 +14,7 @@ import { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { demonstrationsOf } from './demonstrations.ts';
 import type { Emit } from './events.ts';
+import { Gate } from './gate.ts';
 import { Judge } from './judge.ts';
 import { Learner } from './learner.ts';
 import { requireRebuildable } from './own/network.ts';
@@ -117,6 +118,7 @@ export async function runTraining(
       replay,
       learner,
       judge,
+      gate: new Gate(config, saved?.promoted ?? optimizer.averaged),
       selfPlayOnly: !demonstrations && (earlier?.model.info.selfPlayOnly ?? true),
       demonstrations,
       emit,

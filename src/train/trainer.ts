@@ -11,17 +11,22 @@ import type { NetworkSettings, Snapshot } from '../model/settings.ts';
 import { VERSION } from '../node/package.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
+import { playClosingMatch, requireNoCollapse } from './ending.ts';
 import type { Emit, Stage } from './events.ts';
+import type { Gate } from './gate.ts';
 import type { Assessment, Judge } from './judge.ts';
 import type { Learner, MeanLosses } from './learner.ts';
-import { bestIteration, rounded } from './metrics.ts';
+import { rounded } from './metrics.ts';
 import { POLICY_ENTROPY } from './policy-metrics.ts';
 import { Replay } from './replay.ts';
 import type { Run } from './run.ts';
 import { conditionAt, firstFullIteration, learningRateAt } from './schedule.ts';
 import { type Dispatcher, SelfPlayJobs, withJobsFor } from './self-play-jobs.ts';
+import { bestIteration, recentGain } from './trend.ts';
 
 const ENTROPY_POSITIONS = 128;
+const NO_SAMPLES =
+  'self-play made no samples, so there is nothing to learn. Its games are decided as they start: lower selfPlay.minOpening and selfPlay.maxOpening, or raise selfPlay.games';
 
 export interface TrainerParts {
   readonly run: Run;
@@ -34,6 +39,7 @@ export interface TrainerParts {
   readonly replay: Replay;
   readonly learner: Learner;
   readonly judge: Judge;
+  readonly gate: Gate;
   readonly selfPlayOnly: boolean;
   /** Samples to learn from before the first self-play under the full rules, for which their labels hold. */
   readonly demonstrations?: Int32Array;
@@ -47,39 +53,40 @@ export class Trainer {
   #seconds = 0;
   #spent: Record<Stage, number> = { 'self-play': 0, learning: 0, evaluation: 0 };
   #ahead: Promise<SelfPlayJobs> | undefined;
+  #hasWarned = false;
 
   constructor(private readonly parts: TrainerParts) {}
 
   async runToEnd(signal?: AbortSignal): Promise<void> {
-    const { run, replay, learner, judge, pool, engine, demonstrations, emit } = this.parts;
+    const { run, replay, learner, judge, gate, pool, demonstrations, emit } = this.parts;
     const [started, busyBefore] = [performance.now(), pool.busySeconds];
     if (run.history.length === 0 && !signal?.aborted) await this.#measureStart();
     this.#seconds = run.history.at(-1)?.seconds ?? 0;
     this.#origin = performance.now() - 1000 * this.#seconds;
     for (let iteration = run.history.length + 1; !run.finished && !signal?.aborted; iteration++) {
+      requireNoCollapse(run);
       this.#spent = { 'self-play': 0, learning: 0, evaluation: 0 };
       if (demonstrations && iteration === firstFullIteration(run.config))
         await this.#warmStart(demonstrations, iteration);
       const { samples, evaluations, records } = await this.#selfPlay(iteration);
       run.saveRecords(iteration, records);
       this.#addToReplay(samples, iteration);
-      const heldOut = await this.#heldOutMetrics(samples, iteration);
-      const losses = await this.#learn(replay, run.config.training.reuse * (samples.length / SAMPLE_WORDS), iteration);
-      const optimizer = learner.state;
-      const model = this.#model(optimizer.averaged, iteration);
-      const assessment = await this.#timed(iteration, 'evaluation', () => judge.assess(pool, engine, model));
-      const metrics = this.#metrics(iteration, evaluations, losses, { ...heldOut, ...assessment });
+      const losses = await this.#learnFrom(samples, iteration);
+      const model = this.#model(learner.state.averaged, iteration);
+      const { columns, wrong } = await this.#judge(model, iteration);
+      const metrics = this.#metrics(iteration, evaluations, { ...losses, ...columns }, wrong);
       this.#seconds = metrics.seconds;
-      this.#playAhead(iteration + 1);
-      run.commit(metrics, { model, optimizer, replay: replay.contents() });
+      if (!run.endsWith(metrics)) this.#playAhead(iteration + 1);
+      run.commit(metrics, wrong, { model, optimizer: learner.state, replay: replay.contents(), promoted: gate.state });
       const offered = (pool.workers * (performance.now() - started)) / 1000;
       emit({ type: 'iteration', metrics, busy: (pool.busySeconds - busyBefore) / offered });
     }
+    if (run.finished && !signal?.aborted) await playClosingMatch(run, judge, pool, emit);
   }
 
   async #measureStart(): Promise<void> {
     const { run, learner, judge, pool, engine, emit } = this.parts;
-    const mistakes = rounded(await judge.assess(pool, engine, this.#model(learner.state.averaged, 0)));
+    const mistakes = rounded((await judge.assess(pool, engine, this.#model(learner.state.averaged, 0))).columns);
     run.recordStart({ mistakes });
     emit({ type: 'start-measured', mistakes });
   }
@@ -93,18 +100,18 @@ export class Trainer {
     return result;
   }
 
-  #snapshot(iteration: number): Snapshot {
-    const { run, network, learner } = this.parts;
-    return { network, condition: conditionAt(run.config, iteration), weights: learner.state.averaged };
+  #snapshot(weights: Float32Array, iteration: number): Snapshot {
+    const { run, network } = this.parts;
+    return { network, condition: conditionAt(run.config, iteration), weights };
   }
 
   async #play(iteration: number): Promise<SelfPlayJobs> {
-    const { run, dispatcher, engine, pool, emit } = this.parts;
+    const { run, dispatcher, gate, engine, pool, emit } = this.parts;
     const config = withJobsFor(engine, pool.workers, run.config);
     const jobs = new SelfPlayJobs(
       config,
       iteration,
-      this.#snapshot(iteration),
+      this.#snapshot(gate.weights, iteration),
       (games) => emit({ type: 'progress', iteration, stage: 'self-play', share: games / config.selfPlay.games }),
       this.#seconds,
     );
@@ -115,7 +122,7 @@ export class Trainer {
   #playAhead(iteration: number): void {
     const { run, playsAhead } = this.parts;
     // Demonstrations may yet change the weights.
-    const isReady = playsAhead && iteration <= run.config.iterations && iteration !== firstFullIteration(run.config);
+    const isReady = playsAhead && iteration !== firstFullIteration(run.config);
     this.#ahead = isReady ? this.#play(iteration) : undefined;
     // If the run ends here after all, closing the pool cuts it short.
     this.#ahead?.catch(() => {});
@@ -133,19 +140,25 @@ export class Trainer {
     replay.add(samples);
   }
 
-  /** Measures the network on the new samples, before it learns from them. */
-  async #heldOutMetrics(samples: Int32Array, iteration: number): Promise<Partial<Metrics>> {
-    if (samples.length === 0) return {};
-    const { run, learner, engine } = this.parts;
-    const count = Math.min(ENTROPY_POSITIONS, samples.length / SAMPLE_WORDS);
-    const states = statesOf(drawFrom(samples, count, createRandom(run.config.seed, 'entropy', iteration)));
+  /** Measures the network on the new samples, and then trains on the buffer in proportion to their number. */
+  async #learnFrom(samples: Int32Array, iteration: number): Promise<Partial<Metrics>> {
+    const { run, replay, learner, engine, emit } = this.parts;
+    const count = samples.length / SAMPLE_WORDS;
+    if (count === 0) {
+      if (!this.#hasWarned) emit({ type: 'warning', message: NO_SAMPLES });
+      this.#hasWarned = true;
+      return {};
+    }
+    const random = createRandom(run.config.seed, 'entropy', iteration);
+    const states = statesOf(drawFrom(samples, Math.min(ENTROPY_POSITIONS, count), random));
     const [policy_entropy, held_out_loss] = await this.#timed(iteration, 'learning', () =>
       Promise.all([
-        engine.run(POLICY_ENTROPY, { snapshot: this.#snapshot(iteration), states }),
+        engine.run(POLICY_ENTROPY, { snapshot: this.#snapshot(learner.state.averaged, iteration), states }),
         learner.heldOutLoss(samples, iteration),
       ]),
     );
-    return { held_out_loss, policy_entropy };
+    const { policy, value, gradientNorm } = await this.#learn(replay, run.config.training.reuse * count, iteration);
+    return { policy_loss: policy, value_loss: value, gradient_norm: gradientNorm, held_out_loss, policy_entropy };
   }
 
   #learn(replay: Replay, samples: number, iteration: number): Promise<MeanLosses> {
@@ -158,6 +171,18 @@ export class Trainer {
     const examples = new Replay(demonstrations.length / SAMPLE_WORDS);
     examples.add(demonstrations);
     await this.#learn(examples, this.parts.run.config.demonstrations.passes * examples.size, iteration);
+    this.parts.gate.weights = this.parts.learner.state.averaged;
+  }
+
+  #judge(model: Model, iteration: number): Promise<Assessment> {
+    const { judge, gate, pool, engine } = this.parts;
+    return this.#timed(iteration, 'evaluation', async () => {
+      const [{ columns, wrong }, gated] = await Promise.all([
+        judge.assess(pool, engine, model),
+        gate.offer(pool, model),
+      ]);
+      return { columns: { ...columns, ...gated }, wrong };
+    });
   }
 
   #model(weights: Float32Array, iteration: number): Model {
@@ -173,8 +198,8 @@ export class Trainer {
   #metrics(
     iteration: number,
     evaluations: number,
-    losses: MeanLosses,
-    assessment: Assessment & Partial<Metrics>,
+    measured: Assessment['columns'] & Partial<Metrics>,
+    wrong: string,
   ): Metrics {
     const { run, replay } = this.parts;
     const { games } = run.config.selfPlay;
@@ -182,10 +207,7 @@ export class Trainer {
       iteration,
       seconds: (performance.now() - this.#origin) / 1000,
       games: iteration * games,
-      policy_loss: losses.policy,
-      value_loss: losses.value,
-      gradient_norm: losses.gradientNorm,
-      ...assessment,
+      ...measured,
       games_per_second: games / this.#spent['self-play'],
       evaluations_per_game: evaluations / games,
       self_play_seconds: this.#spent['self-play'],
@@ -194,6 +216,8 @@ export class Trainer {
       learning_rate: learningRateAt(run.config, iteration, this.#seconds),
       replay_size: replay.size,
     });
-    return { ...row, best_iteration: bestIteration([...run.history, row]) };
+    const judged = [...run.judged, { ...row, wrong }];
+    const gain = rounded(recentGain(judged, firstFullIteration(run.config)));
+    return { ...row, ...gain, best_iteration: bestIteration(judged) };
   }
 }

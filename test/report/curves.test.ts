@@ -7,7 +7,8 @@ import { writeReport } from '../../src/report/write-report.ts';
 import { scratch } from '../support/cli.ts';
 
 const out = scratch();
-const SMALL = { iterations: 2, selfPlay: { games: 10 }, arena: { games: 2, simulations: 0, searchPositions: 0 } };
+const arena = { games: 2, simulations: 0, searchPositions: 0, policyPositions: 30, closingGames: 0 };
+const SMALL = { iterations: 2, selfPlay: { games: 10 }, arena };
 const reportOf = (...names) =>
   writeReport(
     names.map((name) => join(out, 'logs', name)),

@@ -15,4 +15,6 @@ test("a library run's report has each iteration by the time that its listener he
   }
   await train(tinyConfig(), { out, workers: 1, onEvent });
   expect(reported).toEqual([true, true]);
+  const ended = readFileSync(join(out, 'logs/custom/report.html'), 'utf8');
+  expect([ended.includes('"match":{'), ended.includes('"reloadsUntil":')]).toEqual([true, false]);
 });

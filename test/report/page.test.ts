@@ -47,6 +47,20 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     );
   });
 
+  test('the report of a run that is going reloads itself, until the run ends', async () => {
+    const folder = saveLog(scratch());
+    const file = join(folder, 'report.html');
+    writeReport([folder], file, true);
+    const page = await openReport(file);
+    await page.clock.install();
+    await page.reload();
+    expect(await page.locator('#going').isVisible()).toBe(true);
+    writeReport([saveLog(folder, condition('ended', {}))], file);
+    await page.clock.fastForward(10_000);
+    await page.getByRole('heading', { name: 'Training run ended' }).waitFor();
+    expect(await page.locator('#going').isVisible()).toBe(false);
+  });
+
   function reportOf(...folders) {
     const file = join(scratch(), 'report.html');
     writeReport(folders, file);
@@ -59,8 +73,8 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     expect(await titles(page)).toEqual(
       expect.arrayContaining([
         'Elo of resumed, where 0 is careful',
-        'Arena score against safe',
-        'Arena score against minimax:4',
+        expect.stringMatching(/^Arena score of net:\w+ against safe$/),
+        expect.stringMatching(/^Arena score of net:\w+ against minimax:4$/),
       ]),
     );
     expect((await blueLines(page))[0]).toEqual(DRAWN);
@@ -118,7 +132,7 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
     const page = await reportOf(saveLog(scratch(), example, (csv) => csv.replace(/0\.00[45]/g, '0.0003')));
     for (const [name, text] of [
       ['Learning rate', /learning rate: 0\.0003$/],
-      ['Percent mistakes, early', /seconds: [12]0\.5.percent mistakes: [\d.]+$/],
+      ['Mistakes without search, early', /seconds: [12]0\.5.percent mistakes: [\d.]+ \([\d.]+ to [\d.]+\)$/],
     ]) {
       await page.getByRole('img', { name }).first().hover();
       await expect.poll(() => words(page), { timeout: 20_000 }).toContainEqual(expect.stringMatching(text));
@@ -134,7 +148,7 @@ describe.runIf(hasChromium)('in a browser with no network', () => {
   test('a saved plot has its title, axes and legend, and its curves differ without colour', async () => {
     const page = await reportOf(FIXTURE, saveLog(scratch(), condition('<a & b>', { width: 1 })));
     const saved = await savedFigure(page, 0);
-    expect(saved.name).toBe('percent-mistakes-early-6-7-pieces.svg');
+    expect(saved.name).toBe('mistakes-without-search-early-6-7-pieces.svg');
     expect(saved.words).toEqual(expect.arrayContaining(['percent mistakes', 'seconds', 'example', '<a & b>', 'safe']));
     const dashes = await page.$$eval('figure:first-child [aria-label=line]', (lines) =>
       lines.slice(0, 2).map((line) => getComputedStyle(line).strokeDasharray),

@@ -6,6 +6,7 @@ import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { groupSeries } from '../../src/report/page/curves.ts';
 import { groupSeeds } from '../../src/report/page/groups.ts';
+import { panelsOf } from '../../src/report/page/panels.ts';
 import { configTable, runSummaries } from '../../src/report/page/tables.ts';
 import { shippedBaselines, writeReport } from '../../src/report/write-report.ts';
 import { readRunLog } from '../../src/store/run-log.ts';
@@ -130,12 +131,54 @@ describe('contents', () => {
     expect(points[0]).toEqual({ x: 100, y: 0.4, low: 0.3, high: 0.5 });
   });
 
-  test('a run that was never as good as at its start had its fewest mistakes before training', () => {
+  test("a run that got worse shows its own best checkpoint, and not its parent's figures", () => {
     const start = { mistakes: { policy_early: 1, policy_middle: 1, policy_late: 1 } };
-    expect(runSummaries([{ ...example, start }])[1]).toEqual(
-      expect.arrayContaining(['1.0 / 1.0 / 1.0', 'before training']),
-    );
+    const rows = example.rows.map((row) => ({ ...row, best_iteration: 1, policy_early: 40 + row.iteration }));
+    const [, summary] = runSummaries([{ ...example, start, rows }]);
+    expect(summary).toEqual(expect.arrayContaining(['1', expect.stringMatching(/^41\.0 \/ .* ±4\.\d$/)]));
   });
+
+  test('a rate of mistakes carries the interval of its own sample', () => {
+    const widthOn = (searchPositions) => {
+      const run = { rows: [{ iteration: 1, search_late: 20 }], arenaSettings: { 1: { searchPositions } } };
+      const [{ low, high }] = groupSeries({ runs: [run] }, 'search_late', 'iteration')[0].points;
+      return Math.round(high - low);
+    };
+    expect(['30', '1500'].map(widthOn)).toEqual([48, 7]);
+  });
+
+  test('each rule set has its own plots and baselines, and no two plots share a title', () => {
+    const folders = ['standard', 'advanced'].map((rules) => saveLog(scratch(), condition(rules, { rules })));
+    const data = writeReport(folders, join(scratch(), 'report.html'));
+    const sections = panelsOf(data, groupSeeds(data.runs), 'games');
+    const panels = Object.values(sections).flat();
+    expect(new Set(panels.map(({ title }) => title)).size).toBe(panels.length);
+    for (const { title, curves } of panels) expect(title).toContain(`${curves.map(({ name }) => name)} rules`);
+    for (const { curves, levels } of sections.policy)
+      expect(levels.filter(({ name }) => !name.endsWith(`(${curves[0].name})`))).toEqual([]);
+  });
+
+  test('the plots of a long run read each iteration a fixed number of times', () => {
+    const readsOf = (length) => {
+      let reads = 0;
+      const settings = new Proxy({}, { get: () => String(0 * reads++) });
+      const rows = Array.from({ length }, (_, at) => ({ ...example.rows[0], iteration: at + 1 }));
+      const arenaSettings = Object.fromEntries(rows.map(({ iteration }) => [iteration, settings]));
+      const runs = [{ ...example, rows, arenaSettings, ratings: [] }];
+      panelsOf({ runs, baselines: [] }, [{ name: 'long', runs }], 'games');
+      return reads;
+    };
+    expect(readsOf(200)).toBe(10 * readsOf(20));
+  });
+
+  test('the level of chance is what `safe` does on average', () =>
+    withPool(1, async (pool) => {
+      const suite = shippedSuite('standard', 'validation');
+      const { early, middle, late } = await measureAccuracy(pool, resolvePlayer('safe'), suite);
+      expect(Object.values(shippedBaselines('standard')[0].mistakes)).toEqual(
+        [early, middle, late].map(({ chance }) => 100 * chance),
+      );
+    }));
 
   test('a comparison lists the keys that differ', () => {
     expect(configTable(runs, 'differences').slice(1)).toEqual([
@@ -144,9 +187,8 @@ describe('contents', () => {
     ]);
   });
 
-  test('a tie is no improvement, and a run without iterations has a row', () => {
+  test('a run without iterations has a row', () => {
     const [, row, empty] = runSummaries([example, condition('new', {}, [])]);
-    expect(row).toContain('iteration 2, at 21 s (10 s before the latest)');
     expect(row).toContain('50 / 40 / 10');
     expect(empty.slice(0, 2)).toEqual(['new', '–']);
   });
@@ -161,7 +203,7 @@ describe('contents', () => {
         'mcts:200,method=questions',
         'mcts:200,method=puct',
       ]);
-      for (const { name, mistakes } of shippedBaselines(rules)) {
+      for (const { name, mistakes } of shippedBaselines(rules).slice(1)) {
         const measured = await measureAccuracy(pool, resolvePlayer(name, { rules }), suite);
         for (const [phase, percent] of Object.entries(mistakes)) {
           const advice = `${name}, ${phase}: see docs/contributing.md for the command that measures the table again`;

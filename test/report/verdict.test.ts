@@ -11,39 +11,58 @@ const evenly = (percent, prefix = '') =>
   Object.fromEntries(['early', 'middle', 'late'].map((phase) => [prefix + phase, percent]));
 
 /** The first of the mistakes are those before training, or `undefined` in a log that lacks them. */
-function verdictFor([before, ...mistakes], { from = null, search = [20, 10], simulations = ['200'] } = {}) {
+function verdictFor(
+  [before, ...mistakes],
+  { from = null, search = [20, 10], simulations = ['200'], samples = ['150'], last = {} } = {},
+) {
   const rates = (policy, searched) => ({ ...evenly(policy, 'policy_'), ...evenly(searched, 'search_') });
   const start = before && { mistakes: rates(before, search[0]) };
   const rows = mistakes.map((percent, at) => ({
     iteration: at + 1,
     seconds: 60 * (at + 1),
     ...rates(percent, search[1]),
+    ...last,
   }));
   const arenaSettings = Object.fromEntries(
-    rows.map((_, at) => [at + 1, { simulations: simulations[at] ?? simulations[0] }]),
+    rows.map((_, at) => [
+      at + 1,
+      { simulations: simulations[at] ?? simulations[0], searchPositions: samples[at] ?? samples[0] },
+    ]),
   );
-  const run = { from, start, config: { arena: { searchPositions: 150 } }, rows, arenaSettings };
-  return formatVerdict(verdictOf(run, { percent: 53, positions: 1500 }));
+  const run = { from, start, rows, arenaSettings };
+  return formatVerdict(verdictOf(run, () => 53));
 }
 
 test.each([
   [[49], {}, /^No verdict yet/],
-  [[49, 40, 30], {}, /^Learned: .*30\.0%.*better than its 49\.0%.*better than the control.*20\.0%.*still improving/],
-  [[49, 45, 31, 30, 31, 29.5], {}, /^Learned: .*by more than noise since iteration 2 \(2:00 of 5:00\)\.$/],
-  [[49, 45, 20, 30], {}, /since iteration 2 .*fallen back from 20\.0% at iteration 2/],
+  [[49, 40, 30], {}, /^Learned: .*30\.0% ±2\.4.*better than its 49\.0%.*better than the control.*20\.0% ±7\.2\)\.$/],
+  [[49, 31, 30], { last: { recent_gain: 1, recent_gain_margin: 2 } }, /untrained \([^)]*\)\.$/],
+  [
+    [49, 31, 30],
+    { last: { recent_gain: 0.6, recent_gain_margin: 0.4 } },
+    /have fallen by 0\.6 ±0\.4 points since iteration 1\.$/,
+  ],
+  [[49, 31, 30], { last: { recent_gain: -0.6, recent_gain_margin: 0.4 } }, /have risen by 0\.6 ±0\.4 points/],
+  [
+    [49, 31, 30],
+    { last: { recent_gain: 0.1, recent_gain_margin: 0.5 } },
+    /levelled off, with under 0\.9 points gained/,
+  ],
+  [[49, 45, 20, 30], { last: { best_iteration: 2 } }, /fallen back from 20\.0% ±2\.1 at iteration 2/],
+  [[49, 45, 30], { search: [10, 25], samples: ['6', '1500'] }, /^Learned: .*within noise of the control/],
+  [[49, 45, 30], { search: [10, 25], samples: ['1500'] }, /^Learned, but its search has got worse/],
   [[49, 30], { search: [20, 18] }, /^Learned: .*within noise of the control/],
   [[49, 30], { search: [20, 35] }, /^Learned, but its search has got worse/],
   [[49, 45, 30], { search: [20, 35], simulations: ['200', '5'] }, /^Learned: .*not measured alike/],
-  [[48.9, 48.2, 48.2], {}, /^Has not learned: .*better than chance.*No iteration has bettered its start/],
+  [[48.9, 48.2, 48.2], {}, /^Has not learned: .*better than chance/],
   [[48.9, 48.2], {}, /^Too early to tell/],
   [[54, 53, 52], {}, /^Has not learned: .*within noise of chance/],
   [[60, 52], {}, /^Has improved only as far as chance/],
   [[70, 60], {}, /^Has not learned, and is worse than chance/],
   [[48, 53], {}, /^Has got worse/],
-  [[20, 45, 35, 36], { from: 'model' }, /^Has got worse: .*at its start.*No iteration has bettered its start[^.]*\.$/],
-  [[20, 45, 35], { from: 'model' }, /^Has got worse: .*No iteration has bettered its start/],
+  [[20, 45, 35, 36], { from: 'model' }, /^Has got worse: .*at its start/],
   [[30, 30, 29], { from: 'model' }, /^Has learned nothing new/],
-  [[undefined, 45, 30], {}, /^Learned: .*45\.0% at iteration 1/],
+  [[undefined, 45, 30], {}, /^Learned: .*45\.0% ±2\.5 at iteration 1/],
   [[undefined, 30, 29], {}, /^Has learned nothing new/],
   [[undefined, 30], {}, /^Too early to tell/],
 ])('the mistakes %j with %j get their verdict', (mistakes, options, verdict) => {

@@ -14,7 +14,6 @@ import { ACTION_VALUE_TARGET, joinSamples, POLICY_TARGET, VALUE_TARGET } from '.
 import { augment } from '../../src/model/sampling.ts';
 import { withPool } from '../../src/node/pool.ts';
 import { Solver } from '../../src/solver/solver.ts';
-import { bestIteration } from '../../src/train/metrics.ts';
 import { Replay } from '../../src/train/replay.ts';
 import { conditionAt, learningRateAt, noiseShareAt } from '../../src/train/schedule.ts';
 import { playGames, playJob } from '../../src/train/self-play.ts';
@@ -167,19 +166,4 @@ test('schedules fall over their own length, and then hold a floor above 0', () =
   expect([1, 2, 3, 6, 7, 999].map((iteration) => conditionAt(config, iteration).attributes)).toEqual([
     1, 1, 2, 3, 4, 4,
   ]);
-});
-
-test.each([
-  ['0-40-0', 0.5],
-  ['1-39-0', 0.5125],
-])('the best has the fewest mistakes, the newer on a tie, also after an arena of %s', (_, arena_score) => {
-  const rows = (...mistakes) =>
-    mistakes.map((policy_late, index) => ({
-      iteration: index + 1,
-      arena_score,
-      policy_early: 30.2,
-      policy_middle: 40.4,
-      policy_late,
-    }));
-  expect([rows(40, 30, 35), rows(40, 30, 30), rows(40, 30, 29.8)].map(bestIteration)).toEqual([2, 3, 3]);
 });

@@ -19,6 +19,7 @@ import {
 } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { TrainDisplay } from '../train-display.ts';
+import { closingLine } from '../train-lines.ts';
 
 interface TrainFlags {
   readonly config?: string;
@@ -82,6 +83,7 @@ async function runTrain(flags: TrainFlags): Promise<void> {
     console.log(
       `Checkpoints: ${checkpoints}\nMetrics:     ${join(logs, 'metrics.csv')}\nReport:      ${join(logs, 'report.html')}`,
     );
+    console.log(closingLine(checkpoints, display.match));
   } finally {
     display.stop();
     await remote?.close();

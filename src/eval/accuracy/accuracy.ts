@@ -54,7 +54,7 @@ export function shippedSuite(rules: Rules, name: (typeof SHIPPED_SUITES)[number]
 /** Training judges every checkpoint on the same positions, so their chances are kept. */
 const chances = new WeakMap<Position, number>();
 
-function chanceOfMistake(solved: SolvedPosition): number {
+export function chanceOfMistake(solved: SolvedPosition): number {
   const { position } = solved;
   const chance =
     chances.get(position) ?? mean(sensibleActions(position).map((action) => Number(isMistake(solved, action))));

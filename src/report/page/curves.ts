@@ -1,17 +1,28 @@
-import { mean } from '../../eval/statistics.ts';
+import { PHASES } from '../../env/suite.ts';
+import { mean, percentInterval } from '../../eval/statistics.ts';
 import type { CurvePoint, Series } from '../../figures/curves.ts';
-import type { Metric, RunLog } from '../../store/run-log.ts';
-import type { ReportedRun } from '../data.ts';
+import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
+import { positionsAt, type ReportedRun } from '../data.ts';
 import type { RunGroup } from './groups.ts';
 
 export const X_AXES = ['seconds', 'games', 'iteration'] as const;
 export type XAxis = (typeof X_AXES)[number];
 
-function runCurve({ rows }: RunLog, metric: Metric, axis: XAxis): CurvePoint[] {
-  return rows.flatMap((row) => {
+/** Scores and rates of mistakes have an interval; losses and speeds have none. */
+function intervalOf(run: RunLog, row: MetricsRow, metric: Metric, value: number): readonly (number | undefined)[] {
+  if (metric === 'arena_score') return [row.arena_low, row.arena_high];
+  if (metric === 'gate_score')
+    return [Math.max(0, value - (row.gate_margin ?? 0)), Math.min(1, value + (row.gate_margin ?? 0))];
+  if (!PHASES.some((phase) => metric.endsWith(`_${phase}`))) return [];
+  const positions = positionsAt(run, row.iteration, metric.startsWith('policy') ? 'policy' : 'search');
+  return percentInterval(value, positions / PHASES.length);
+}
+
+function runCurve(run: RunLog, metric: Metric, axis: XAxis): CurvePoint[] {
+  return run.rows.flatMap((row) => {
     const y = row[metric];
     if (y === undefined) return [];
-    const [low = y, high = y] = metric === 'arena_score' ? [row.arena_low, row.arena_high] : [];
+    const [low = y, high = y] = intervalOf(run, row, metric, y);
     return [{ x: row[axis], y, low, high }];
   });
 }
@@ -38,7 +49,7 @@ function meanCurve(curves: readonly (readonly CurvePoint[])[]): CurvePoint[] {
   });
 }
 
-/** One run's values, with the arena's interval; or the mean and range of several seeds, and each alone beyond that. */
+/** One run's values, with their intervals; or the mean and range of several seeds, and each alone beyond that. */
 export function groupSeries({ runs }: Pick<RunGroup, 'runs'>, metric: Metric, axis: XAxis): Series[] {
   const curves = runs.map((run) => runCurve(run, metric, axis));
   if (curves.length === 1) return [{ points: curves[0] }];

@@ -11,6 +11,7 @@ import { putInAddress, type ReportView, viewInAddress } from './view.ts';
 
 /** With more runs, the grounds of their verdicts would push all else off the screen. */
 const VERDICTS_IN_FULL = 3;
+const RELOAD_SECONDS = 10;
 
 const { html } = dom;
 const data: ReportData = JSON.parse(byId('data').textContent ?? '');
@@ -89,6 +90,10 @@ showTable('differences', differences);
 showTable('config', configTable(runs, 'all'), true);
 fitTables();
 showView();
+if (Date.now() < (data.reloadsUntil ?? 0)) {
+  byId('going').hidden = false;
+  setTimeout(() => location.reload(), 1000 * RELOAD_SECONDS);
+}
 
 document.addEventListener('change', ({ target }) => {
   view = chosenView(target as HTMLInputElement);

@@ -1,9 +1,10 @@
 // The plots of each section of the page, as data.
+import type { Rules } from '../../env/rules.ts';
 import { PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import { type CurvePlot, curveLine, levelLine } from '../../figures/curves.ts';
 import type { ArenaSettings, Metric, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
-import type { ReportData } from '../data.ts';
+import { type ReportData, rulesOf } from '../data.ts';
 import { groupSeries, ratingCurve, type XAxis } from './curves.ts';
 import type { RunGroup } from './groups.ts';
 
@@ -27,49 +28,52 @@ function ratingPanels({ runs }: ReportData, groups: readonly RunGroup[], axis: X
 
 /** By the id of their section. Plots of what no run has logged are left out. */
 export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XAxis): Record<string, Panel[]> {
-  const arenaSettings = data.runs.flatMap((run) => Object.values(run.arenaSettings));
-  const varies = (key: keyof ArenaSettings): boolean => new Set(arenaSettings.map((each) => each[key])).size > 1;
+  const openings = new Set(data.runs.flatMap((run) => Object.values(run.arenaSettings).map(({ opening }) => opening)));
+  const ruleSets = [...new Set(data.runs.map(rulesOf))];
 
-  /** Only the iterations whose settings `fits` are drawn. */
-  function panel(
+  /** A plot for each title that the iterations have, and for each rule set, so that unlike measures never share one. */
+  function panels(
     metric: Metric,
-    title: string,
     yTitle: string,
-    fits: (settings: ArenaSettings) => boolean = () => true,
-  ): Panel {
-    const part = (run: RunLog): RunLog => {
-      const rows = run.rows.filter((row) => fits(run.arenaSettings[row.iteration]));
-      // The start was measured as the first iteration was.
-      return { ...run, rows: rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows };
+    describe: string | ((settings: ArenaSettings) => string),
+    levelsUnder: (rules: Rules) => Panel['levels'] = () => [],
+  ): Panel[] {
+    const titleOf = typeof describe === 'string' ? () => describe : describe;
+    const titles = [...new Set(data.runs.flatMap((run) => Object.values(run.arenaSettings).map(titleOf)))];
+    const panel = (title: string, rules: Rules): Panel => {
+      const part = (run: RunLog): RunLog => {
+        const rows = run.rows.filter((row) => titleOf(run.arenaSettings[row.iteration]) === title);
+        // The start was measured as the first iteration was.
+        return { ...run, rows: rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows };
+      };
+      const curves = groups.flatMap(({ name, runs }, index) =>
+        (rulesOf(runs[0]) === rules ? groupSeries({ runs: runs.map(part) }, metric, axis) : []).map((series) => ({
+          ...curveLine(name, index),
+          ...series,
+        })),
+      );
+      const whole = ruleSets.length > 1 ? `${title}, ${rules} rules` : title;
+      return { title: whole, yTitle, curves, levels: levelsUnder(rules) };
     };
-    const curves = groups.flatMap(({ name, runs }, index) =>
-      groupSeries({ runs: runs.map(part) }, metric, axis).map((series) => ({ ...curveLine(name, index), ...series })),
-    );
-    return { title, yTitle, curves, levels: [] };
+    return ruleSets.flatMap((rules) => titles.map((title) => panel(title, rules)));
   }
 
-  /** What was measured in different ways, as `describe` tells them apart, never shares a plot. */
-  function apart(metric: Metric, yTitle: string, describe: (settings: ArenaSettings) => string): Panel[] {
-    const titles = [...new Set(arenaSettings.map(describe))];
-    return titles.map((title) => panel(metric, title, yTitle, (settings) => describe(settings) === title));
-  }
-
-  const searchOf = ({ simulations }: ArenaSettings): string => (varies('simulations') ? ` of net:${simulations}` : '');
+  const searcher = ({ simulations = 'N' }: ArenaSettings): string => `net:${simulations}`;
   const accuracy = (player: 'policy' | 'search'): Panel[] =>
     PHASES.flatMap((phase) => {
-      const levels = data.baselines.map(({ name, mistakes }, index) => ({
-        ...levelLine(name, index),
-        y: mistakes[phase],
-      }));
+      const levels = (rules: Rules): Panel['levels'] =>
+        data.baselines
+          .filter((baseline) => baseline.rules === rules)
+          .map(({ name, mistakes }, index) => ({ ...levelLine(name, index), y: mistakes[phase] }));
       const pieces = `${phase} (${PHASE_PIECES[phase].join('–')} pieces)`;
       const title = (settings: ArenaSettings): string =>
-        `Percent mistakes${player === 'search' ? searchOf(settings) : ''}, ${pieces}`;
-      return apart(`${player}_${phase}`, 'percent mistakes', title).map((each) => ({ ...each, levels }));
+        `Mistakes ${player === 'search' ? `with search, ${searcher(settings)}` : 'without search'}, ${pieces}`;
+      return panels(`${player}_${phase}`, 'percent mistakes', title, levels);
     });
-  const arena = apart('arena_score', 'points a game', (settings) => {
-    const opening = varies('opening') ? `, openings of ${settings.opening}` : '';
-    return `Arena score${searchOf(settings)} against ${settings.baseline ?? 'the baseline'}${opening}`;
-  });
+  const arenaTitle = (settings: ArenaSettings): string => {
+    const opening = openings.size > 1 ? `, openings of ${settings.opening}` : '';
+    return `Arena score of ${searcher(settings)} against ${settings.baseline ?? 'the baseline'}${opening}`;
+  };
   const even = { ...levelLine('even with the baseline', 0), y: 0.5 };
 
   const sections: Record<string, Panel[]> = {
@@ -77,17 +81,20 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
     policy: accuracy('policy'),
     search: accuracy('search'),
     learning: [
-      ...arena.map((each) => ({ ...each, levels: [even], yRange: [0, 1] as const })),
-      panel('policy_loss', 'Policy loss', 'nats'),
-      panel('value_loss', 'Value loss', 'loss'),
-      panel('held_out_loss', 'Value loss on new samples, before they are trained on', 'loss'),
-      panel('policy_entropy', 'Policy entropy', 'nats'),
-      panel('gradient_norm', 'Gradient norm, before clipping', 'norm'),
-    ],
+      [
+        ...panels('arena_score', 'points a game', arenaTitle, () => [even]),
+        ...panels('gate_score', 'points a game', 'Gate: score against the weights of self-play'),
+      ].map((each) => ({ ...each, yRange: [0, 1] as const })),
+      panels('policy_loss', 'nats', 'Policy loss'),
+      panels('value_loss', 'loss', 'Value loss'),
+      panels('held_out_loss', 'loss', 'Value loss on new samples, before they are trained on'),
+      panels('policy_entropy', 'nats', 'Policy entropy'),
+      panels('gradient_norm', 'norm', 'Gradient norm, before clipping'),
+    ].flat(),
     throughput: [
-      panel('games_per_second', 'Self-play games per second', 'games a second'),
-      panel('evaluations_per_game', 'Evaluations per game', 'evaluations a game'),
-      panel('learning_rate', 'Learning rate', 'learning rate'),
+      ...panels('games_per_second', 'games a second', 'Self-play games per second'),
+      ...panels('evaluations_per_game', 'evaluations a game', 'Evaluations per game'),
+      ...panels('learning_rate', 'learning rate', 'Learning rate'),
     ].map((each) => ({ ...each, fromZero: true })),
   };
   const isLogged = ({ curves }: Panel): boolean => curves.some(({ points }) => points.length > 0);

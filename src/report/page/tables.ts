@@ -1,11 +1,10 @@
 import { counted, type TextTable } from '../../base/format.ts';
-import { sum } from '../../eval/statistics.ts';
+import { PHASES } from '../../env/suite.ts';
+import { percentMargin, sum } from '../../eval/statistics.ts';
 import type { Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
-import { startRows } from '../../store/start-rows.ts';
-import { type ReportedRun, settingsOf } from '../data.ts';
+import { describeMatch, positionsAt, type ReportedRun, settingsOf } from '../data.ts';
 
 const ABSENT = '–';
-const POLICY = ['policy_early', 'policy_middle', 'policy_late'] as const;
 const TIMES = ['self_play_seconds', 'learning_seconds', 'evaluation_seconds'] as const;
 
 function formatTime(seconds: number): string {
@@ -17,13 +16,16 @@ function total(rows: readonly MetricsRow[], metrics: readonly Metric[]): number 
   return sum(rows.flatMap((row) => metrics.map((metric) => row[metric] ?? 0)));
 }
 
-/** The last iteration at which `net:0` made fewer mistakes than ever before; 0 is the start. */
-function lastImprovement(run: RunLog): MetricsRow | undefined {
-  const judged = [...startRows(run.start), ...run.rows].filter((row) =>
-    POLICY.every((metric) => row[metric] !== undefined),
-  );
-  // Sums of rounded percentages that differ only in their last bits are a tie.
-  return judged.reduce((best, row) => (total([row], POLICY) < total([best], POLICY) - 1e-9 ? row : best), judged[0]);
+type SummarizedRun = RunLog & Partial<ReportedRun>;
+
+/** The best checkpoint is always one of the run's own, even if its start was better. */
+function describeBest(run: RunLog, last: MetricsRow): string {
+  const best = run.rows.find(({ iteration }) => iteration === last.best_iteration);
+  const percents = PHASES.flatMap((phase) => best?.[`policy_${phase}`] ?? []);
+  if (!best || percents.length === 0) return ABSENT;
+  const positions = positionsAt(run, best.iteration, 'policy') / PHASES.length;
+  const margin = Math.max(...percents.map((percent) => percentMargin(percent, positions)));
+  return `${percents.map((percent) => percent.toFixed(1)).join(' / ')} ±${margin.toFixed(1)}`;
 }
 
 function describeArena(run: RunLog, row: MetricsRow): string {
@@ -33,29 +35,20 @@ function describeArena(run: RunLog, row: MetricsRow): string {
   return `${score.toFixed(2)}${interval} against ${run.arenaSettings[row.iteration].baseline ?? 'the baseline'}`;
 }
 
-const SUMMARY: Readonly<Record<string, (run: RunLog, last: MetricsRow) => string>> = {
+const SUMMARY: Readonly<Record<string, (run: SummarizedRun, last: MetricsRow) => string>> = {
   Trained: (_, last) =>
     `${counted(last.iteration, 'iteration')}, ${last.games.toLocaleString('en')} games, ${formatTime(last.seconds)}`,
   'Last arena score': describeArena,
-  'Fewest net:0 mistakes, % early / middle / late': (run) => {
-    const best = lastImprovement(run);
-    return best ? POLICY.map((metric) => best[metric]?.toFixed(1)).join(' / ') : ABSENT;
-  },
-  'Fewest first reached': (run, last) => {
-    const best = lastImprovement(run);
-    if (!best) return ABSENT;
-    if (best.iteration === 0) return 'before training';
-    const since = best === last ? 'the latest' : `${formatTime(last.seconds - best.seconds)} before the latest`;
-    return `iteration ${best.iteration}, at ${formatTime(best.seconds)} (${since})`;
-  },
   'Best checkpoint': (_, last) => String(last.best_iteration ?? ABSENT),
+  'Its net:0 mistakes, % early / middle / late': describeBest,
+  'Its closing match': ({ match }) => (match ? describeMatch(match) : ABSENT),
   'Time, % self-play / learning / evaluation': ({ rows }) => {
     const whole = total(rows, TIMES);
     return whole > 0 ? TIMES.map((part) => ((100 * total(rows, [part])) / whole).toFixed(0)).join(' / ') : ABSENT;
   },
 };
 
-export function runSummaries(runs: readonly RunLog[]): TextTable {
+export function runSummaries(runs: readonly SummarizedRun[]): TextTable {
   const rows = runs.map((run) => {
     const last = run.rows.at(-1);
     return [run.name, ...Object.values(SUMMARY).map((describe) => (last ? describe(run, last) : ABSENT))];
@@ -64,7 +57,7 @@ export function runSummaries(runs: readonly RunLog[]): TextTable {
 }
 
 /** Every key, or only those on which the runs differ. Defaults that follow from their methods count as one difference. */
-export function configTable(runs: readonly (RunLog & Partial<ReportedRun>)[], which: 'all' | 'differences'): TextTable {
+export function configTable(runs: readonly SummarizedRun[], which: 'all' | 'differences'): TextTable {
   const configs = runs.map(
     (run) =>
       new Map([['(method)', run.method ?? ABSENT], ...settingsOf(run), ['(package version)', run.packageVersion]]),

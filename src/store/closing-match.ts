@@ -1,0 +1,45 @@
+// The match that a run ends with, as its log folder keeps it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError, messageOf, requireVersion } from '../base/errors.ts';
+import { readText, writeAtomically } from '../node/files.ts';
+
+const FILE = 'match.json';
+const FORMAT_VERSION = 1;
+
+const schema = z.object({
+  iteration: z.number(),
+  weightsChecksum: z.string(),
+  baseline: z.string(),
+  simulations: z.number(),
+  opening: z.number(),
+  games: z.number(),
+  wins: z.number(),
+  draws: z.number(),
+  losses: z.number(),
+  score: z.number(),
+  /** The true score is within this of `score`, with 95% confidence. */
+  margin: z.number(),
+});
+
+export type ClosingMatch = z.infer<typeof schema>;
+
+export function saveClosingMatch(logs: string, match: ClosingMatch): void {
+  writeAtomically(join(logs, FILE), `${JSON.stringify({ version: FORMAT_VERSION, ...match }, null, 2)}\n`);
+}
+
+/** A run that has gone on since has a newer best checkpoint than the match's `iteration`. */
+export function readClosingMatch(logs: string): ClosingMatch | undefined {
+  const path = join(logs, FILE);
+  if (!existsSync(path)) return undefined;
+  const text = readText(path, 1);
+  try {
+    const json = JSON.parse(text);
+    requireVersion('it', json?.version, FORMAT_VERSION);
+    return schema.parse(json);
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? `"${error.issues[0].path.join('.')}" is not valid` : messageOf(error);
+    throw new InputError(`cannot read ${path}: ${reason}`);
+  }
+}

@@ -1,0 +1,121 @@
+// The rules for `best`, for levelling off and for a collapse, on simulated runs whose true strength is known.
+import { describe, expect, test } from 'vitest';
+import { createRandom } from '../../src/base/random.ts';
+import { levelledOff } from '../../src/report/verdict.ts';
+import { fewestMistakes } from '../../src/store/mistakes.ts';
+import { requireNoCollapse } from '../../src/train/ending.ts';
+import { bestIteration, collapsedFrom, packBits, recentGain } from '../../src/train/trend.ts';
+
+const SEEDS = Array.from({ length: 12 }, (_, seed) => seed);
+
+/** Each checkpoint draws anew how hard it finds a third of the positions, so its neighbours differ in about 15%. */
+function simulate(percents, seed = 0, positions = 1500) {
+  const random = createRandom(seed, 'run');
+  let ease = Array.from({ length: positions }, random);
+  return percents.map((percent, index) => {
+    ease = ease.map((before) => (random() < 1 / 3 ? random() : before));
+    const wrong = ease.map((each) => 100 * each < percent);
+    const rate = (100 * wrong.filter(Boolean).length) / positions;
+    return { iteration: index + 1, policy_early: rate, policy_middle: rate, policy_late: rate, wrong: packBits(wrong) };
+  });
+}
+
+const line = (from, to, length) => Array.from({ length }, (_, at) => from + ((to - from) * at) / (length - 1));
+const levelOf = (rows) => levelledOff({ iteration: rows.length, ...recentGain(rows, 1) });
+const prefixes = (rows, step = 1) => rows.flatMap((_, at) => ((at + 1) % step ? [] : [rows.slice(0, at + 1)]));
+const [slow, level, decaying] = [line(36, 30, 44), line(30, 30, 44), [...line(40, 28, 14), ...line(28, 37, 30)]].map(
+  (percents) => SEEDS.map((seed) => simulate(percents, seed)),
+);
+
+describe('the best checkpoint', () => {
+  test.each([
+    ['gains slowly', slow],
+    ['stays level', level],
+  ])('of a run that %s is its last, though an earlier one was luckier', (_, runs) => {
+    expect(runs.map(bestIteration)).toEqual(runs.map(() => 44));
+    expect(runs.filter((rows) => fewestMistakes(rows).iteration < 44).length).toBeGreaterThan(runs.length / 2);
+  });
+
+  test('of a run that decays slowly is near its peak', () => {
+    for (const rows of decaying) expect(Math.abs(bestIteration(rows) - 17)).toBeLessThan(10);
+  });
+
+  test('is found by position, where the rates alone would not tell', () => {
+    const rows = [450, 480].map((count, index) => ({
+      ...simulate([0])[0],
+      iteration: index + 1,
+      policy_late: count / 5,
+      wrong: packBits(Array.from({ length: 1500 }, (_, at) => at < count)),
+    }));
+    expect(bestIteration(rows)).toBe(1);
+    expect(bestIteration(rows.map(({ wrong, ...row }) => row))).toBe(2);
+  });
+
+  test('outlives a resume from an earlier release, or with another sample', () => {
+    const [first, second] = simulate([25, 45]);
+    const [, smaller] = simulate([25, 45], 0, 300);
+    expect([bestIteration([{ ...first, wrong: undefined }, second]), bestIteration([first, smaller])]).toEqual([1, 1]);
+  });
+});
+
+describe('levelling off', () => {
+  test('is never said of a slow, steady gain, or of a decay', () => {
+    const said = [...slow, ...decaying].flatMap((rows) => prefixes(rows, 4).map(levelOf));
+    expect(said.filter(Boolean)).toEqual([]);
+  });
+
+  test('is said of a long level run, but not while a short one or a small sample leaves a gain possible', () => {
+    const long = SEEDS.slice(0, 4).map((seed) => simulate(line(30, 30, 500), seed));
+    const said = long.map(levelOf).filter(Boolean);
+    expect(said.length).toBeGreaterThan(2);
+    expect(said[0]).toMatch(/^under [01]\.\d points gained since iteration 250$/);
+    expect([levelOf(long[0].slice(0, 19)), levelOf(simulate(line(0, 0, 100), 0, 30))]).toEqual([undefined, undefined]);
+  });
+
+  test('the margin of the recent gain covers the true one', () => {
+    const misses = slow
+      .map((rows) => recentGain(rows, 1))
+      .filter((row) => Math.abs(row.recent_gain - (6 * 22) / 43) > row.recent_gain_margin);
+    expect(misses.length).toBeLessThan(3);
+  });
+
+  test('a curriculum has no recent gain until half of the run has had the full rules', () => {
+    expect([recentGain(level[0], 23), recentGain(level[0], 22)]).toEqual([
+      {},
+      expect.objectContaining({ recent_gain: expect.any(Number) }),
+    ]);
+  });
+});
+
+describe('a collapse', () => {
+  const stopsAt = (percents, first = 1) =>
+    prefixes(simulate(percents)).find((rows) => collapsedFrom(rows, first))?.length;
+  const learning = line(46, 26, 10);
+
+  test.each([
+    ['a run that learned and then fell back', [...learning, 45, 47, 46, 48], 1, 13],
+    ['a strong model that ends at chance', [16, 50, 51, 50, 50], 1, 4],
+    ['one bad iteration, or two', [...learning, 50, 27, 49, 50, 26], 1, undefined],
+    ['a run that is recovering', [...learning, 52, 46, 42, 34], 1, undefined],
+    ['a run that never learns', line(50, 54, 20), 1, undefined],
+    ['a strong model that dips and recovers', [15, 36, 38, 38, 37, 30, 22], 1, undefined],
+    ["a curriculum's stages", [45, 30, 28, 50, 51, 50, 48, 47, 47, 47, 40], 7, undefined],
+    ['the same rates with no curriculum', [45, 30, 28, 50, 51, 50, 48, 47, 47, 47, 40], 1, 6],
+  ])('%s', (_, percents, first, stop) => {
+    expect(stopsAt(percents, first)).toBe(stop);
+  });
+
+  test('stops the run with its best checkpoint kept, unless it is told to go on', () => {
+    const judged = simulate([...line(46, 30, 5), 22, 47, 47, 47]);
+    const run = (stopOnCollapse) => ({
+      judged,
+      folders: { checkpoints: 'run' },
+      config: { arena: { stopOnCollapse }, curriculum: { stageIterations: 0 } },
+    });
+    expect(bestIteration(judged)).toBe(6);
+    expect(() => requireNoCollapse(run(true))).toThrow(
+      /collapsed.* 2\d% at iteration 6 to 4\d% at iteration 9.*--from run.best/,
+    );
+    expect(() => requireNoCollapse(run(false))).not.toThrow();
+  });
+});
