@@ -9,7 +9,7 @@ import {
   type MistakeAnalysis,
   type Oversight,
 } from '../eval/accuracy/analysis.ts';
-import type { Chances } from '../players/search-report.ts';
+import type { Chances } from '../mcts/prediction.ts';
 
 const VERBS: Readonly<Record<Value, string>> = { W: 'wins', D: 'draws', L: 'loses' };
 const PROOFS: Readonly<Record<string, string>> = { WDL: '', WD: 'W or D', DL: 'D or L' };

@@ -9,7 +9,7 @@ import { kernelEvaluator, needsTensors } from '../model/kernels.ts';
 import { type Model, requireModel, snapshotOf } from '../model/model.ts';
 import { engineNameOf } from '../model/network.ts';
 import type { Snapshot } from '../model/settings.ts';
-import { predictWith } from '../players/search.ts';
+import { predictAll } from '../players/search.ts';
 
 /** TF.js is loaded only when it is needed, since that takes longer than most commands do. */
 async function loadTensorEvaluator(snapshot: Snapshot): Promise<Evaluator<Float32Array>> {
@@ -26,10 +26,18 @@ export async function batchEvaluator(snapshot: Snapshot): Promise<Evaluator<Floa
   return (engineNameOf(snapshot.network) === 'simd' ? kernelEvaluator : loadTensorEvaluator)(snapshot);
 }
 
-/** What a model thinks of a position, without search. */
-export async function predict(model: Model, position: Position): Promise<Prediction> {
-  if (requireModel(model).info.rules !== requirePosition(position).rules) {
-    throw new InputError(`this model was trained for the ${model.info.rules} rules, not the ${position.rules} ones`);
-  }
-  return predictWith(await createEvaluator(model), requireUnfinished(position));
+/** Refuses what is no position, a finished game, and other rules than the model's. */
+export function requirePlayable(model: Model, position: Position): Position {
+  const { info } = requireModel(model);
+  if (info.rules === requirePosition(position).rules) return requireUnfinished(position);
+  throw new InputError(`this model was trained for the ${info.rules} rules, not the ${position.rules} ones`);
+}
+
+/** What a model thinks of a position, or of each of several, without search. */
+export function predict(model: Model, position: Position): Promise<Prediction>;
+export function predict(model: Model, positions: readonly Position[]): Promise<Prediction[]>;
+export async function predict(model: Model, given: Position | readonly Position[]): Promise<Prediction | Prediction[]> {
+  const positions = (Array.isArray(given) ? given : [given]).map((position) => requirePlayable(model, position));
+  const predictions = await predictAll(await createEvaluator(requireModel(model)), positions);
+  return Array.isArray(given) ? predictions : predictions[0];
 }

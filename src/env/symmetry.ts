@@ -48,6 +48,11 @@ export function randomSymmetry(rules: Rules, random: Random): Symmetry {
   return { cells: pick(random, boardSymmetries(rules)), pieces: pick(random, PIECE_SYMMETRIES) };
 }
 
+/** The symmetry that undoes this one. */
+export function inverseSymmetry({ cells, pieces }: Symmetry): Symmetry {
+  return { cells: SIXTEEN.map((cell) => cells.indexOf(cell)), pieces: SIXTEEN.map((piece) => pieces.indexOf(piece)) };
+}
+
 export function mapAction(symmetry: Symmetry, action: number): number {
   return isGive(action) ? symmetry.pieces[action] : PLACE + symmetry.cells[action - PLACE];
 }

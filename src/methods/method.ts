@@ -3,7 +3,6 @@
 import type { Random } from '../base/random.ts';
 import type { WinCondition } from '../env/rules.ts';
 import type { Coroutine } from '../mcts/coroutine.ts';
-import { EVALUATION_SIZE } from '../mcts/evaluator.ts';
 import type { PuctSettings } from '../mcts/puct.ts';
 import type { QuestionSettings } from '../mcts/questions/search.ts';
 import type { PolicyTarget } from '../mcts/results.ts';
@@ -50,7 +49,7 @@ export interface Method {
   /** The config keys that change nothing under these settings. */
   unusedKeys(settings: MethodSettings): string[];
   rules(settings: SearchSettings): SearchRules;
-  /** The policy and the value of a packed state, without search, as an evaluation. */
+  /** The policy and the value of a packed state, without search, as an evaluation. Each action's chances may follow. */
   predict(condition: WinCondition, state: Int32Array): Coroutine<Float32Array>;
   samplesOf(game: GameTree, settings: TargetSettings): Int32Array;
   /** The targets and weights of the loss. A head that is left out is not trained. */
@@ -61,5 +60,5 @@ export interface Method {
 
 /** `predict` for a network that gives a policy and a value directly. */
 export function* networkPrediction(_condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
-  return (yield state).slice(0, EVALUATION_SIZE);
+  return (yield state).slice();
 }

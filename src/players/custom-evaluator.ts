@@ -6,8 +6,8 @@ import { unpack } from '../env/packed.ts';
 import { ACTIONS, legalActions, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
 import { EVALUATION_SIZE, type Evaluator, type MethodName, ROW_SIZES, UNSOUND_LOGIT } from '../mcts/evaluator.ts';
+import type { Chances } from '../mcts/prediction.ts';
 import { ROUNDING } from '../model/sample-rows.ts';
-import type { Chances } from './search-report.ts';
 
 /** As a `Prediction`, but the policy need only be in proportion, and is not read where an action is illegal. */
 export interface CustomPrediction extends Chances {

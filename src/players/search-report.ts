@@ -1,14 +1,12 @@
 // What a player's search has found, in the actions of the position that the player was asked about.
 import type { Random } from '../base/random.ts';
-import { PLACE, type Position } from '../env/position.ts';
-import type { Symmetry } from '../env/symmetry.ts';
+import type { Position } from '../env/position.ts';
+import { inverseSymmetry, mapAction, type Symmetry } from '../env/symmetry.ts';
 import { EDGES, NO_NODE } from '../mcts/nodes.ts';
-import type { Prediction } from '../mcts/prediction.ts';
+import type { Chances, Prediction } from '../mcts/prediction.ts';
 import { bestOption } from '../mcts/results.ts';
 import type { Tree } from '../mcts/tree.ts';
 import type { Player } from './player.ts';
-
-export type Chances = Omit<Prediction, 'policy'>;
 
 /** One action, as the side that takes it sees it. */
 export interface ActionReport {
@@ -44,8 +42,8 @@ export function explains(player: Player): player is ExplainingPlayer {
 }
 
 /** The tree holds the position's image under `symmetry`. */
-function actionBefore({ pieces, cells }: Symmetry, action: number): number {
-  return action < PLACE ? pieces.indexOf(action) : PLACE + cells.indexOf(action - PLACE);
+export function actionBefore(symmetry: Symmetry, action: number): number {
+  return mapAction(inverseSymmetry(symmetry), action);
 }
 
 export function bestAction(tree: Tree, symmetry: Symmetry): number {

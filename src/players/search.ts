@@ -7,8 +7,9 @@ import { pack } from '../env/packed.ts';
 import { type Position, sensibleActions } from '../env/position.ts';
 import { fullGame, type Rules } from '../env/rules.ts';
 import { mapPosition, randomSymmetry, type Symmetry } from '../env/symmetry.ts';
-import { type Coroutine, runOne } from '../mcts/coroutine.ts';
+import { type Coroutine, runBatched, runOne } from '../mcts/coroutine.ts';
 import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
+import { sampleDirichlet } from '../mcts/noise.ts';
 import { type Prediction, predictionOf } from '../mcts/prediction.ts';
 import { withTree } from '../mcts/spare-trees.ts';
 import type { SearchRules, Tree } from '../mcts/tree.ts';
@@ -17,6 +18,8 @@ import type { SearchSettings } from '../methods/method.ts';
 import { searchingMethod } from '../methods/searches.ts';
 import { bestAction, EXPLAIN, type ExplainingPlayer, readSearch, type SearchReport } from './search-report.ts';
 
+const NOISE_ALPHA = 0.8;
+const PREDICTED_AT_ONCE = 256;
 const PLAY_SETTINGS: SearchSettings = {
   exploration: 1.5,
   pruneUnsafe: true,
@@ -26,7 +29,7 @@ const PLAY_SETTINGS: SearchSettings = {
   competes: true,
 };
 
-function evaluationOf(method: MethodName, position: Position): Coroutine<Float32Array> {
+export function evaluationOf(method: MethodName, position: Position): Coroutine<Float32Array> {
   return METHODS[method].predict(fullGame(position.rules), pack(position));
 }
 
@@ -37,9 +40,11 @@ function favouriteOf(logits: Float32Array, position: Position): number {
 /** How one player's search differs from the usual. */
 export type PlayerSettings = Partial<Omit<SearchSettings, 'competes'>>;
 
-interface Search {
+export interface Search {
   readonly simulations: number;
   readonly settings?: PlayerSettings;
+  /** The share of Dirichlet noise at the root. */
+  readonly noise?: number;
   /** A user's rules of selection and backup, which replace those of PUCT. */
   readonly ownRules?: (settings: SearchSettings) => SearchRules;
 }
@@ -51,10 +56,11 @@ function* withEvaluations<Result>(work: Coroutine<Result>, method: MethodName, r
   return step.value;
 }
 
-function search<Result>(
+/** Searches the position's image under a symmetry, and gives what `read` makes of the tree. */
+export function searchTree<Result>(
   method: MethodName,
   position: Position,
-  { simulations, settings, ownRules }: Search,
+  { simulations, settings, noise = 0, ownRules }: Search,
   random: Random,
   read: (tree: Tree, symmetry: Symmetry) => Result,
 ): Coroutine<Result> {
@@ -68,6 +74,8 @@ function search<Result>(
     rules: () => (ownRules ?? METHODS[searching].rules)(all),
   };
   const work = withTree(kind, pack(mapPosition(symmetry, position)), function* (tree) {
+    tree.noiseShare = noise;
+    if (noise > 0) sampleDirichlet(tree.noise, tree.nodes.choices[tree.root], NOISE_ALPHA, random);
     yield* tree.search(simulations, all.evaluations || simulations);
     return read(tree, symmetry);
   });
@@ -79,13 +87,13 @@ export function* chooseAction(method: MethodName, position: Position, how: Searc
   const actions = sensibleActions(position);
   if (actions.length === 1 && how.settings?.pruneUnsafe !== false) return actions[0];
   if (how.simulations === 0) return favouriteOf(yield* evaluationOf(method, position), position);
-  return yield* search(method, position, how, random, bestAction);
+  return yield* searchTree(method, position, how, random, bestAction);
 }
 
 function* explain(method: MethodName, position: Position, how: Search, random: Random): Coroutine<SearchReport> {
   // The first simulation only evaluates the root, which gives every action its prior.
   const atLeastOne = { ...how, simulations: Math.max(1, how.simulations) };
-  const { best, actions } = yield* search(method, position, atLeastOne, random, (tree, symmetry) => ({
+  const { best, actions } = yield* searchTree(method, position, atLeastOne, random, (tree, symmetry) => ({
     best: bestAction(tree, symmetry),
     actions: readSearch(tree, symmetry),
   }));
@@ -96,6 +104,20 @@ function* explain(method: MethodName, position: Position, how: Search, random: R
 
 export async function predictWith(evaluator: Evaluator, position: Position): Promise<Prediction> {
   return predictionOf(await runOne(evaluationOf(evaluator.method, position), evaluator), position);
+}
+
+export async function predictAll(evaluator: Evaluator, positions: readonly Position[]): Promise<Prediction[]> {
+  const predictions: Prediction[] = [];
+  // TF.js holds the activations of a whole batch at once, so a long list goes in parts.
+  for (let start = 0; start < positions.length; start += PREDICTED_AT_ONCE) {
+    const part = positions.slice(start, start + PREDICTED_AT_ONCE);
+    const rows = await runBatched(
+      part.map((position) => evaluationOf(evaluator.method, position)),
+      evaluator,
+    );
+    predictions.push(...rows.map(({ result }, index) => predictionOf(result, part[index])));
+  }
+  return predictions;
 }
 
 /** `evaluatorFor` lets a player that belongs to no rule set learn it from each position. */

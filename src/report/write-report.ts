@@ -18,10 +18,10 @@ import { definitionOf } from '../model/network.ts';
 import { readCsv } from '../node/csv.ts';
 import { writeAtomically } from '../node/files.ts';
 import { packagePath } from '../node/package.ts';
-import { readClosingMatch } from '../store/closing-match.ts';
+import { matchOfBest } from '../store/closing-match.ts';
 import { readRatings } from '../store/ratings.ts';
 import { type RunLog, readRunLog } from '../store/run-log.ts';
-import { type Baseline, distinctLabels, type ReportData, type ReportedRun, rulesOf, type Verdict } from './data.ts';
+import { type Baseline, distinctLabels, type ReportData, rulesOf, type Verdict } from './data.ts';
 import { AFTER_DATA, BEFORE_DATA } from './page.generated.ts';
 import { verdictOf } from './verdict.ts';
 
@@ -74,11 +74,6 @@ function baselinesFor(runs: readonly RunLog[]): Baseline[] {
   );
 }
 
-function matchOf({ rows }: RunLog, folder: string): ReportedRun['match'] {
-  const match = readClosingMatch(folder);
-  return match?.iteration === rows.at(-1)?.best_iteration ? match : undefined;
-}
-
 function reloadDeadline({ rows }: RunLog): number {
   const { seconds = 0, iteration = 1 } = rows.at(-1) ?? {};
   return Date.now() + 1000 * (PATIENCE_SECONDS + (5 * seconds) / iteration);
@@ -111,7 +106,7 @@ export function writeReport(logFolders: readonly string[], file: string, isGoing
     method: methodOf(log),
     defaults: defaultsOf(methodOf(log)),
     verdict: verdictOf(log, (positions) => chanceIn(shippedSuite(rulesOf(log), 'validation').slice(0, positions))),
-    match: matchOf(log, folders[index]),
+    match: matchOfBest(folders[index], log.rows),
     ratings: readRatings(folders[index]),
   }));
   const data: ReportData = {

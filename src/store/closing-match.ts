@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf, requireVersion } from '../base/errors.ts';
 import { readText, writeAtomically } from '../node/files.ts';
+import type { MetricsRow } from './run-log.ts';
 
 const FILE = 'match.json';
 const FORMAT_VERSION = 1;
@@ -29,7 +30,6 @@ export function saveClosingMatch(logs: string, match: ClosingMatch): void {
   writeAtomically(join(logs, FILE), `${JSON.stringify({ version: FORMAT_VERSION, ...match }, null, 2)}\n`);
 }
 
-/** A run that has gone on since has a newer best checkpoint than the match's `iteration`. */
 export function readClosingMatch(logs: string): ClosingMatch | undefined {
   const path = join(logs, FILE);
   if (!existsSync(path)) return undefined;
@@ -42,4 +42,10 @@ export function readClosingMatch(logs: string): ClosingMatch | undefined {
     const reason = error instanceof z.ZodError ? `"${error.issues[0].path.join('.')}" is not valid` : messageOf(error);
     throw new InputError(`cannot read ${path}: ${reason}`);
   }
+}
+
+/** A run that has gone on since its closing match has another best checkpoint, and so no match. */
+export function matchOfBest(logs: string, rows: readonly MetricsRow[]): ClosingMatch | undefined {
+  const match = readClosingMatch(logs);
+  return match?.iteration === rows.at(-1)?.best_iteration ? match : undefined;
 }

@@ -3,10 +3,11 @@
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { InputError, unlessRefused } from '../base/errors.ts';
-import { PHASES } from '../env/suite.ts';
 import { storedType } from '../model/networks/own.ts';
 import { newestCheckpoint } from './checkpoint.ts';
 import { MANIFEST, namesIn, runIterations } from './checkpoint-files.ts';
+import { matchOfBest } from './closing-match.ts';
+import { percentMistakes } from './mistakes.ts';
 import { counterpart, type MetricsRow, readRunLog } from './run-log.ts';
 import { findLogs, findRun } from './run-names.ts';
 
@@ -69,7 +70,8 @@ export function summaryOf(run: RunPlaces): RunSummary {
   const { network, rules } = config as { network?: { type?: string }; rules?: string };
   const last = rows.at(-1);
   const best = rows.find(({ iteration }) => iteration === last?.best_iteration) ?? last;
-  const mistakes = PHASES.reduce((sum, phase) => sum + (best?.[`policy_${phase}`] ?? Number.NaN), 0) / PHASES.length;
+  const mistakes = percentMistakes(best ?? {});
+  const match = run.logs ? unlessRefused(() => matchOfBest(`${run.logs}`, rows)) : undefined;
   const folders = [run.logs ?? [], run.checkpoints ?? []].flat();
   const newest = run.checkpoints && runIterations(run.checkpoints).at(-1);
   return {
@@ -79,7 +81,7 @@ export function summaryOf(run: RunPlaces): RunSummary {
     iterations: last?.iteration ?? 0,
     seconds: last?.seconds ?? 0,
     mistakes: Number.isNaN(mistakes) ? null : Number(mistakes.toFixed(4)),
-    arena: best?.arena_score ?? null,
+    arena: match?.score ?? best?.arena_score ?? null,
     bytes: folders.reduce((bytes, folder) => bytes + bytesIn(folder), 0),
     updated: statSync(newest ? join(`${run.checkpoints}`, `${newest}`, MANIFEST) : folders[0]).mtime.toISOString(),
   };

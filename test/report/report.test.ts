@@ -144,7 +144,7 @@ describe('contents', () => {
       const [{ low, high }] = groupSeries({ runs: [run] }, 'search_late', 'iteration')[0].points;
       return Math.round(high - low);
     };
-    expect(['30', '1500'].map(widthOn)).toEqual([48, 7]);
+    expect(['30', '1500'].map(widthOn)).toEqual([47, 7]);
   });
 
   test('each rule set has its own plots and baselines, and no two plots share a title', () => {

@@ -8,12 +8,12 @@ import { bestIteration, collapsedFrom, packBits, recentGain } from '../../src/tr
 
 const SEEDS = Array.from({ length: 12 }, (_, seed) => seed);
 
-/** Each checkpoint draws anew how hard it finds a third of the positions, so its neighbours differ in about 15%. */
+/** A third of the positions are unsettled, so that checkpoints differ in about an eighth, as those of real runs do. */
 function simulate(percents, seed = 0, positions = 1500) {
   const random = createRandom(seed, 'run');
   let ease = Array.from({ length: positions }, random);
   return percents.map((percent, index) => {
-    ease = ease.map((before) => (random() < 1 / 3 ? random() : before));
+    ease = ease.map((before, at) => (at % 3 === 0 && random() < 1 / 2 ? random() : before));
     const wrong = ease.map((each) => 100 * each < percent);
     const rate = (100 * wrong.filter(Boolean).length) / positions;
     return { iteration: index + 1, policy_early: rate, policy_middle: rate, policy_late: rate, wrong: packBits(wrong) };
@@ -65,10 +65,10 @@ describe('levelling off', () => {
   });
 
   test('is said of a long level run, but not while a short one or a small sample leaves a gain possible', () => {
-    const long = SEEDS.slice(0, 4).map((seed) => simulate(line(30, 30, 500), seed));
+    const long = SEEDS.slice(0, 4).map((seed) => simulate(line(30, 30, 300), seed));
     const said = long.map(levelOf).filter(Boolean);
     expect(said.length).toBeGreaterThan(2);
-    expect(said[0]).toMatch(/^under [01]\.\d points gained since iteration 250$/);
+    expect(said[0]).toMatch(/^under [01]\.\d points gained since iteration 150$/);
     expect([levelOf(long[0].slice(0, 19)), levelOf(simulate(line(0, 0, 100), 0, 30))]).toEqual([undefined, undefined]);
   });
 
