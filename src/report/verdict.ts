@@ -98,7 +98,8 @@ export function levelledOff({
 }: MetricsRow): string | undefined {
   if (gain === undefined || Math.abs(gain) > margin) return undefined;
   const bound = Math.ceil(10 * (gain + BOUND_IN_MARGINS * margin)) / 10;
-  if (bound > SMALL_GAIN) return undefined;
+  // A run that may be decaying is not level either.
+  if (bound > SMALL_GAIN || gain - margin < -SMALL_GAIN) return undefined;
   return `under ${bound.toFixed(1)} points gained since iteration ${Math.floor(iteration / 2)}`;
 }
 
