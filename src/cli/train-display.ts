@@ -38,7 +38,8 @@ export class TrainDisplay {
     else if (event.type === 'start-measured')
       this.#progress.log(`before training | ${formatJudgement(event.mistakes, this.#positions)}`);
     else if (event.type === 'closing-match') this.match = event.match;
-    else this.#advance(event);
+    else if (event.iteration > this.#history.length) this.#advance(event);
+    else this.#progress.update(event.share, 'of the closing match');
   }
 
   finish(): void {

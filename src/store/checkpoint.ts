@@ -134,8 +134,9 @@ interface Retention {
 }
 
 export function prune(run: string, { keepResumable, keepWeights }: Retention, history: readonly Metrics[]): void {
+  if (history.length <= keepResumable) return;
   // `best` may yet fall back to the fewest mistakes, also after a resume has gone back to the oldest resumable checkpoint.
-  const fewest = fewestMistakes(history.slice(0, Math.max(1, history.length - keepResumable + 1))).iteration;
+  const fewest = fewestMistakes(history.slice(0, history.length - keepResumable + 1)).iteration;
   const faults: string[] = [];
   for (const iteration of numbersIn(run).filter((each) => each <= history.length - keepResumable)) {
     const folder = join(run, String(iteration));
