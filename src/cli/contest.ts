@@ -92,24 +92,22 @@ class Contest {
   async #resume(pool: Pool, writer: RecordWriter): Promise<void> {
     const { path, isStream } = writer.output;
     if (isStream || !existsSync(path)) return warn(`${path} holds no games to resume, so all are played`);
-    const edits = new Map<number, string>();
+    const edits = new Map<number, (text: string) => string>();
     let games = 0;
-    for await (const { line, text, game } of readSavedGames(pool, path, this.schedule)) {
+    for await (const { line, game } of readSavedGames(pool, path, this.schedule)) {
       if (!game) {
-        edits.set(line, '');
+        edits.set(line, () => '');
         continue;
       }
       if (this.flags.names && !game.record.names) {
-        edits.set(
-          line,
-          text.replace(formatRecord(game.record), () => formatRecord(this.#recordOf(game))),
-        );
+        const [plain, named] = [formatRecord(game.record), formatRecord(this.#recordOf(game))];
+        edits.set(line, (text) => text.replace(plain, () => named));
       }
       this.#named ||= game.record.names !== undefined;
       this.scorer.add(game);
       counting(this.progress, 'games read')(++games, this.schedule.length);
     }
-    await writer.resume((text, line) => edits.get(line) ?? text);
+    await writer.resume((text, line) => edits.get(line)?.(text) ?? text);
     this.#done = games;
     this.progress.log(`Resuming after game ${games} of ${this.schedule.length}`);
   }

@@ -1,10 +1,11 @@
 import { InputError, located } from '../base/errors.ts';
 import type { Position } from '../env/position.ts';
-import { type Entry, EntryFinder, entriesIn, parseEntry } from '../env/reading/entries.ts';
+import { type Entry, EntryFinder, entriesIn } from '../env/reading/entries.ts';
 import { parsePositionLine } from '../env/reading/rows.ts';
 import type { Rules } from '../env/rules.ts';
 import { parseSuiteHeader, requireSuiteRules } from '../env/suite.ts';
 import { streamLines } from '../node/lines.ts';
+import { warn } from './output.ts';
 
 export interface PositionInput {
   readonly position?: string;
@@ -14,21 +15,25 @@ export interface PositionInput {
   readonly rules?: Rules;
 }
 
+/** The unfinished positions in an argument, which are at least one. */
+export function positionsIn(argument: string, rules: Rules): Position[] {
+  const entries = [...entriesIn(argument, new EntryFinder(undefined, warn))];
+  return (entries.length > 0 ? entries : [{ text: argument }]).map(({ text }) => parsePositionLine(text, rules));
+}
+
 /** Unfinished positions, each as soon as its line has come. A bad line throws once the earlier ones are out. */
 export async function* readPositions({ position, file, rules }: PositionInput): AsyncGenerator<Position> {
   if (position !== undefined) {
     if (file !== undefined) throw new InputError('give a position or --file, not both');
-    const entries = [...entriesIn(position)].map(({ text }) => text);
-    for (const text of entries.length > 0 ? entries : [position]) yield parsePositionLine(text, rules ?? 'standard');
-    return;
+    return yield* positionsIn(position, rules ?? 'standard');
   }
   const placeOf = (line: number): string => (file === undefined ? `standard input, line ${line}` : `${file}:${line}`);
-  const finder = new EntryFinder();
+  const finder = new EntryFinder(placeOf, warn);
   let inForce = rules;
   const parse = ({ line, text }: Entry): Position => {
     const settled = inForce ?? 'standard';
     inForce = settled;
-    return parseEntry(placeOf(line), text, (entry) => parsePositionLine(entry, settled));
+    return located(placeOf(line), () => parsePositionLine(text, settled));
   };
   for await (const { line, text } of streamLines(file)) {
     const named = located(placeOf(line), () => parseSuiteHeader(text));

@@ -7,6 +7,7 @@ import { parseRules, type Rules } from './rules.ts';
 
 /** Version 2 adds names, forfeits, the mark of practice, and set-ups. */
 const LINK_VERSIONS = ['1', '2'];
+const FIELDS = 'v rules setup start moves shown first second forfeit cause practice computer opponent'.split(' ');
 
 export function compact(position: Position): string {
   return formatPosition(position).replace(/[/ ]/g, '');
@@ -54,6 +55,8 @@ export class LinkFields extends URLSearchParams {
     const draft = this.draft();
     // The opponent comes last, so a link that was cut short lacks it.
     if (!draft) this.required('opponent');
+    const unknown = [...this.keys()].find((name) => !FIELDS.includes(name));
+    if (unknown !== undefined) throw new InputError(`it is mangled, as it has the unknown field ${quote(unknown)}`);
     const start = draft ? compact(draft) : (this.get('start') ?? compact(emptyPosition()));
     const played = parseRecord(`v1 ${this.rules} ${start} | ${(this.get('moves') ?? '').replaceAll('-', ' ')}`);
     const [first, second] = [this.get('first'), this.get('second')];

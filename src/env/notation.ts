@@ -59,17 +59,13 @@ function describeWin(position: Position): string {
     .join('; ');
 }
 
-/** `marks` are those that `readMarks` gives. */
-export function positionOfMarks(marks: string, rules: Rules): Position {
+/** Reads any position that can occur in a game, finished ones too. */
+export function parsePosition(text: string, rules: Rules = 'standard'): Position {
+  const marks = readMarks(cellsOf(text).cells.join(' '));
   const pieces = [...marks].map((mark) => (mark === '.' || mark === '-' ? NONE : Number.parseInt(mark, 16)));
   const position = { rules: parseRules(rules), cells: pieces.slice(0, 16), hand: pieces[16] };
   checkPossible(position);
   return position;
-}
-
-/** Reads any position that can occur in a game, finished ones too. */
-export function parsePosition(text: string, rules: Rules = 'standard'): Position {
-  return positionOfMarks(readMarks([cellsOf(text).join(' ')]).marks, rules);
 }
 
 /** Refuses a position in which there is nothing left to play. */

@@ -1,7 +1,7 @@
 import { InputError, located, messageOf, quote, unlessRefused, wrongArgument } from '../base/errors.ts';
 import { actionName, formatPosition, parseAction, parsePosition } from './notation.ts';
 import { emptyPosition, isOver, outcome, type Position, play, type Seat } from './position.ts';
-import { splitRules, withoutNotes } from './reading/cells.ts';
+import { NOTES, splitRules } from './reading/cells.ts';
 import { type Moves, readMoves } from './reading/moves.ts';
 import { parseRules, RULE_SETS, type Rules } from './rules.ts';
 
@@ -143,9 +143,12 @@ export function adviceOnRules(rules: Rules): string {
 }
 
 function parseBare(text: string, rules: Rules): GameRecord {
+  if (/(\S{4}\/){3}/.test(text)) throw new InputError(`${quote(text)} is a position, not a game`);
   const moves = readMoves(text);
   if (moves.goesOnFrom)
-    throw new InputError(`the moves' numbers begin at ${moves.goesOnFrom}; write a whole game on one line`);
+    throw new InputError(
+      `the moves' numbers begin at ${moves.goesOnFrom}, not 1; if that is a piece, write only a space after it`,
+    );
   try {
     return playOut(emptyPosition(rules), {}, moves);
   } catch (error) {
@@ -158,8 +161,8 @@ function parseBare(text: string, rules: Rules): GameRecord {
 
 /** Reads one game. `rules` applies unless it names its own. */
 export function parseRecord(text: string, rules: Rules = 'standard'): GameRecord {
-  if (!/^\s*v\d/i.test(text) && !withoutNotes(text).includes('|')) {
-    const [named, moves] = splitRules(text, rules);
+  if (!/^\s*v\d/i.test(text) && !text.replace(NOTES, '').includes('|')) {
+    const [named = rules, moves] = splitRules(text);
     return parseBare(moves, named);
   }
   const header = HEADER.exec(text)?.[0];

@@ -1,4 +1,4 @@
-import { InputError, quote } from '../base/errors.ts';
+import { InputError } from '../base/errors.ts';
 import { actionName, formatPosition, requireUnfinished } from './notation.ts';
 import { ACTIONS, legalMask, type Position, piecesPlaced, safeActions } from './position.ts';
 import { plainMarks } from './reading/marks.ts';
@@ -64,17 +64,11 @@ export function formatSuiteLine({ position, marks }: SolvedPosition): string {
 }
 
 export function parseSuiteLine(line: string, rules: Rules): SolvedPosition {
-  // The columns may be the other way round, and an editor may have turned the tab into spaces.
-  const mended = line.replace(/^("?[WDL.]{32}"?)[\s,;]+(.*)/i, '$2\t$1').replace(/ (?=[WDL.]{32}(\s|$))/i, '\t');
-  const { position, rest } = readPositionRow(mended, rules);
+  const { position, rest } = readPositionRow(line, rules);
   requireUnfinished(position);
-  const cells = rest.map((cell) => plainMarks(cell).toUpperCase());
-  const marks = cells.find((cell) => /^[WDL.]{32}$/.test(cell));
-  if (marks === undefined) {
-    throw new InputError(
-      `expected a tab and 32 marks (W, D, L or ".") after the position, not ${quote(cells[0] ?? '')}`,
-    );
-  }
+  const marks = plainMarks(rest[0] ?? '').toUpperCase();
+  if (!/^[WDL.]{32}$/.test(marks))
+    throw new InputError('expected a tab and 32 marks (W, D, L or ".") after the position');
   const legal = legalMask(position);
   for (let action = 0; action < ACTIONS; action++) {
     if ((marks[action] === '.') !== (legal[action] === 0)) {

@@ -15,9 +15,9 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import stubborn from 'stubborn-fs';
-import { InputError, messageOf } from '../base/errors.ts';
+import { InputError, located, messageOf } from '../base/errors.ts';
 import { LINE_END } from '../base/text.ts';
-import { entriesIn, type Finder, parseEntry } from '../env/reading/entries.ts';
+import { type EntryFinder, entriesIn } from '../env/reading/entries.ts';
 
 const MEGABYTE = 2 ** 20;
 const CHUNK_BYTES = 2 ** 16;
@@ -78,8 +78,10 @@ export function readText(path: string, limitMegabytes = 64): string {
 }
 
 /** What `parse` makes of each entry of a list of positions or games; a complaint names the file and the line. */
-export function readLines<T>(path: string, parse: (text: string) => T, finder?: Finder): T[] {
-  return Array.from(entriesIn(readText(path), finder), ({ line, text }) => parseEntry(`${path}:${line}`, text, parse));
+export function readLines<T>(path: string, parse: (text: string) => T, finder?: EntryFinder): T[] {
+  return Array.from(entriesIn(readText(path), finder), ({ line, text }) =>
+    located(`${path}:${line}`, () => parse(text)),
+  );
 }
 
 /** Windows refuses while a file is open, as a virus scanner or an indexer has each new one for a moment. */

@@ -5,7 +5,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../base/errors.ts';
 import { MAX_LINE_LENGTH } from '../base/limits.ts';
 import { LINE_END } from '../base/text.ts';
-import { type Entry, EntryFinder, type Finder } from '../env/reading/entries.ts';
+import type { Entry, EntryFinder } from '../env/reading/entries.ts';
 import { reasonOf } from './files.ts';
 
 /** Cuts chunks of bytes into lines. Unlike `readline`, it knows UTF-16, and lets its caller refuse an endless line. */
@@ -27,7 +27,7 @@ export class LineSplitter {
 }
 
 /** The lines of a file, or without a path of standard input. Only the last has not `ended`, and it may be empty. */
-export async function* streamLines(path?: string): AsyncGenerator<Entry & { readonly ended: boolean }> {
+export async function* streamLines(path?: string): AsyncGenerator<{ line: number; text: string; ended: boolean }> {
   const [splitter, name] = [new LineSplitter(), path ?? 'standard input'];
   let line = 1;
   try {
@@ -43,7 +43,7 @@ export async function* streamLines(path?: string): AsyncGenerator<Entry & { read
 }
 
 /** The entries of a list of positions or games, each as soon as it has come. */
-export async function* streamEntries(path?: string, finder: Finder = new EntryFinder()): AsyncGenerator<Entry> {
+export async function* streamEntries(path: string, finder: EntryFinder): AsyncGenerator<Entry> {
   for await (const { text } of streamLines(path)) yield* finder.take(text);
   yield* finder.end();
 }

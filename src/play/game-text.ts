@@ -1,6 +1,6 @@
-import { InputError, messageOf } from '../base/errors.ts';
+import { InputError, located, messageOf, quote } from '../base/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
-import { entriesIn, parseEntry } from '../env/reading/entries.ts';
+import { type Entry, entriesIn } from '../env/reading/entries.ts';
 import { GameFinder } from '../env/reading/games.ts';
 import { doubtAboutRules, parseGameLine } from '../env/reading/rows.ts';
 import { type GameRecord, resultOf } from '../env/record.ts';
@@ -8,8 +8,8 @@ import type { Rules } from '../env/rules.ts';
 
 export const MAX_GAMES_MEGABYTES = 4;
 
-function parseGame(text: string, rules: Rules): GameRecord {
-  const record = parseGameLine(text, rules);
+function parseGame(entry: Entry, rules: Rules): GameRecord {
+  const record = parseGameLine(entry, rules);
   requireUnfinished(record.start);
   return record;
 }
@@ -24,14 +24,15 @@ export function parseGames(pasted: string, rules: Rules, warn: (message: string)
   if (entries.length === 0) throw new InputError('give a position or a game record');
   const games: GameRecord[] = [];
   let doubt: string | undefined;
-  for (const { line, text } of entries) {
+  for (const entry of entries) {
+    const { line, text } = entry;
     try {
-      games.push(parseEntry(placeOf(line), text, (entry) => parseGame(entry, rules)));
+      games.push(located(placeOf(line), () => parseGame(entry, rules)));
       doubt ??= doubtAboutRules(placeOf(line), text, games[games.length - 1]);
     } catch (error) {
       if (entries.length === 1) throw (error as Error).cause ?? error;
       if (games.length < entries.length - 1 || games.every((game) => resultOf(game) === undefined)) throw error;
-      warn(`${messageOf(error)}; that last line is left out`);
+      warn(`${messageOf(error)}; that last line is left out: ${quote(text)}`);
     }
   }
   if (doubt) warn(doubt);

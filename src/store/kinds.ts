@@ -20,7 +20,7 @@ function table(name: string, ...columns: readonly string[]): FileKind {
 
 /** By the first entry: a header, which a kill may have cut short, or at least a whole turn. */
 function beginsWithGame(text: string): boolean {
-  const [{ text: first } = { text: '' }] = entriesIn(text);
+  const first: string = unlessRefused(() => entriesIn(text).next().value?.text) ?? '';
   if (/(^|[\t,;"])\s*v1(\.1)? (standard|advanced)\b/i.test(first)) return true;
   return RULE_SETS.some((rules) => (unlessRefused(() => parseRecordLine(first, rules))?.actions.length ?? 0) > 1);
 }

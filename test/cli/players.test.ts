@@ -136,7 +136,7 @@ test.each([
   [['move', 'safe', '11../..../..../.... -'], /piece 1 appears twice/],
   [['accuracy', 'safe', '--suite', 'bad.tsv'], /bad\.tsv:3: expected a tab and 32 marks/],
   [['evaluate', 'safe', 'no/such/run'], /no\/such\/run/],
-  [['review', 'bad.tsv'], /bad\.tsv:1: move 1/],
+  [['review', 'bad.tsv'], /bad\.tsv:1: .* is a position, not a game/],
 ])('%j is bad input', async (args, message) => {
   const { code, stdout, stderr } = await run(...args);
   expect({ code, stdout, lines: linesOf(stderr).length }).toEqual({ code: 2, stdout: '', lines: 1 });

@@ -19,7 +19,7 @@ test.each([
   '\uFEFF.B5./..../..E./.F8. 7\r',
   '.b5. .... ..e. .f8. 7',
   '.b5.......e..f8.7',
-  '  .b5. / .... / ..e. / .f8.   7\tD',
+  '  .b5. / .... / ..e. / .f8.   7',
   '.b5./…./..e./.f8. 7',
 ])('%j reads like a clean position', (text) => {
   expect(formatPosition(parsePositionLine(text, 'standard'))).toBe('.b5./..../..e./.f8. 7');

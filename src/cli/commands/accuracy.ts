@@ -53,7 +53,7 @@ function describeMiss({ position, action, before, after, right, depth }: Miss): 
 }
 
 async function run({ player, missed, explain, json, ...options }: Flags<typeof OPTIONS>): Promise<void> {
-  const opened = openSuite(options);
+  const opened = openSuite({ ...options, warn });
   const source = resolvePlayer(player, { ...options, rules: opened.rules, warn, note });
   const { rules } = source;
   const suite = opened.positionsUnder(rules);

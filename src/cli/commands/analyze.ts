@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { analyzeWith } from '../../eval/accuracy/analysis.ts';
 import { resolvePlayer, withPlayer } from '../../eval/players/player-spec.ts';
@@ -5,7 +6,7 @@ import { formatAnalysis } from '../analysis-display.ts';
 import { defineCommand, type Flags, workersOption } from '../options.ts';
 import { note, print, printable, warn } from '../output.ts';
 import { inheritedRules, jsonOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, POSITION_ARGUMENT } from '../player-options.ts';
-import { readPositions } from '../position-input.ts';
+import { positionsIn } from '../position-input.ts';
 
 const OPTIONS = {
   player: PLAYER_ARGUMENT,
@@ -18,7 +19,8 @@ const OPTIONS = {
 async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const source = resolvePlayer(options.player, { ...options, rules: options.rules ?? inheritedRules(), warn, note });
   const { name, rules } = source;
-  const { value: position } = await readPositions({ position: options.position, rules }).next();
+  const [position, ...others] = positionsIn(options.position, rules);
+  if (others.length > 0) throw new InputError(`give one position, not ${others.length + 1}`);
   const analysis = await withPlayer(source, (player) => analyzeWith(player, position, options.seed));
   if (options.json) print(JSON.stringify({ player: name, rules, position: formatPosition(position), ...analysis }));
   else print(...formatAnalysis(printable(name), position, analysis));

@@ -1,10 +1,13 @@
+import { InputError, quote } from '../../base/errors.ts';
+import { entriesIn } from '../../env/reading/entries.ts';
+import { GameFinder } from '../../env/reading/games.ts';
 import { parseGameLine } from '../../env/reading/rows.ts';
 import { positionsOf } from '../../env/record.ts';
 import { drawBoard } from '../../figures/board.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { defineCommand, type Flags, rulesOption, textOption } from '../options.ts';
-import { print } from '../output.ts';
+import { print, warn } from '../output.ts';
 import { POSITION_ARGUMENT } from '../player-options.ts';
 
 const OPTIONS = {
@@ -14,7 +17,10 @@ const OPTIONS = {
 } as const;
 
 async function run({ position, out, rules = 'standard' }: Flags<typeof OPTIONS>): Promise<void> {
-  const [last] = positionsOf(parseGameLine(position, rules)).slice(-1);
+  const entries = [...entriesIn(position, new GameFinder(rules, undefined, warn))];
+  const games = entries.map((entry) => parseGameLine(entry, rules));
+  if (games.length !== 1) throw new InputError(`${quote(position)} holds ${games.length} positions or games, not one`);
+  const [last] = positionsOf(games[0]).slice(-1);
   const { nodeDom } = await import('../../report/results/html.ts');
   const drawing = drawBoard(nodeDom, last).outerHTML;
   if (out === undefined) return print(drawing);

@@ -51,7 +51,7 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
   const entries = options.players.flatMap((text) => entriesOf(text, simulations, everyNth(every)));
   // A path is shown with its search.
   const names = entries.map(({ name, spec }) => (spec.endsWith(`:${name}`) ? spec : name));
-  const opened = openSuite(options);
+  const opened = openSuite({ ...options, warn });
   const players = resolvePlayers([...entries.map(({ spec }) => spec), ...new Set(options.against ?? LADDER)], {
     ...options,
     rules: opened.rules,

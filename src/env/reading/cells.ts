@@ -1,44 +1,45 @@
-// A line as people and spreadsheets save it: cells, quotation marks, notes, a comment.
+// Cuts a line, as people and spreadsheets save it, into a record's header, cells and remarks.
 import { parseRules, type Rules } from '../rules.ts';
 
-/** A cell in quotation marks of any kind, or else a plain one; then what ends it. */
+/** A cell in quotation marks, a comment to the end of the line, or a plain cell; then the separator. */
 const CELL =
-  /[^\S\t]*(?:"((?:[^"]|"")*)"|[“„]([^“”„]*)[“”]|['‘`]([^'’`]*)['’`]|([^\t,;]*?))[^\S\t]*([\t,;]|$|(?<!\S)#)/y;
-/** A record's header up to the middle of a tag's text, where a spreadsheet may have split it. */
-const OPEN_TAG = /^\s*v\d\S* (?:[^"|]|"(?:[^"\\]|\\.)*")*"(?:[^"\\]|\\.)*$/i;
-const LONGEST_OPEN_TAG = 4096;
-/** The text of a tag, which may hold braces, or else a note in braces. JSON is no note. */
-const TAG_OR_NOTE = /(=("{1,2}).*?\2)|\{(?!\s*")[^{}]*\}/g;
-const RULES_FIRST = /^\s*(standard|advanced)(?: rules)?:? +(?=[^\t,;g-z]{4})/i;
+  /^[^\S\t]*(?:"((?:[^"]|"")*)" *(?=[\t,;|#]|$)|(#(?!v=\d).*|(?:\{[^{}]*\}|[^\t,;|#]|(?<=\S)#|#v=)*))[\t,;|]?/s;
+const QUOTED_CELLS = /(?<=^|[\t,;|])"((?:[^"]|"")*)"(?= *(?:[\t,;|#]|$))/g;
+const OUTER_QUOTES = /^["'`“„‘]|["'`“”’]$/g;
+/** JSON is no note. */
+export const NOTES = /\{(?!\s*")[^{}]*\}/g;
+const HEADER_START = /^[^\S\t]*["'`“„‘]?v\d[\d.]*\W+(stan|adva|\w+\s+\S{4}\/)/i;
+/** A header ends at its bar, or at a separator if a spreadsheet took the bar. Its names may hold either. */
+const HEADER = /^(?:[^"|]|"(?:[^"\\]|\\.)*")*\||^(?:[^"\t,;]|"(?:[^"\\]|\\.)*")*(?=[\t,;])|^.*/s;
+const RULES_FIRST = /^\s*(standard|advanced)(?: rules)?:? +/i;
 
-export function withoutNotes(text: string): string {
-  return text.replace(TAG_OR_NOTE, (_, tag = ' ') => tag);
-}
-
-/** The rules that a position or a bare record names before itself, or else `rules`; and the rest of the text. */
-export function splitRules(text: string, rules: Rules): [Rules, string] {
+/** The rules that a position or a bare record names before itself, and the rest of the text. */
+export function splitRules(text: string): [Rules | undefined, string] {
   const named = RULES_FIRST.exec(text);
-  return named ? [parseRules(named[1]), text.slice(named[0].length)] : [rules, text];
+  return named ? [parseRules(named[1]), text.slice(named[0].length)] : [undefined, text];
 }
 
-/** The cells between tabs, commas and semicolons, up to a `#` comment. `{Notes}` and empty cells are left out. */
-export function cellsOf(line: string): string[] {
-  const cells: string[] = [];
-  // A run of spaces would otherwise be scanned again from each of them.
-  const text = withoutNotes(line).replace(/[^\S\t\n]{2,}/g, ' ');
-  let open = '';
-  CELL.lastIndex = 0;
-  for (let found = CELL.exec(text); found; found = /[\t,;]/.test(found[5]) ? CELL.exec(text) : null) {
-    // A spreadsheet keeps a cell as text by an apostrophe before it.
-    const plain = open ? found[0].slice(0, found[0].length - found[5].length) : found[4]?.replace(/^'/, '');
-    const cell: string = open + (found[1]?.replaceAll('""', '"') ?? found[2] ?? found[3] ?? plain);
-    open = /[\t,;]/.test(found[5]) && cell.length < LONGEST_OPEN_TAG && OPEN_TAG.test(cell) ? cell + found[5] : '';
-    if (!open && cell.trim() !== '') cells.push(cell.trim());
+/** The remarks are comments, `{notes}` and any cells before a header. Empty cells are not listed. */
+export function cellsOf(line: string): { header?: string; cells: string[]; remarks: string[] } {
+  const [cells, remarks]: string[][] = [[], []];
+  let header: string | undefined;
+  for (let rest = line; rest !== ''; ) {
+    if (!header && HEADER_START.test(rest)) {
+      rest = rest.trimStart();
+      // A spreadsheet may have cut the header into several cells, at the commas in a name.
+      if (rest.startsWith('"')) rest = rest.replace(QUOTED_CELLS, (_, cell) => cell.replaceAll('""', '"'));
+      rest = rest.replace(/^\W/, '');
+      [header] = HEADER.exec(rest) as RegExpExecArray;
+      rest = rest.slice(header.length);
+      remarks.push(...cells.splice(0));
+    }
+    const [typed, quoted, plain] = CELL.exec(rest) as RegExpExecArray;
+    rest = rest.slice(typed.length);
+    const text = quoted?.replaceAll('""', '"') ?? plain;
+    const isComment = /^#(?!v=\d)/.test(text);
+    remarks.push(...(isComment ? [text.trim()] : (text.match(NOTES) ?? [])));
+    const cell = isComment ? '' : text.replace(NOTES, ' ').trim().replace(OUTER_QUOTES, '').trim();
+    if (cell) cells.push(cell.replace(/[^\S\n]+/g, ' '));
   }
-  return cells;
-}
-
-/** Whether the text has a word that pieces and cells cannot spell. */
-export function hasWords(text: string): boolean {
-  return (text.match(/\p{L}+/gu) ?? []).some((word) => word.length > 1 && /[^a-f]/i.test(word));
+  return { header, cells, remarks };
 }

@@ -1,102 +1,102 @@
-// The one reader of lists of positions or games, for files, streams and pasted text. By `kindOf`, a line is one of:
-// - blank: it has only separators, a `#` comment or a code fence. It is passed over.
-// - prose: it has words or a ruled line, and no notation. Before the first entry it is a heading, and is passed over
-//   there and wherever it comes again, as in files that were joined. Anywhere else it is an entry, and so refused.
-// - notation: an entry. The four rows of a grid, and the piece in hand under them, make one together.
-import { InputError, located } from '../../base/errors.ts';
-import { MAX_LINE_LENGTH } from '../../base/limits.ts';
-import { LINE_END, unfenced } from '../../base/text.ts';
-import { linkIn } from '../link.ts';
-import { cellsOf, hasWords } from './cells.ts';
-import { plainMarks } from './marks.ts';
+// The grammar of a list, for files, streams and pasted text. lines.ts says what each line is.
+// - Prose before the first entry is a heading. It is left out there, and wherever it comes again, as in files that
+//   were joined. Any other prose is an entry, and so refused.
+// - A line of rules holds for the entries under it that name none.
+// - Four rows are one entry, with the piece in hand above or under them. So is a header that is wrapped over lines.
+// One note at the end quotes what was left out.
+import { InputError, located, quote } from '../../base/errors.ts';
+import { LINE_END } from '../../base/text.ts';
+import { splitRules } from './cells.ts';
+import { type Line, readLine } from './lines.ts';
 
 /** Text that goes on for longer before its first entry is no list. */
 const MOST_HEADINGS = 10;
-const GRID_ROWS = 4;
-const GRID_ROW = /^([0-9a-f.]{4}|[0-9a-f.]( [0-9a-f.]){3})( ?\/| (?<hand>[0-9a-f-]))?$/;
-const GRID_HAND = /^(?:[a-z ]*(?:hand|piece|place)[a-z ]*[:= ] ?)?([0-9a-f-])$/;
-const RULED_LINE = /^[-=_*\s]{3,}$/;
-/** A line with any of these is never a heading, so a mistyped first entry is refused and not lost. */
-const NOTATION = Object.values({
-  recordHeader: /(^|[\t,;"])\s*v\d[\d.]* (\w+ .*\||stan|adva)/,
-  boardRows: /\.{3}.?\/|\/.{4}\/.{4}\/|\.\.\W\.\./,
-  pieceAndCell: /\b[0-9a-f]\W+[a-d][1-4]\b/,
-  link: /\bv=\d+&/,
-  actionValues: /[wdl.]{32}/,
-});
+const HEADER_WITHOUT_BAR = /^v\d[^|]{0,500}$/i;
+/** Of the lines that leave out equally many texts, this many are quoted. A slip among columns leaves out one more. */
+const MOST_QUOTED = 20;
+const RULES_NOTE = 'holds for what is under it and names no rules of its own';
 
-function kindOf(line: string): 'blank' | 'prose' | 'notation' {
-  // A single bar may be that of a record which is wrapped over lines.
-  if (/^(\|[\s|]*\|\s*)?$/.test(unfenced(line))) return 'blank';
-  if (cellsOf(line).length === 0 && linkIn(line) === undefined) return 'blank';
-  const marks = plainMarks(line);
-  return (hasWords(line) || RULED_LINE.test(line)) && !NOTATION.some((sign) => sign.test(marks)) ? 'prose' : 'notation';
-}
+/** An entry's `text` is its notation alone, and `line` is where it begins, from 1. */
+export type Entry = Omit<Line, 'leftOut'> & { readonly line: number };
 
-export interface Entry {
-  /** Where it begins, from 1. */
-  readonly line: number;
-  /** A grid's lines are joined by line ends. */
-  readonly text: string;
-}
-
-/** Takes a list line by line. */
-export interface Finder {
-  /** The entries that the next line completes. */
-  take(text: string): Entry[];
-  /** What is left once the lines have ended. */
-  end(): Entry[];
-}
-
-export class EntryFinder implements Finder {
+/** Takes a list line by line, and gives the entries that each line completes. */
+export class EntryFinder {
   #lines = 0;
   #hasEntries = false;
+  #rules = '';
+  #hand?: Entry;
+  #header?: Entry;
+  readonly #rows: Entry[] = [];
   readonly #headings: Entry[] = [];
-  readonly #grid: Entry[] = [];
+  readonly #quoted: { count: number; quotes: string }[] = [];
+  #unquoted = 0;
 
-  take(text: string): Entry[] {
-    const entry = { line: ++this.#lines, text };
-    if (text.length > MAX_LINE_LENGTH) return [...this.#endGrid(), entry];
-    const kind = kindOf(text);
-    if (kind === 'prose' && !this.#hasEntries && this.#headings.length < MOST_HEADINGS) this.#headings.push(entry);
+  constructor(
+    protected readonly placeOf = (line: number): string => `line ${line}`,
+    protected readonly warn: (message: string) => void = () => {},
+  ) {}
+
+  take(next: string): Entry[] {
+    const line = this.#header?.line ?? this.#lines + 1;
+    const typed = this.#header ? `${this.#header.text} ${next}` : next;
+    this.#lines++;
+    const { kind, text, leftOut } = located(this.placeOf(line), () => readLine(typed));
+    const entry = { line, kind, text };
+    const isHeading = kind === 'prose' && !this.#hasEntries && this.#headings.length < MOST_HEADINGS;
+    if (isHeading) this.#headings.push(entry);
+    this.#leaveOut(isHeading ? [text, ...leftOut] : leftOut);
     if (kind === 'blank' || this.#headings.some((heading) => heading.text === text)) return [];
+    if (kind === 'rules') {
+      const ended = this.#rows.length > 0 ? this.#endGrid() : [];
+      this.#rules = `${text} `;
+      // The header of a suite needs no note.
+      if (!/^\W*#/.test(typed)) this.warn(`${this.placeOf(line)}: ${quote(typed)} ${RULES_NOTE}`);
+      return ended;
+    }
     this.#hasEntries = true;
-    return this.#joinGrid(entry);
+    this.#header = kind === 'record' && HEADER_WITHOUT_BAR.test(text) ? entry : undefined;
+    return this.#header ? this.#endGrid() : this.#add(entry);
   }
 
   /** Where there was nothing but headings, the first is a bad entry. */
   end(): Entry[] {
-    return this.#hasEntries ? this.#endGrid() : this.#headings.slice(0, 1);
+    if (!this.#hasEntries && this.#headings.length > 0) return this.#headings.slice(0, 1);
+    const rest = this.#unquoted > 0 ? `; and the like on ${this.#unquoted} more lines` : '';
+    if (this.#quoted.length > 0) this.warn(this.#quoted.map(({ quotes }) => quotes).join('; ') + rest);
+    return this.#header ? [this.#header] : this.#endGrid();
   }
 
-  #joinGrid(entry: Entry): Entry[] {
-    const words = plainMarks(cellsOf(entry.text).join(' ')).replace(/\s+/g, ' ');
-    const isFull = this.#grid.length === GRID_ROWS;
-    const hand = isFull && GRID_HAND.exec(words)?.[1];
-    if (hand) return this.#endGrid(hand);
-    const row = GRID_ROW.exec(words)?.groups;
-    if (!row) return [...this.#endGrid(), entry];
-    const ended = isFull ? this.#endGrid() : [];
-    this.#grid.push({ ...entry, text: words });
-    return row.hand ? [...ended, ...this.#endGrid()] : ended;
+  #leaveOut(texts: readonly string[]): void {
+    if (texts.length === 0) return;
+    const place = this.#quoted.length === 0 ? `${this.placeOf(this.#lines)}: left out` : `line ${this.#lines}:`;
+    if (this.#quoted.filter(({ count }) => count === texts.length).length === MOST_QUOTED) this.#unquoted++;
+    else this.#quoted.push({ count: texts.length, quotes: `${place} ${texts.map(quote).join(', ')}` });
   }
 
-  #endGrid(...hand: string[]): Entry[] {
-    const rows = this.#grid.splice(0);
-    const text = [...rows.map((row) => row.text), ...hand].join('\n');
-    return rows.length === 0 ? [] : [{ line: rows[0].line, text }];
+  #add(entry: Entry): Entry[] {
+    const { kind, text } = entry;
+    const rows = this.#rows.length;
+    if (rows === 4 && !this.#hand && /^\S\.?$/.test(text)) {
+      this.#hand = entry;
+      return this.#endGrid();
+    }
+    const ended = (kind === 'row' && rows < 4) || (kind === 'position' && rows === 0) ? [] : this.#endGrid();
+    if (kind === 'hand') this.#hand = entry;
+    else if (kind === 'row' || kind === 'position') this.#rows.push(entry);
+    else ended.push(kind === 'moves' ? { ...entry, text: this.#rules + text } : entry);
+    return kind === 'position' ? [...ended, ...this.#endGrid()] : ended;
+  }
+
+  #endGrid(): Entry[] {
+    const [rows, hand] = [this.#rows.splice(0), this.#hand];
+    this.#hand = undefined;
+    if (rows.length === 0 && hand) throw new InputError(`${this.placeOf(hand.line)}: this piece in hand has no board`);
+    const text = [...rows, ...(hand ? [hand] : [])].map((part) => part.text).join('\n');
+    return rows.length === 0 ? [] : [{ ...rows[0], text: splitRules(text)[0] ? text : this.#rules + text }];
   }
 }
 
-export function* entriesIn(text: string, finder: Finder = new EntryFinder()): Generator<Entry> {
+export function* entriesIn(text: string, finder = new EntryFinder()): Generator<Entry> {
   for (const line of text.split(LINE_END)) yield* finder.take(line);
   yield* finder.end();
-}
-
-/** What `parse` makes of an entry; a complaint names its `place`. */
-export function parseEntry<T>(place: string, text: string, parse: (text: string) => T): T {
-  return located(place, () => {
-    if (text.length > MAX_LINE_LENGTH) throw new InputError(`the line is longer than ${MAX_LINE_LENGTH} characters`);
-    return parse(text);
-  });
 }

@@ -1,7 +1,7 @@
 // The mistakes in a file of games, and who made them.
 
+import { located } from '../../base/errors.ts';
 import type { Seat } from '../../env/position.ts';
-import { parseEntry } from '../../env/reading/entries.ts';
 import { doubtAboutRules, parseRecordLine } from '../../env/reading/rows.ts';
 import { type GameRecord, resultOf } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
@@ -43,7 +43,7 @@ export function reviewFile(
 ): AsyncIterable<GameReview> {
   let doubt: string | undefined;
   return inOrder(streamEntries(path, gamesOf(path, rules, warn)), 2 * pool.workers, async ({ line, text }) => {
-    const record = parseEntry(`${path}:${line}`, text, (entry) => parseRecordLine(entry, rules));
+    const record = located(`${path}:${line}`, () => parseRecordLine(text, rules));
     if (rules === undefined && doubt === undefined) {
       doubt = doubtAboutRules(`${path}:${line}`, text, record);
       if (doubt) warn(doubt);

@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { InputError, located, requireInteger, unlessRefused } from '../../base/errors.ts';
 import { formatPosition, parsePosition } from '../../env/notation.ts';
 import { isOver, piecesPlaced } from '../../env/position.ts';
-import { entriesIn, parseEntry } from '../../env/reading/entries.ts';
+import { EntryFinder, entriesIn } from '../../env/reading/entries.ts';
 import { parseRules, RULE_SETS, type Rules } from '../../env/rules.ts';
 import {
   PHASE_PIECES,
@@ -26,6 +26,8 @@ export interface SuiteChoice {
   /** Use only this many positions, from the start. */
   readonly positions?: number;
   readonly rules?: Rules;
+  /** Is told of any text of the file that is left out. */
+  readonly warn?: (message: string) => void;
 }
 
 interface OpenSuite {
@@ -57,7 +59,7 @@ function requireMarksHold(suite: readonly SolvedPosition[], rules: Rules): void 
 }
 
 /** The file is read once, since it may be a pipe. */
-export function openSuite({ suite: path, positions, rules: asked }: SuiteChoice): OpenSuite {
+export function openSuite({ suite: path, positions, rules: asked, warn }: SuiteChoice): OpenSuite {
   if (positions !== undefined) requireInteger('the number of positions', positions, 1, Number.MAX_SAFE_INTEGER);
   const found = path === undefined ? undefined : statSync(path, { throwIfNoEntry: false });
   const shipped = SHIPPED_SUITES.find((name) => name === path?.toLowerCase());
@@ -69,8 +71,9 @@ export function openSuite({ suite: path, positions, rules: asked }: SuiteChoice)
   if (named.size > 1) throw new InputError(`${path} has positions for both rules; keep them in two files`);
   const [stated] = named;
   function positionsUnder(rules: Rules): SolvedPosition[] {
-    const suite = Array.from(entriesIn(text), (entry) =>
-      parseEntry(`${path}:${entry.line}`, entry.text, (line) => parseSuiteLine(line, rules)),
+    const finder = new EntryFinder((line) => `${path}:${line}`, warn);
+    const suite = Array.from(entriesIn(text, finder), (entry) =>
+      located(`${path}:${entry.line}`, () => parseSuiteLine(entry.text, rules)),
     ).slice(0, positions);
     if (suite.length === 0) throw new InputError(`${path} holds no positions`);
     if (!stated) located(`${path}`, () => requireMarksHold(suite, rules));

@@ -1,9 +1,9 @@
 // Reads the games that a stopped match saved. Nothing else is left of it, so the records must show that they belong to it.
 
-import { InputError, quote } from '../../base/errors.ts';
+import { InputError, located, quote } from '../../base/errors.ts';
 import { formatPosition } from '../../env/notation.ts';
 import { sideToAct } from '../../env/position.ts';
-import { type Entry, EntryFinder, parseEntry } from '../../env/reading/entries.ts';
+import { type Entry, EntryFinder } from '../../env/reading/entries.ts';
 import { parseRecordLine } from '../../env/reading/rows.ts';
 import { formatRecord, type GameRecord, positionsOf, resultOf } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
@@ -53,23 +53,24 @@ function isCutShort(text: string, game: ScheduledGame): boolean {
   }
 }
 
-interface SavedLine extends Entry {
+interface SavedLine {
+  readonly line: number;
   /** Missing for a last line that a kill cut short. */
   readonly game?: FinishedGame;
 }
 
 async function* savedLines(path: string, schedule: Schedule): AsyncGenerator<SavedLine> {
-  const finder = new EntryFinder();
+  const finder = new EntryFinder((line) => `${path}:${line}`);
   let count = 0;
   const saved = (entry: Entry): SavedLine => {
     const [place, game] = [`${path}:${entry.line}`, schedule.at(count++)];
-    const record = parseEntry(place, entry.text, (text) => parseEnded(text, game.rules));
+    const record = located(place, () => parseEnded(entry.text, game.rules));
     const reason = whyNot(record, game, schedule);
     if (reason) throw new InputError(`${place}: this game ${reason}; ${ADVICE}`);
-    return { ...entry, game: { ...game, ...scored(record, game) } };
+    return { line: entry.line, game: { ...game, ...scored(record, game) } };
   };
   for await (const { line, text, ended } of streamLines(path)) {
-    if (!ended && isCutShort(text, schedule.at(count))) yield { line, text };
+    if (!ended && isCutShort(text, schedule.at(count))) yield { line };
     else yield* finder.take(text).map(saved);
   }
   yield* finder.end().map(saved);
