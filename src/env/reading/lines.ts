@@ -111,7 +111,7 @@ function notationIn(cells: readonly string[], header: string | undefined): Line 
   if (first >= 0) return movesIn(turns, first);
   // A give may be alone on its line, or follow its number.
   const isGive = cells.length === 2 && /^\d+ [0-9a-f]$/.test(words);
-  const hasWords = marks.length < cells.length || /[g-z][a-z]|[a-z][g-z]/.test(words);
+  const hasWords = marks.length < cells.length || /\b([g-z][a-z]|[a-z][g-z])\b/.test(words);
   return taking(hasWords ? 'prose' : 'moves', cells, Number(isGive), cells.length);
 }
 
