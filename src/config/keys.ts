@@ -1,7 +1,7 @@
 // Config keys as paths, such as "training.learningRate", and the settings that give them values.
 
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { isScalar, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { InputError, quote } from '../base/errors.ts';
@@ -48,6 +48,14 @@ export function absolutePath(path: string, folder: string): string {
   return resolve(folder, path.replace(/^~(?=\/)/, homedir));
 }
 
+/** For an iteration that a run lacks, this still leads into the run, so that the error can list those that it has. */
+function checkpointPath(text: string, folder: string): string {
+  const found = locateRun(text, folder);
+  if (found !== undefined) return resolve(found);
+  const run = locateRun(dirname(text), folder);
+  return run === undefined ? absolutePath(text, folder) : resolve(run, basename(text));
+}
+
 /** One spelling for each value: a path is absolute, a name is in lower case, and `keep` is a sorted list. */
 function normalValue({ path, value }: Setting, folder: string): unknown {
   const isWords = [value].flat().every((part) => typeof part === 'string');
@@ -60,8 +68,7 @@ function normalValue({ path, value }: Setting, folder: string): unknown {
       ),
     ].sort();
   if (typeof value !== 'string') return value;
-  const run = path === 'from' && namesFile(path, value) && locateRun(value, folder);
-  if (namesFile(path, value)) return run ? resolve(run) : absolutePath(value, folder);
+  if (namesFile(path, value)) return path === 'from' ? checkpointPath(value, folder) : absolutePath(value, folder);
   const schema = schemaOf(path);
   const isChoice = schema instanceof z.ZodDefault && schema.unwrap() instanceof z.ZodEnum;
   return isChoice || path === 'network.type' || path === 'from' ? value.trim().toLowerCase() : value;

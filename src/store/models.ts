@@ -2,7 +2,7 @@
 // version. This file opens a model by its path, or one that ships with the package.
 
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { InputError, located, wrongArgument } from '../base/errors.ts';
 import { parseRules, type Rules } from '../env/rules.ts';
 import { decodeExport } from '../model/formats/tfjs-file.ts';
@@ -33,7 +33,7 @@ function noModelAt(path: string): string {
   const siblings = runIterations(findRun(dirname(path)) ?? dirname(path));
   if (siblings.length > 0)
     return `no checkpoint at ${path}: the run has best, latest and iterations ${siblings[0]} to ${siblings.at(-1)}`;
-  const shipped = shippedFolder(path.replace(/:\d+$/, ''));
+  const shipped = shippedFolder(basename(path).replace(/:\d+$/, ''));
   const guess = existsSync(shipped) ? `. Did you mean ${shipped}?` : '';
   return `no checkpoint or export at ${path}: no such folder${guess}`;
 }

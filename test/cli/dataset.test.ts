@@ -166,7 +166,7 @@ test('a failure halfway leaves the earlier file as it was', async () => {
 
 test.each([
   [[], 'name a run'],
-  [['nowhere'], `no run at nowhere or ${join('checkpoints', 'nowhere')}`],
+  [['nowhere'], 'no run at nowhere'],
   [['.'], "not a run's checkpoint folder"],
   [['nowhere', '--solved', '5'], 'not both'],
   [['--solved', '20000001'], 'from 1 to 20000000'],

@@ -79,6 +79,14 @@ test('--dry-run refuses what a real start would', async () => {
   expect(refused).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('training.batchSize: was 32') });
 });
 
+test.each([
+  [{ from: 'zero/7' }, /the run has best, latest and iterations 1 to 3/],
+  [{ from: 'zero/1', keep: 'buffer' }, /holds weights alone/],
+])('a config names the run that it starts from as a flag does, and hears what that lacks (%#)', async (keys, cause) => {
+  writeFileSync(join(cwd, 'lacking.json'), JSON.stringify({ ...tinyConfig(), ...keys }));
+  await expect(train(join(cwd, 'lacking.json'), { out: scratch() })).rejects.toThrow(cause);
+});
+
 test('a resume keeps what its shipped config no longer says, and tells of it', async () => {
   const { config, warning } = await planRun('smoke', [parseOverride('iterations=9')], { out: cwd, name: 'zero' });
   expect(config).toEqual({ ...readRunLog(join(cwd, 'logs/zero')).config, iterations: 9 });

@@ -67,6 +67,11 @@ describe('contents', () => {
     expect(groupSeeds(runs).map((group) => group.name)).toEqual(['a (2 runs)', 'deep']);
   });
 
+  test('runs whose schedules span different lengths are not seeds of each other', () => {
+    const lasting = (training) => [1, 2].map((seed) => condition(`a-${seed}`, { seed, iterations: seed, training }));
+    expect([16, 0].map((scheduleIterations) => groupSeeds(lasting({ scheduleIterations })).length)).toEqual([1, 2]);
+  });
+
   test('a run from a model, and a second run with the same seed, are no further seeds', () => {
     const [fresh, warm] = [condition('a-1', {}), condition('a-2', { seed: 2 })];
     const three = [

@@ -13,7 +13,10 @@ const INCIDENTAL_KEYS = ['seed', 'name', 'iterations', 'minutes'];
 const KEYS_IN_A_LABEL = 2;
 
 function recipeOf(run: RunLog): Map<string, string> {
-  return new Map([...settingsOf(run)].filter(([key]) => !INCIDENTAL_KEYS.includes(key)).sort());
+  const settings = settingsOf(run);
+  // A schedule that spans the run makes its length a part of the recipe.
+  const incidental = settings.get('training.scheduleIterations') === '0' ? ['seed', 'name'] : INCIDENTAL_KEYS;
+  return new Map([...settings].filter(([key]) => !incidental.includes(key)).sort());
 }
 
 /** What their names share before a number, or else all of their names. */
