@@ -8,7 +8,7 @@ import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics } from '../store/run-log.ts';
 import type { Stage, TrainEvent } from '../train/events.ts';
 import { startProgress } from './progress.ts';
-import { headingOf } from './train-heading.ts';
+import { headingOf, legendOf } from './train-heading.ts';
 import { formatJudgement, iterationLine, timeLines } from './train-lines.ts';
 
 /** Where each stage starts within an iteration, and its length, roughly. */
@@ -66,10 +66,7 @@ export class TrainDisplay {
     for (const line of headingOf(event)) log(line);
     this.#writeReport();
     log(`Report: ${join(folders.logs, 'report.html')}`);
-    log(
-      `Legend: arena is the score against ${config.arena.baseline}, where 0.5 is even; net:0 mistakes is how often the ` +
-        'network, without search, gives away a win or a draw in the early/middle/late game, where chance is about 50%; ± is a 95% margin',
-    );
+    for (const line of legendOf(config)) log(line);
     if (history.length > 0) log(`Resuming after iteration ${history.length}`);
   }
 

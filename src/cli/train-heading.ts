@@ -32,3 +32,10 @@ export function headingOf(event: Extract<TrainEvent, { type: 'start' }>): string
     `Back end ${backend.name}, device ${backend.device}, ${counted(workers, 'worker')}`,
   ];
 }
+
+export function legendOf({ arena }: Config): string[] {
+  return [
+    `Legend: arena is the score against ${arena.baseline}, where 0.5 is even; ± is a 95% margin`,
+    '  net:0 mistakes: how often the network alone gives away a win or a draw, early/middle/late; chance is about 50%',
+  ];
+}

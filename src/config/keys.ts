@@ -58,15 +58,10 @@ function checkpointPath(text: string, folder: string): string {
 
 /** One spelling for each value: a path is absolute, a name is in lower case, and `keep` is a sorted list. */
 function normalValue({ path, value }: Setting, folder: string): unknown {
-  const isWords = [value].flat().every((part) => typeof part === 'string');
-  if (path === 'keep' && isWords)
-    return [
-      ...new Set(
-        String(value)
-          .toLowerCase()
-          .match(/[^\s,]+/g),
-      ),
-    ].sort();
+  if (path === 'keep' && [value].flat().every((part) => typeof part === 'string')) {
+    const parts = String(value).toLowerCase();
+    return [...new Set(parts.match(/[^\s,]+/g))].sort();
+  }
   if (typeof value !== 'string') return value;
   if (namesFile(path, value)) return path === 'from' ? checkpointPath(value, folder) : absolutePath(value, folder);
   const schema = schemaOf(path);

@@ -9,10 +9,17 @@ import { readRunLog } from '../../src/store/run-log.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { V0_1, V0_2, V0_3 } from '../support/releases.ts';
 
+const QUICK_JUDGING = ['games=2', 'simulations=0', 'searchPositions=0', 'policyPositions=30'].map(
+  (set) => `--set=arena.${set}`,
+);
+
 test('a 0.1.0 run resumes with the command that began it, and its log keeps its row', async () => {
   const cwd = V0_1.copyOf('run');
   const [first] = readRunLog(join(cwd, 'logs/smoke')).rows;
-  const resumed = await runCli(['train', 'smoke', '--iterations', '2', '--set', 'selfPlay.games=20'], { cwd });
+  const resumed = await runCli(
+    ['train', 'smoke', '--iterations', '2', '--set', 'selfPlay.games=20', ...QUICK_JUDGING],
+    { cwd },
+  );
   expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining('Resuming after iteration 1') });
   expect(readRunLog(join(cwd, 'logs/smoke')).rows).toEqual([first, expect.objectContaining({ games: 40 })]);
   expect(loadModel(join(cwd, 'checkpoints/smoke/1'))).toEqual(loadModel(V0_1.path('export')));
@@ -27,7 +34,10 @@ const STOPPED = [
 test.each(STOPPED)('a stopped $version run of $name resumes with its own settings', async ({ copyOf, name }) => {
   const cwd = copyOf('runs');
   const { rows, config } = readRunLog(join(cwd, 'logs', name));
-  const resumed = await runCli(['train', `${name}.yaml`, '--iterations', '2', '--workers', '1'], { cwd });
+  const resumed = await runCli(
+    ['train', `${name}.yaml`, '--iterations', '2', '--workers', '1', '--set', 'arena.policyPositions=30'],
+    { cwd },
+  );
   expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining('Resuming after iteration 1') });
   expect(readRunLog(join(cwd, 'logs', name))).toMatchObject({
     rows: [rows[0], { games: 24 }],

@@ -8,16 +8,17 @@ import { FILE_KINDS } from '../../store/kinds.ts';
 import { planSweep } from '../../sweep/plan.ts';
 import { formatRanking } from '../../sweep/results.ts';
 import { SWEEP_FILES, trainTrials, writeResults } from '../../sweep/sweep.ts';
-import { alwaysResumesOption, type Command, textOption, workersOption } from '../options.ts';
+import { alwaysResumesOption, defineCommand, type Flags, textOption, workersOption } from '../options.ts';
 import { print, withProgress } from '../output.ts';
 
-interface SweepFlags {
-  readonly file: string;
-  readonly out?: string;
-  readonly workers?: number;
-}
+const OPTIONS = {
+  file: { type: 'string', demandOption: true, describe: 'A YAML or JSON sweep file' },
+  out: textOption("The folder for the runs and the results (default: sweeps/ and the file's name)"),
+  workers: workersOption,
+  resume: alwaysResumesOption,
+} as const;
 
-async function runSweep({ file, workers, ...flags }: SweepFlags): Promise<void> {
+async function runSweep({ file, workers, ...flags }: Flags<typeof OPTIONS>): Promise<void> {
   const out = flags.out ?? join('sweeps', basename(file, extname(file)));
   const plan = await planSweep(file, out);
   try {
@@ -52,19 +53,9 @@ async function runSweep({ file, workers, ...flags }: SweepFlags): Promise<void> 
   );
 }
 
-const register: Command = (parser) =>
-  parser.command(
-    'sweep <file>',
-    'Train variants of a config with several seeds, and rank them; the same command again resumes',
-    (command) =>
-      command
-        .positional('file', { type: 'string', demandOption: true, describe: 'A YAML or JSON sweep file' })
-        .options({
-          out: textOption("The folder for the runs and the results (default: sweeps/ and the file's name)"),
-          workers: workersOption,
-          resume: alwaysResumesOption,
-        }),
-    (flags) => runSweep(flags),
-  );
-
-export default register;
+export default defineCommand(
+  'sweep <file>',
+  'Train variants of a config with several seeds, and rank them; the same command again resumes',
+  OPTIONS,
+  runSweep,
+);

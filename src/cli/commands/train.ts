@@ -9,7 +9,8 @@ import type { QueueDispatcher } from '../../queue/dispatcher.ts';
 import { planRun, type RunPlan } from '../../train/run-config.ts';
 import {
   alwaysResumesOption,
-  type Command,
+  defineCommand,
+  type Flags,
   integerOption,
   option,
   positiveOption,
@@ -21,21 +22,43 @@ import { print, warn } from '../output.ts';
 import { TrainDisplay } from '../train-display.ts';
 import { closingLine } from '../train-lines.ts';
 
-interface TrainFlags {
-  readonly config?: string;
-  readonly name?: string;
-  readonly out?: string;
-  readonly seed?: number;
-  readonly iterations?: number;
-  readonly minutes?: number;
-  readonly workers?: number;
-  readonly backend?: string;
-  readonly set?: readonly string[];
-  readonly from?: string;
-  readonly keep?: readonly string[];
-  readonly queue?: string;
-  readonly dryRun?: boolean;
-}
+const backendOption = option(`Where TF.js runs: ${BACKENDS.join(', ')}`, (text) => {
+  const backend = BACKENDS.find((name) => name === text.toLowerCase());
+  if (!backend) throw new InputError(`--backend must be one of ${BACKENDS.join(', ')}, not ${quote(text)}`);
+  return backend;
+});
+
+const OPTIONS = {
+  config: {
+    type: 'string',
+    describe: "A YAML or JSON file, a shipped name, a run's run.json, or a run to resume (default: default)",
+  },
+  name: textOption("The run's name (default: the config's); without a config, it resumes that run"),
+  out: textOption('The folder for checkpoints/ and logs/ (default: this one)'),
+  seed: seedOption,
+  iterations: integerOption('iterations', 1, MAX_ITERATIONS, 'Stop after this many iterations in all'),
+  minutes: positiveOption('minutes', MAX_MINUTES, 'Stop after this many minutes in all'),
+  workers: workersOption,
+  backend: backendOption,
+  set: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    describe: 'key.path=value, over the config; may be repeated',
+  },
+  from: textOption('Start a new run from this run, checkpoint or export, or from "shipped"'),
+  keep: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    describe: 'With --from, also keep its buffer, its optimizer, or buffer,optimizer',
+  },
+  queue: textOption('Hand self-play to workers through this Redis URL'),
+  'dry-run': { type: 'boolean', describe: 'Check everything, write nothing, and print every key as YAML' },
+  resume: alwaysResumesOption,
+} as const;
+
+type TrainFlags = Flags<typeof OPTIONS>;
 
 function settingsOf({ set = [], seed, backend, keep, ...limits }: TrainFlags): Setting[] {
   return [
@@ -90,49 +113,4 @@ async function runTrain(flags: TrainFlags): Promise<void> {
   }
 }
 
-const backendOption = option(`Where TF.js runs: ${BACKENDS.join(', ')}`, (text) => {
-  const backend = BACKENDS.find((name) => name === text.toLowerCase());
-  if (!backend) throw new InputError(`--backend must be one of ${BACKENDS.join(', ')}, not ${quote(text)}`);
-  return backend;
-});
-
-const register: Command = (parser) => {
-  parser.command(
-    'train [config]',
-    'Train by self-play; the same command again resumes',
-    (command) =>
-      command
-        .positional('config', {
-          type: 'string',
-          describe: "A YAML or JSON file, a shipped name, a run's run.json, or a run to resume (default: default)",
-        })
-        .options({
-          name: textOption("The run's name (default: the config's); without a config, it resumes that run"),
-          out: textOption('The folder for checkpoints/ and logs/ (default: this one)'),
-          seed: seedOption,
-          iterations: integerOption('iterations', 1, MAX_ITERATIONS, 'Stop after this many iterations in all'),
-          minutes: positiveOption('minutes', MAX_MINUTES, 'Stop after this many minutes in all'),
-          workers: workersOption,
-          backend: backendOption,
-          set: {
-            type: 'string',
-            array: true,
-            requiresArg: true,
-            describe: 'key.path=value, over the config; may be repeated',
-          },
-          from: textOption('Start a new run from this run, checkpoint or export, or from "shipped"'),
-          keep: {
-            type: 'string',
-            array: true,
-            requiresArg: true,
-            describe: 'With --from, also keep its buffer, its optimizer, or buffer,optimizer',
-          },
-          queue: textOption('Hand self-play to workers through this Redis URL'),
-          'dry-run': { type: 'boolean', describe: 'Check everything, write nothing, and print every key as YAML' },
-          resume: alwaysResumesOption,
-        }),
-    (flags) => runTrain(flags),
-  );
-};
-
-export default register;
+export default defineCommand('train [config]', 'Train by self-play; the same command again resumes', OPTIONS, runTrain);
