@@ -14,6 +14,7 @@ const linesOf = (text) => text.trimEnd().split('\n');
 
 const suite = shippedSuite('standard', 'test').slice(0, 60);
 writeFileSync(join(folder, 'suite.tsv'), suite.map(formatSuiteLine).join('\r\n'));
+writeFileSync(join(folder, 'one.tsv'), `${formatSuiteLine(suite[0])}\n`);
 writeFileSync(join(folder, 'bad.tsv'), `${formatSuiteLine(suite[0])}\n\n..../..../..../.... -\tDD\n`);
 
 describe('arena', () => {
@@ -136,7 +137,7 @@ test.each([
   [['move', 'safe', '11../..../..../.... -'], /piece 1 appears twice/],
   [['accuracy', 'safe', '--suite', 'bad.tsv'], /bad\.tsv:3: expected a tab and 32 marks/],
   [['evaluate', 'safe', 'no/such/run'], /no\/such\/run/],
-  [['review', 'bad.tsv'], /bad\.tsv:1: .* is a position, not a game/],
+  [['review', 'one.tsv'], /one\.tsv:1: .* is a position, not a game/],
 ])('%j is bad input', async (args, message) => {
   const { code, stdout, stderr } = await run(...args);
   expect({ code, stdout, lines: linesOf(stderr).length }).toEqual({ code: 2, stdout: '', lines: 1 });
