@@ -1,7 +1,7 @@
 // npm run bench [-- NAME...]. Run it on an idle machine; the ratios within one run are what counts.
 const BENCHMARKS: Readonly<Record<string, () => Promise<void>>> = {
   network: async () => (await import('./network.ts')).benchNetwork(),
-  relational: async () => (await import('./relational.ts')).benchRelational(),
+  gnn: async () => (await import('./gnn.ts')).benchGnn(),
   'self-play': async () => (await import('./self-play.ts')).benchSelfPlay(),
   cores: async () => (await import('./cores.ts')).benchCores(),
   device: async () => (await import('./device.ts')).benchDevice(),

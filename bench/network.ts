@@ -45,7 +45,6 @@ async function samplesPerSecond(replay: Replay, samples: number, pool: Pool): Pr
   const learn = (): Promise<unknown> => learner.train(replay, samples, 1, () => {});
   await learn();
   const seconds = await secondsFor(learn);
-  learner.dispose();
   return samples / seconds;
 }
 

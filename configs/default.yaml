@@ -1,2 +1,2 @@
-# 1 to 3 minutes on 2 cores. Every key has its default, as listed in docs/configuration.md.
+# The main job: the `gnn` network learns from the raw planes, by self-play alone. Its keys are in methods/gnn.yaml.
 backend: wasm

@@ -1,4 +1,4 @@
-# Makes the shipped model for the standard rules.
+# Makes the shipped `turns` model for the standard rules, which `net:N` plays.
 backend: wasm
 seed: 1
 iterations: 176

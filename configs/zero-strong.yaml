@@ -1,16 +1,15 @@
-# The recipe of `zero` with a deeper network, sized for under 2 hours on 2 cores.
+# The recipe of `zero` with a deeper network and earlier starts, sized for under 2 hours on 2 cores.
 extends: zero
 iterations: 150
 network:
-  depth: 6
+  depth: 4
 selfPlay:
-  games: 2048
-  minOpening: 11
-  maxOpening: 20
+  games: 1600
+  minOpening: 7
 replay:
-  capacity: 300000
+  capacity: 2000000
 training:
-  batchSize: 1024
-  learningRate: 0.005
-  finalLearningRate: 0.0001
-  averagingSteps: 40
+  batchSize: 256
+  learningRate: 0.002
+  finalLearningRate: 0.00005
+  averagingSteps: 50

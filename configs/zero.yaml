@@ -1,4 +1,4 @@
-# Learns from the raw planes, with a policy and value network. Its other keys are in methods/questions.yaml.
+# The same as `default`, with its network named.
 backend: wasm
 network:
-  type: relational
+  type: gnn

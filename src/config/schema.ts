@@ -57,7 +57,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         1,
         MAX_DEPTH,
         1,
-        'Hidden layers of `turns`; or rounds of pooling, residual blocks or attention blocks',
+        'Blocks of `gnn`; hidden layers of `turns`; or rounds of pooling, residual blocks or attention blocks',
       ),
       params: z
         .record(z.string(), z.json(), { error: 'must be a section of keys' })
@@ -107,15 +107,30 @@ export const CONFIG_SCHEMA = z.strictObject(
     }),
     replay: section({
       capacity: whole(1, 20_000_000, 500_000, 'The newest samples that are kept, at 48 bytes each'),
+      growth: real(
+        0.01,
+        1,
+        1,
+        'Until it is full, the buffer holds this share of all samples so far, since the oldest came from the weakest network',
+      ),
     }),
     training: section({
       optimizer: oneOf(
         OPTIMIZERS,
-        '`muon` orthogonalises the steps of the matrices, and leaves the other weights to AdamW',
+        'For the matrices, `muon` orthogonalises the steps and `soap` takes those of Adam in a rotated basis. Both leave the other weights to AdamW',
+      ),
+      operations: oneOf(
+        ['fused', 'stock'],
+        'Whether `gnn` and `relational` train on our fused operations, or on stock ones of TF.js alone',
       ),
       reuse: real(0.01, 1000, 2, 'Samples trained on for each new one'),
-      batchSize: whole(1, 16_384, 2048, 'Samples in each step'),
-      shards: whole(1, 256, 2, 'Parts of a batch that workers compute side by side; best at the number of cores'),
+      batchSize: whole(1, 16_384, 2048, 'Samples in each step. With `gnn`, all the samples of one board count as one'),
+      shards: whole(
+        1,
+        256,
+        2,
+        'Parts of a batch that workers compute side by side; learning can use at most this many workers',
+      ),
       learningRate: real(1e-8, 1, 0.01, 'The rate at the start'),
       finalLearningRate: real(
         1e-8,

@@ -1,7 +1,7 @@
 // The keys that change nothing for a network.
 
 import { METHODS } from '../methods/index.ts';
-import { definitionOf } from '../model/network.ts';
+import { definitionOf, engineNameOf } from '../model/network.ts';
 import type { NetworkSettings } from '../model/settings.ts';
 import { methodDefaults } from './files.ts';
 import { isParam, pathsIn } from './keys.ts';
@@ -39,6 +39,7 @@ export function unusedKeys({ config, network, paramsRead }: ConfiguredNetwork, p
   const read = network.layers ? paramsRead?.map((name) => `network.params.${name}`) : [];
   return [
     ...(network.layers ? ['network.width', 'network.depth'] : []),
+    ...(engineNameOf(network) === 'fused' ? [] : ['training.operations']),
     ...paths.filter((path) => isParam(path) && read && !read.includes(path)),
     ...METHODS[definitionOf(network).method].unusedKeys({ ...config, network }),
     ...overruledKeys(config),

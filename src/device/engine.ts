@@ -37,18 +37,17 @@ export interface StepsRequest {
 export interface StepStatistics {
   /** The losses are summed over all samples of all steps. */
   readonly losses: Losses;
+  readonly samples: number;
   /** The norms of the steps' mean gradients, before clipping, are summed too. */
   readonly gradientNorms: number;
 }
 
 /** Holds the optimizer's state, and takes steps on it. */
 export interface Stepper {
-  /** It may stop early once the losses are not numbers. */
   learn(request: StepsRequest, onProgress: (share: number) => void): Promise<StepStatistics>;
   /** Gives the losses that a step would have on this batch, without taking the step. */
   measure(batch: Int32Array, condition: WinCondition): Promise<Losses>;
-  state(): Promise<OptimizerState>;
-  dispose(): void;
+  state(): OptimizerState;
 }
 
 /** The input of a task that needs evaluations, which it gets from `withEvaluators`. */

@@ -9,7 +9,7 @@ import { type BACKENDS, type Backend, type BackendChoice, startBackend, stopBack
 import type { Engine, LearnerSettings } from './engine.ts';
 import { type MemorySettings, requireMemory } from './memory.ts';
 import { simdEngine } from './simd-engine.ts';
-import { tensorEngine } from './tensor-engine.ts';
+import { fusedEngine, tensorEngine } from './tensor-engine.ts';
 import { requireTrainable } from './tf/layer-checks.ts';
 
 const CHECKED_POSITIONS = 8;
@@ -30,7 +30,7 @@ const ENGINES: Readonly<Record<EngineName, EngineKind>> = {
   // No back end of TF.js is as fast as this kernel.
   simd: { auto: ['wasm'], create: simdEngine },
   // The native binding has no fused operations.
-  fused: { auto: ['webgpuCard', 'wasm'], create: tensorEngine },
+  fused: { auto: ['webgpuCard', 'wasm'], create: fusedEngine },
   graph: { auto: ANY_BACKEND, create: tensorEngine },
   layers: { auto: ANY_BACKEND, create: tensorEngine, check: requireTrainable },
 };
@@ -51,7 +51,7 @@ export async function openEngine(settings: Settings, pool: Pool, makeProbe: Make
       const engine = kind.create(settings, backend, pool);
       // A card does not say how much memory it has, and a faulty shader gives wrong numbers in silence.
       if (backend.name === 'webgpu') await requireAgreement(await makeProbe(CHECKED_POSITIONS), pool);
-      else if (kind.create === tensorEngine) await requireMemory(settings, engine, pool.workers, makeProbe);
+      else if (kind.create !== simdEngine) await requireMemory(settings, engine, pool.workers, makeProbe);
       return engine;
     } catch (error) {
       await stopBackend(backend);

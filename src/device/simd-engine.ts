@@ -15,14 +15,12 @@ import {
 import { type OptimizerState, stepFactors } from '../model/optimizer.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import { drawInto } from '../model/sampling.ts';
-import { type Counters, createCounters, itemsDone, shareWork } from '../node/phases.ts';
+import { type Counters, shareWork, withProgress } from '../node/phases.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Backend } from './backend.ts';
 import type { Engine, LearnerSettings, Stepper, StepStatistics, StepsRequest, TrainingSettings } from './engine.ts';
 import { tensorEngine } from './tensor-engine.ts';
-
-const PROGRESS_MS = 200;
 
 interface ThreadTask extends StepsRequest {
   readonly training: TrainingSettings;
@@ -75,27 +73,20 @@ class SimdStepper implements Stepper {
 
   async learn(request: StepsRequest, onProgress: (share: number) => void): Promise<StepStatistics> {
     const workspace = this.#workspace;
-    const [counters, sums] = [createCounters(), new Float64Array(new SharedArrayBuffer(16))];
+    const sums = new Float64Array(new SharedArrayBuffer(16));
     const { training } = this.settings;
-    const task = {
-      ...request,
-      training,
-      workspace,
-      stepsBefore: this.#steps,
-      counters,
-      sums,
-    };
-    const items = request.steps * (workspace.chunks + 2 * SLICES);
-    const timer = setInterval(() => onProgress(itemsDone(counters) / Math.max(1, items)), PROGRESS_MS);
-    try {
-      await Promise.all(
-        workspace.threads.map((_, threadNumber) => this.pool.run(TAKE_STEPS, { ...task, threadNumber })),
-      );
-    } finally {
-      clearInterval(timer);
-    }
+    const task = { ...request, training, workspace, stepsBefore: this.#steps, sums };
+    await withProgress(request.steps * (workspace.chunks + 2 * SLICES), onProgress, (counters) =>
+      Promise.all(
+        workspace.threads.map((_, threadNumber) => this.pool.run(TAKE_STEPS, { ...task, counters, threadNumber })),
+      ),
+    );
     this.#steps += request.steps;
-    return { losses: { ...NO_LOSSES, value: sums[0] }, gradientNorms: sums[1] };
+    return {
+      losses: { ...NO_LOSSES, value: sums[0] },
+      samples: request.steps * training.batchSize,
+      gradientNorms: sums[1],
+    };
   }
 
   async measure(batch: Int32Array, condition: WinCondition): Promise<Losses> {
@@ -108,14 +99,12 @@ class SimdStepper implements Stepper {
     return { ...NO_LOSSES, value: thread.loss() };
   }
 
-  async state(): Promise<OptimizerState> {
+  state(): OptimizerState {
     const [weights, averaged, firstMoment, secondMoment] = (
       ['weights', 'averaged', 'firstMoment', 'secondMoment'] as const
     ).map((name) => vectorOf(this.#workspace, name).slice());
-    return { steps: this.#steps, weights, averaged, firstMoment, secondMoment };
+    return { steps: this.#steps, weights, averaged, firstMoment, secondMoment, preconditioners: new Float32Array() };
   }
-
-  dispose(): void {}
 }
 
 export function simdEngine(settings: LearnerSettings, backend: Backend, pool: Pool): Engine {

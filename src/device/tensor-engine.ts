@@ -8,9 +8,8 @@ import type { Pool } from '../node/pool.ts';
 import type { Backend } from './backend.ts';
 import type { Engine, LearnerSettings } from './engine.ts';
 import { type Evaluate, InferenceServer } from './inference-server.ts';
-import { inShards } from './shards.ts';
+import { TensorStepper } from './stepper.ts';
 import { evaluateWhole } from './tf/evaluator.ts';
-import { TensorStepper, wholeBatch } from './tf/stepper.ts';
 
 export interface BatchPolicy {
   readonly evaluate: Evaluate;
@@ -54,10 +53,21 @@ export function tensorEngine(settings: LearnerSettings, backend: Backend, pool: 
   const policy = backend.name === 'wasm' ? undefined : BATCH_POLICIES[backend.name];
   return {
     backend,
-    description: 'TF.js',
+    description: 'TF.js with stock operations',
     leastBatch: policy?.leastBatch ?? 1,
     leastGames: Number.POSITIVE_INFINITY,
     run: policy ? servedBy(policy, pool) : (task, input) => pool.run(task, input),
-    stepper: (state) => new TensorStepper(settings, state, policy ? wholeBatch(settings) : inShards(settings, pool)),
+    stepper: (state) => new TensorStepper(settings, state, pool, policy !== undefined),
   };
+}
+
+/** On wasm the fused operations take a few positions at a time, so small jobs cost them little. */
+const FUSED_LEAST_GAMES = 16;
+
+export function fusedEngine(settings: LearnerSettings, backend: Backend, pool: Pool): Engine {
+  const engine = tensorEngine(settings, backend, pool);
+  // The native binding has no fused operations.
+  if (backend.name === 'native') return engine;
+  const leastGames = backend.name === 'wasm' ? FUSED_LEAST_GAMES : engine.leastGames;
+  return { ...engine, description: 'TF.js with fused operations', leastGames };
 }

@@ -36,6 +36,21 @@ export function encodeStates(states: Int32Array, count: number): Float32Array {
   return tensor;
 }
 
+/** The packed states of such a tensor. */
+export function decodeStates(tensor: Float32Array): Int32Array {
+  const states = new Int32Array((tensor.length / STATE_SIZE) * STATE_WORDS);
+  for (let from = 0, at = 0; at < states.length; from += STATE_SIZE, at += STATE_WORDS) {
+    for (let cell = 0; cell < 16; cell++) {
+      if (tensor[from + HAND_PLANE + cell] !== 0) states[at + 2] |= (cell + 1) << 16;
+      if (tensor[from + cell] === 0) continue;
+      states[at + 2] |= 1 << cell;
+      for (let bit = 0; bit < 4; bit++)
+        states[at + (cell >> 3)] |= Number(tensor[from + 16 * bit + cell] > 0) << (4 * (cell & 7) + bit);
+    }
+  }
+  return states;
+}
+
 /** The 8x4x4 state tensor, flat. */
 export function encode(position: Position): Float32Array {
   return encodeStates(pack(requirePosition(position)), 1);

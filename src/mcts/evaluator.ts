@@ -1,3 +1,5 @@
+// An evaluator gives the search a row of numbers for each position. The method decides what a row holds.
+
 import { STATE_WORDS } from '../env/packed.ts';
 import { ACTIONS } from '../env/position.ts';
 
@@ -20,11 +22,16 @@ export function actionChancesAt(action: number): number {
   return EVALUATION_SIZE + 3 * action;
 }
 
+/** A row of `gnn` goes on with the turn scores, and then with a policy logit for each piece on each cell. */
+export const TURN_SCORES = actionChancesAt(ACTIONS);
+export const TURN_LOGITS = TURN_SCORES + TURN_SCORES_SIZE;
+
 /** What an evaluator gives for a position decides its method. These are the floats in such a row. */
 export const ROW_SIZES = {
   puct: EVALUATION_SIZE,
   questions: actionChancesAt(ACTIONS),
   turns: TURN_SCORES_SIZE,
+  gnn: TURN_LOGITS + 16 * 16,
 } as const;
 
 export type MethodName = keyof typeof ROW_SIZES;
@@ -59,6 +66,7 @@ const FLAT_ACTIONS = Float32Array.from({ length: ROW_SIZES.questions }, (_, at) 
   at < ACTIONS ? 0 : (at - ACTIONS) % 3 === 1 ? 1 - 2 * FLAT_CHANCE : FLAT_CHANCE,
 );
 const FLAT_SCORES = new Float32Array(TURN_SCORES_SIZE).fill(FLAT_CHANCE);
+const FLAT_GNN = Float32Array.from([...FLAT_ACTIONS, ...FLAT_SCORES, ...new Float32Array(16 * 16)]);
 
 /** Equal priors and value 0. */
 export const FLAT_EVALUATOR = singleEvaluator('puct', () => FLAT_EVALUATION);
@@ -71,6 +79,7 @@ export const CONTROLS: Readonly<Record<MethodName, Evaluator<Float32Array>>> = {
   puct: FLAT_EVALUATOR,
   questions: singleEvaluator('questions', () => FLAT_ACTIONS),
   turns: FLAT_TURNS,
+  gnn: singleEvaluator('gnn', () => FLAT_GNN),
 };
 
 /** A value from -1 to 1 as chances. What it does not claim as a win or a loss is a draw. */

@@ -5,7 +5,7 @@ import { LINES, traitsOf, type WinCondition, winnableTraits } from '../env/rules
 const TRAITS = Uint8Array.from({ length: 16 }, (_, piece) => traitsOf(piece));
 
 /** By set of traits: the pieces that have at least one of them. */
-const PIECES_WITH = Uint16Array.from({ length: 256 }, (_, traits) =>
+export const PIECES_WITH_ANY = Uint16Array.from({ length: 256 }, (_, traits) =>
   TRAITS.reduce((pieces, own, piece) => (own & traits ? pieces | (1 << piece) : pieces), 0),
 );
 
@@ -69,13 +69,13 @@ export class Tactics {
       if (hand !== NONE && this.#threats[cell] & TRAITS[hand]) this.wins |= 1 << cell;
     }
     this.legal = hand === NONE ? pool : empty;
-    this.safe = hand === NONE ? pool & ~PIECES_WITH[hot] : this.safeCells(hand) | this.wins;
+    this.safe = hand === NONE ? pool & ~PIECES_WITH_ANY[hot] : this.safeCells(hand) | this.wins;
   }
 
   /** The pieces that would be safe to give once an unplaced piece is on an empty cell. */
   safeAfter(piece: number, cell: number): number {
     const hot = this.#otherThreats[cell] | (this.#pairs[cell] & TRAITS[piece]);
-    return this.#unplaced & ~(1 << piece) & ~PIECES_WITH[hot];
+    return this.#unplaced & ~(1 << piece) & ~PIECES_WITH_ANY[hot];
   }
 
   /** Where an unplaced piece would leave a safe piece, or end the game. */

@@ -1,3 +1,6 @@
+// Monte Carlo tree search. One tree serves every method, which brings its own rules of expansion, selection and backup.
+// The tree yields the positions that it needs evaluated, so its caller can batch those of many games.
+
 import { playPacked, STATE_WORDS } from '../env/packed.ts';
 import { PLACE } from '../env/position.ts';
 import type { WinCondition } from '../env/rules.ts';
@@ -29,6 +32,7 @@ export interface SearchRules {
 }
 
 export const NO_CHOICE = -1;
+const NO_CHOICES: readonly number[] = [];
 const LONGEST_GAME = 33;
 
 /** A search that leaves evaluating to its caller, so that many trees can share a batch. */
@@ -45,7 +49,7 @@ export class Tree {
   #depth = 0;
 
   constructor(
-    condition: WinCondition,
+    readonly condition: WinCondition,
     readonly rules: SearchRules,
   ) {
     this.tactics = new Tactics(condition);
@@ -60,7 +64,7 @@ export class Tree {
 
   /** Moves the root along a choice. What is known below it stays. */
   advance(choice: number): void {
-    this.root = this.#childOf(this.root, choice);
+    this.root = this.childOf(this.root, choice);
   }
 
   actionOf(choice: number): number {
@@ -72,15 +76,32 @@ export class Tree {
     const { nodes, rules } = this;
     for (let done = 0, asked = 0; done < simulations && asked < evaluations; done++) {
       if (nodes.isProven(this.root) && !rules.goesOn?.(this)) return;
-      const node = this.#descend();
-      if (!nodes.expanded[node] && !nodes.isProven(node)) {
-        this.#copyToLeaf(node);
-        rules.expand(this, node, yield this.#leaf);
-        nodes.expanded[node] = 1;
+      const node = this.#descend(NO_CHOICES);
+      if (this.#needsEvaluation(node)) {
+        this.expand(node, yield this.#leaf);
         asked++;
       }
       this.#backUp();
     }
+  }
+
+  /** Runs one simulation that begins with these choices, even through nodes that are proven. */
+  *simulate(choices: readonly number[]): Coroutine<void> {
+    const node = this.#descend(choices);
+    if (this.#needsEvaluation(node)) this.expand(node, yield this.#leaf);
+    this.#backUp();
+  }
+
+  /** If it does, its state is now the leaf. */
+  #needsEvaluation(node: number): boolean {
+    this.#copyToLeaf(node);
+    return !this.nodes.expanded[node] && !this.nodes.isProven(node);
+  }
+
+  /** Takes in a node's evaluation. */
+  expand(node: number, row: Float32Array): void {
+    this.rules.expand(this, node, row);
+    this.nodes.expanded[node] = 1;
   }
 
   /** What the search has found for each choice at a node. */
@@ -88,17 +109,18 @@ export class Tree {
     return this.rules.options(this.nodes, node);
   }
 
-  #descend(): number {
+  #descend(given: readonly number[]): number {
     const { nodes } = this;
     let node = this.root;
     for (this.#depth = 0; ; this.#depth++) {
       this.#path[this.#depth] = node;
-      if (!nodes.expanded[node] || (this.#depth > 0 && nodes.isProven(node))) return node;
-      const choice = this.rules.select(this, node);
+      const isGiven = this.#depth < given.length;
+      if (!isGiven && (!nodes.expanded[node] || (this.#depth > 0 && nodes.isProven(node)))) return node;
+      const choice = isGiven ? given[this.#depth] : this.rules.select(this, node);
       if (choice === NO_CHOICE) return node;
       nodes.visits[node]++;
       nodes.edgeVisits[node * EDGES + choice]++;
-      node = this.#childOf(node, choice);
+      node = this.childOf(node, choice);
     }
   }
 
@@ -116,7 +138,8 @@ export class Tree {
     for (let word = 0; word < STATE_WORDS; word++) this.#leaf[word] = this.nodes.states[node * STATE_WORDS + word];
   }
 
-  #childOf(node: number, choice: number): number {
+  /** Makes the child if the node has none for this choice. */
+  childOf(node: number, choice: number): number {
     const edge = node * EDGES + choice;
     if (this.nodes.children[edge] === NO_NODE) {
       this.#copyToLeaf(node);

@@ -4,12 +4,14 @@
 import type { MethodName } from '../mcts/evaluator.ts';
 import { definitionOf } from '../model/network.ts';
 import type { NetworkSettings } from '../model/settings.ts';
+import { gnnMethod } from './gnn/method.ts';
 import type { Method } from './method.ts';
 import { puctMethod } from './puct/method.ts';
 import { questionsMethod } from './questions/method.ts';
 import { turnsMethod } from './turns/method.ts';
 
 export const METHODS: Readonly<Record<MethodName, Method>> = {
+  gnn: gnnMethod,
   puct: puctMethod,
   questions: questionsMethod,
   turns: turnsMethod,

@@ -46,9 +46,13 @@ export interface Method {
   readonly searches: readonly SearchName[];
   /** Whether self-play meets positions again often enough to keep their evaluations. */
   readonly caches: boolean;
+  /** Whether its network learns from all the samples of one board in one pass, so that they are drawn together. */
+  readonly groupsSamples: boolean;
   /** The config keys that change nothing under these settings. */
   unusedKeys(settings: MethodSettings): string[];
   rules(settings: SearchSettings): SearchRules;
+  /** What self-play runs at each root, if that is not the tree's usual search. */
+  selfPlaySearch?(tree: Tree, simulations: number, evaluations: number, random: Random): Coroutine<void>;
   /** The policy and the value of a packed state, without search, as an evaluation. Each action's chances may follow. */
   predict(condition: WinCondition, state: Int32Array): Coroutine<Float32Array>;
   samplesOf(game: GameTree, settings: TargetSettings): Int32Array;

@@ -37,7 +37,7 @@ export function sizeOf(shape: Shape): number {
   return shape.reduce((size, length) => size * length, 1);
 }
 
-export function broadcast(a: Shape, b: Shape): Shape {
+function broadcast(a: Shape, b: Shape): Shape {
   const [long, short] = a.length >= b.length ? [a, b] : [b, a];
   return long.map((length, axis) => (length === 1 ? (short[axis - long.length + short.length] ?? 1) : length));
 }

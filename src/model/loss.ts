@@ -11,18 +11,25 @@ export interface Losses {
 
 export type HeadName = keyof Losses;
 
-/** What one head should have said of each sample. The loss is a sum over the rows, and counts `weight` times. */
-export type Target = { readonly weight: number } & (
-  | {
-      /** Cross-entropy. The shares along the last axis sum to that row's count: 1, or less where it counts for less. */
-      readonly shares: Float32Array;
-      readonly counts: Float32Array;
-      /** 0 for the logits that take no part. */
-      readonly mask?: Float32Array;
-    }
-  /** Squared error, where the mask is 1. */
-  | { readonly values: Float32Array; readonly mask: Float32Array }
-);
+/** A target for cross-entropy. The loss is a sum over the rows, and counts `weight` times. */
+export interface ChancesTarget {
+  readonly weight: number;
+  /** The shares along the last axis sum to that row's count: 1, or less where it counts for less. */
+  readonly shares: Float32Array;
+  readonly counts: Float32Array;
+  /** It is 0 for the logits that take no part. */
+  readonly mask?: Float32Array;
+}
+
+/** A target for squared error, where the mask is 1. */
+interface ValuesTarget {
+  readonly weight: number;
+  readonly values: Float32Array;
+  readonly mask: Float32Array;
+}
+
+/** What one head should have said of each sample. */
+export type Target = ChancesTarget | ValuesTarget;
 
 export type Targets = Partial<Record<HeadName, Target>>;
 

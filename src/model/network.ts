@@ -45,7 +45,7 @@ export type EngineName = 'simd' | 'fused' | 'graph' | 'layers';
 export function engineNameOf(network: NetworkSettings): EngineName {
   if (network.layers) return 'layers';
   const { messagePassing, kernel } = definitionOf(network);
-  if (messagePassing) return 'fused';
+  if (messagePassing) return network.isStock ? 'graph' : 'fused';
   return kernel ? 'simd' : 'graph';
 }
 

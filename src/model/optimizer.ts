@@ -1,8 +1,8 @@
-// AdamW with clipping and a running average of the weights: what its TF.js and WebAssembly forms have in common.
+// The optimizer's settings and state. optimizers/update.ts takes its steps, and the kernel of `turns` has its own AdamW.
 import { mapWeights } from './network.ts';
 import type { NetworkSettings } from './settings.ts';
 
-export const OPTIMIZERS = ['adamw', 'muon'] as const;
+export const OPTIMIZERS = ['adamw', 'muon', 'soap'] as const;
 
 export interface OptimizerSettings {
   readonly optimizer: (typeof OPTIMIZERS)[number];
@@ -19,6 +19,8 @@ export interface OptimizerState {
   readonly averaged: Float32Array;
   readonly firstMoment: Float32Array;
   readonly secondMoment: Float32Array;
+  /** SOAP keeps its matrices' moments, bases and covariances here. For the other optimizers it is empty. */
+  readonly preconditioners: Float32Array;
 }
 
 export const BETA_1 = 0.9;
@@ -28,7 +30,14 @@ const WARM_UP_STEPS = 30;
 
 export function freshState(weights: Float32Array): OptimizerState {
   const zeros = new Float32Array(weights.length);
-  return { steps: 0, weights, averaged: weights, firstMoment: zeros, secondMoment: zeros };
+  return {
+    steps: 0,
+    weights,
+    averaged: weights,
+    firstMoment: zeros,
+    secondMoment: zeros,
+    preconditioners: new Float32Array(),
+  };
 }
 
 export function decaysOf(network: NetworkSettings, { weightDecay }: OptimizerSettings): Float32Array {

@@ -7,6 +7,7 @@ import { actionName, formatPosition } from '../env/notation.ts';
 import { pack, packedHand, packedPiece, STATE_WORDS } from '../env/packed.ts';
 import { ACTIONS, isOver, NONE, PLACE, type Position } from '../env/position.ts';
 import type { Rules } from '../env/rules.ts';
+import { ILLEGAL_LOGIT } from '../mcts/evaluator.ts';
 import { POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS, statesOf, VALUE_TARGET } from './sample.ts';
 
 const HAND_PLANE = 5 * 16;
@@ -111,4 +112,14 @@ export function legalMasks(states: Int32Array): Uint8Array {
   const masks = new Uint8Array(count * ACTIONS);
   for (let row = 0; row < count; row++) writeMask(masks.subarray(row * ACTIONS), states, row * STATE_WORDS);
   return masks;
+}
+
+/** Masks the illegal actions in an evaluator's rows for these states, and gives the rows. */
+export function maskIllegal(rows: Float32Array, states: Int32Array): Float32Array {
+  const legal = legalMasks(states);
+  const size = (rows.length * ACTIONS) / legal.length;
+  for (let at = 0; at < legal.length; at++) {
+    if (!legal[at]) rows[Math.floor(at / ACTIONS) * size + (at % ACTIONS)] = ILLEGAL_LOGIT;
+  }
+  return rows;
 }

@@ -30,7 +30,10 @@ export function writeValueTarget(bytes: Uint8Array, at: number, win: number, los
 /** The states of samples, packed one after another. */
 export function statesOf(samples: Int32Array): Int32Array {
   const states = new Int32Array((samples.length / SAMPLE_WORDS) * STATE_WORDS);
-  return states.map((_, word) => samples[Math.floor(word / STATE_WORDS) * SAMPLE_WORDS + (word % STATE_WORDS)]);
+  for (let from = 0, to = 0; to < states.length; from += SAMPLE_WORDS, to += STATE_WORDS) {
+    for (let word = 0; word < STATE_WORDS; word++) states[to + word] = samples[from + word];
+  }
+  return states;
 }
 
 export function joinSamples(parts: readonly Int32Array[]): Int32Array {

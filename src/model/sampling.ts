@@ -8,7 +8,9 @@ import { NONE } from '../env/position.ts';
 import type { WinCondition } from '../env/rules.ts';
 import { ATTRIBUTES } from '../env/rules.ts';
 import { boardSymmetries, mapPosition, PIECE_SYMMETRIES } from '../env/symmetry.ts';
-import { ACTION_VALUE_TARGET, POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS } from './sample.ts';
+import { haveSameBoard } from './message-passing/batch.ts';
+import { ACTION_VALUE_TARGET, joinSamples, POLICY_TARGET, SAMPLE_BYTES, SAMPLE_WORDS } from './sample.ts';
+
 /** What another thread needs to draw from a buffer, while nothing is added to it. */
 export interface ReplayView {
   readonly words: Int32Array;
@@ -41,11 +43,38 @@ export function augment(samples: Int32Array, condition: WinCondition, random: Ra
   }
 }
 
-/** Of samples that are in no buffer. */
-export function drawFrom(words: Int32Array, count: number, random: Random): Int32Array {
-  return drawInto(
-    new Int32Array(count * SAMPLE_WORDS),
-    { words, oldest: 0, size: words.length / SAMPLE_WORDS },
-    random,
-  );
+/** Whether the sample at word `at` places a piece on the board of the one at `before`, and comes after it in order. */
+function continuesGroup(words: Int32Array, before: number, at: number): boolean {
+  return haveSameBoard(words, before, at) && packedHand(words, at) > packedHand(words, before);
+}
+
+/** An example is what a batch counts: one sample, or with `inGroups` all neighbouring samples of one board. */
+export function countExamples(samples: Int32Array, inGroups: boolean): number {
+  let count = 0;
+  for (let at = 0; at < samples.length; at += SAMPLE_WORDS)
+    count += Number(!inGroups || at === 0 || !continuesGroup(samples, at - SAMPLE_WORDS, at));
+  return count;
+}
+
+/** Draws examples with replacement, each as likely as any other, and gives their samples. */
+export function drawExamples(replay: ReplayView, count: number, inGroups: boolean, random: Random): Int32Array {
+  if (!inGroups) return drawInto(new Int32Array(count * SAMPLE_WORDS), replay, random);
+  const { words, oldest, size } = replay;
+  const placeOf = (age: number): number => (oldest + age * SAMPLE_WORDS) % words.length;
+  const continues = (age: number): boolean =>
+    age > 0 && age < size && continuesGroup(words, placeOf(age - 1), placeOf(age));
+  const places: number[] = [];
+  for (let drawn = 0; drawn < count; ) {
+    let age = randomBelow(random, size);
+    if (continues(age)) continue;
+    do places.push(placeOf(age++));
+    while (continues(age));
+    drawn++;
+  }
+  return joinSamples(places.map((at) => words.subarray(at, at + SAMPLE_WORDS)));
+}
+
+/** The same for samples that are in no buffer. */
+export function drawFrom(words: Int32Array, count: number, random: Random, inGroups = false): Int32Array {
+  return drawExamples({ words, oldest: 0, size: words.length / SAMPLE_WORDS }, count, inGroups, random);
 }

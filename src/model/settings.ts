@@ -7,6 +7,8 @@ export interface NetworkSettings {
   readonly width: number;
   readonly depth: number;
   readonly layers?: OwnLayers;
+  /** A run sets this to do without the network's fused operations. A model never has it. */
+  readonly isStock?: boolean;
 }
 
 /** The fused kernel works on this many floats at a time. */

@@ -17,7 +17,7 @@ export function createCounters(): Counters {
   return new Int32Array(new SharedArrayBuffer(4 * (FAILED + 1)));
 }
 
-export function itemsDone(counters: Counters): number {
+function itemsDone(counters: Counters): number {
   return Atomics.load(counters, DONE);
 }
 
@@ -50,4 +50,17 @@ export function shareWork(counters: Counters, passes: number, phases: readonly W
     Atomics.store(counters, FAILED, 1);
     throw error;
   }
+}
+
+const PROGRESS_MS = 200;
+
+/** Runs work that has this many items in all, and reports the share of them that is done. */
+export async function withProgress(
+  items: number,
+  onProgress: (share: number) => void,
+  work: (counters: Counters) => Promise<unknown>,
+): Promise<void> {
+  const counters = createCounters();
+  const timer = setInterval(() => onProgress(itemsDone(counters) / Math.max(1, items)), PROGRESS_MS);
+  await work(counters).finally(() => clearInterval(timer));
 }

@@ -48,6 +48,7 @@ export function shippedBaselines(rules: Rules): Baseline[] {
 
 /** Each method's own search with nothing learned. */
 const CONTROLS: Readonly<Record<MethodName, string>> = {
+  gnn: 'mcts:200',
   turns: 'mcts:200',
   questions: 'mcts:200,method=questions',
   puct: 'mcts:200,method=puct',

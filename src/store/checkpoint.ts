@@ -53,7 +53,9 @@ export function saveCheckpoint(
   const details: Details = { packageVersion: VERSION, iteration, best, steps: optimizer.steps, ...provenance };
   writeCheckpoint(join(run, String(iteration)), details, {
     ...encodeModel(model),
-    'optimizer.bin': Buffer.concat([optimizer.weights, optimizer.firstMoment, optimizer.secondMoment].map(bytesOf)),
+    'optimizer.bin': Buffer.concat(
+      [optimizer.weights, optimizer.firstMoment, optimizer.secondMoment, optimizer.preconditioners].map(bytesOf),
+    ),
     'replay.bin': bytesOf(replay),
     'history.json': JSON.stringify(history),
     ...(promoted && { [GATE_FILE]: bytesOf(promoted) }),
@@ -70,12 +72,13 @@ function readCheckpoint(folder: string): Checkpoint {
   const [weights, firstMoment, secondMoment] = [0, 1, 2].map(
     (index) => new Float32Array(vectors, index * model.weights.byteLength, model.weights.length),
   );
+  const preconditioners = new Float32Array(vectors, 3 * model.weights.byteLength);
   return {
     config,
     from,
     start,
     model,
-    optimizer: { steps, weights, averaged: model.weights, firstMoment, secondMoment },
+    optimizer: { steps, weights, averaged: model.weights, firstMoment, secondMoment, preconditioners },
     replay: new Int32Array(replay),
     history: JSON.parse(new TextDecoder().decode(history)),
     promoted: GATE_FILE in manifest.checksums ? new Float32Array(read(GATE_FILE)) : undefined,

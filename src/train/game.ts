@@ -51,6 +51,7 @@ export function playGame(
   number: number,
 ): Coroutine<PlayedGame> {
   const { seed, search, selfPlay, targets } = settings;
+  const [simulations, evaluations] = [search.simulations, search.evaluations || search.simulations];
   const method = METHODS[name];
   const random = createRandom(seed, 'game', number);
   const start = startingState(condition.rules, selfPlay, random);
@@ -63,7 +64,7 @@ export function playGame(
     while (nodes.choices[tree.root] !== 0) {
       if (!nodes.isProven(tree.root))
         sampleDirichlet(tree.noise, nodes.choices[tree.root], selfPlay.noiseAlpha, random);
-      yield* tree.search(search.simulations, search.evaluations || search.simulations);
+      yield* method.selfPlaySearch?.(tree, simulations, evaluations, random) ?? tree.search(simulations, evaluations);
       const choice = choose(tree, settings, random);
       actions.push(tree.actionOf(choice));
       tree.advance(choice);

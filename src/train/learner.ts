@@ -8,7 +8,7 @@ import { runOne } from '../mcts/coroutine.ts';
 import { methodOf } from '../methods/index.ts';
 import type { Losses } from '../model/loss.ts';
 import type { OptimizerState } from '../model/optimizer.ts';
-import { drawFrom } from '../model/sampling.ts';
+import { countExamples, drawFrom } from '../model/sampling.ts';
 import type { Replay } from './replay.ts';
 import { conditionAt, learningRateAt } from './schedule.ts';
 
@@ -23,7 +23,7 @@ export class Learner {
   readonly #stepper: Stepper;
 
   constructor(
-    private readonly config: FullConfig,
+    readonly config: FullConfig,
     /** The optimizer's state after the last call of `train`. */
     public state: OptimizerState,
     engine: Engine,
@@ -31,10 +31,15 @@ export class Learner {
     this.#stepper = engine.stepper(state);
   }
 
-  /** Trains on about `samples` samples from the buffer, and gives their mean losses. */
+  /** Counts these samples as a batch would. */
+  examplesIn(samples: Int32Array): number {
+    return countExamples(samples, methodOf(this.config.network).groupsSamples);
+  }
+
+  /** Trains on about this many examples from the buffer, and gives their mean losses. */
   async train(
     replay: Replay,
-    samples: number,
+    examples: number,
     iteration: number,
     onProgress: (share: number) => void,
     seconds = 0,
@@ -42,19 +47,19 @@ export class Learner {
     const { config } = this;
     const { network, training } = config;
     const condition = conditionAt(config, iteration);
-    const steps = replay.size === 0 ? 0 : Math.ceil(samples / training.batchSize);
+    const steps = replay.size === 0 ? 0 : Math.ceil(examples / training.batchSize);
     const seed = [config.seed, 'batches', iteration, replay.size].join('/');
     const learningRate = learningRateAt(config, iteration, seconds);
     const request = { replay: replay.view(), steps, learningRate, condition, seed };
-    const { losses: sums, gradientNorms } = await this.#stepper.learn(request, onProgress);
-    this.state = await this.#stepper.state();
+    const { losses: sums, samples: drawn, gradientNorms } = await this.#stepper.learn(request, onProgress);
+    this.state = this.#stepper.state();
     const { weights, averaged } = this.state;
     if (!Object.values(sums).every(Number.isFinite) || !weights.every(Number.isFinite)) throw diverged(iteration);
     const count = Math.max(1, steps * training.batchSize);
     const losses = {
-      policy: sums.policy / count,
+      policy: sums.policy / Math.max(1, drawn),
       value: sums.value / count,
-      actionValues: sums.actionValues / count,
+      actionValues: sums.actionValues / Math.max(1, drawn),
       gradientNorm: gradientNorms / Math.max(1, steps),
     };
     const { policyLoss } = methodOf(network);
@@ -68,13 +73,14 @@ export class Learner {
 
   /** The mean value loss on a batch of samples that it has not yet trained on. */
   async heldOutLoss(samples: Int32Array, iteration: number): Promise<number> {
-    const { seed, training } = this.config;
-    const batch = drawFrom(samples, training.batchSize, createRandom(seed, 'held out', iteration));
+    const { seed, training, network } = this.config;
+    const batch = drawFrom(
+      samples,
+      training.batchSize,
+      createRandom(seed, 'held out', iteration),
+      methodOf(network).groupsSamples,
+    );
     return (await this.#stepper.measure(batch, conditionAt(this.config, iteration))).value / training.batchSize;
-  }
-
-  dispose(): void {
-    this.#stepper.dispose();
   }
 }
 

@@ -22,13 +22,15 @@ export class Replay {
     this.#oldest = this.#length = 0;
   }
 
-  add(samples: Int32Array): void {
+  /** The buffer grows by `growth` times the new samples, as far as it can, and the oldest make way for the rest. */
+  add(samples: Int32Array, growth = 1): void {
     const room = this.#words.length;
     const newest = samples.subarray(Math.max(0, samples.length - room));
     const end = (this.#oldest + this.#length) % room;
     this.#words.set(newest.subarray(0, room - end), end);
     this.#words.set(newest.subarray(room - end));
-    this.#length = Math.min(room, this.#length + newest.length);
+    const grown = this.#length + SAMPLE_WORDS * Math.ceil((growth * newest.length) / SAMPLE_WORDS);
+    this.#length = Math.min(room, Math.max(grown, newest.length));
     this.#oldest = (end + newest.length - this.#length + room) % room;
   }
 

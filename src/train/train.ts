@@ -61,7 +61,7 @@ export async function runTraining(
   remote?: Dispatcher,
 ): Promise<TrainResult> {
   const { folders, config, network } = plan;
-  const fullConfig = { ...config, network };
+  const fullConfig = { ...config, network: { ...network, isStock: config.training.operations === 'stock' } };
   const { method, reads } = definitionOf(network);
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
@@ -92,7 +92,6 @@ export async function runTraining(
     const run = await Run.open(folders, config, method, saved, begun?.start, warn);
     cleanUps.push(run.close);
     const learner = new Learner(fullConfig, optimizer, engine);
-    cleanUps.push(() => learner.dispose());
     const replay = new Replay(config.replay.capacity);
     replay.add(earlier?.replay ?? new Int32Array());
 

@@ -101,8 +101,8 @@ export class Trainer {
   }
 
   #snapshot(weights: Float32Array, iteration: number): Snapshot {
-    const { run, network } = this.parts;
-    return { network, condition: conditionAt(run.config, iteration), weights };
+    const { run, learner } = this.parts;
+    return { network: learner.config.network, condition: conditionAt(run.config, iteration), weights };
   }
 
   async #play(iteration: number): Promise<SelfPlayJobs> {
@@ -137,7 +137,7 @@ export class Trainer {
     // The targets of an earlier stage of a curriculum are wrong in this one.
     if (conditionAt(run.config, iteration).attributes !== conditionAt(run.config, iteration - 1).attributes)
       replay.clear();
-    replay.add(samples);
+    replay.add(samples, run.config.replay.growth);
   }
 
   /** Measures the network on the new samples, and then trains on the buffer in proportion to their number. */
@@ -157,7 +157,11 @@ export class Trainer {
         learner.heldOutLoss(samples, iteration),
       ]),
     );
-    const { policy, value, gradientNorm } = await this.#learn(replay, run.config.training.reuse * count, iteration);
+    const { policy, value, gradientNorm } = await this.#learn(
+      replay,
+      run.config.training.reuse * learner.examplesIn(samples),
+      iteration,
+    );
     return { policy_loss: policy, value_loss: value, gradient_norm: gradientNorm, held_out_loss, policy_entropy };
   }
 
@@ -170,7 +174,11 @@ export class Trainer {
   async #warmStart(demonstrations: Int32Array, iteration: number): Promise<void> {
     const examples = new Replay(demonstrations.length / SAMPLE_WORDS);
     examples.add(demonstrations);
-    await this.#learn(examples, this.parts.run.config.demonstrations.passes * examples.size, iteration);
+    await this.#learn(
+      examples,
+      this.parts.run.config.demonstrations.passes * this.parts.learner.examplesIn(demonstrations),
+      iteration,
+    );
     this.parts.gate.weights = this.parts.learner.state.averaged;
   }
 

@@ -4,43 +4,32 @@ import { loadConfig } from '../../src/config/load.ts';
 import { startBackend } from '../../src/device/backend.ts';
 import { BATCH_POLICIES, servedBy } from '../../src/device/tensor-engine.ts';
 import { evaluateWhole, tensorEvaluator } from '../../src/device/tf/evaluator.ts';
-import { TensorStepper, wholeBatch } from '../../src/device/tf/stepper.ts';
-import { fullGame } from '../../src/env/rules.ts';
+import { graphGradients } from '../../src/device/tf/gradients.ts';
 import { snapshotOf } from '../../src/model/model.ts';
-import { freshState } from '../../src/model/optimizer.ts';
 import { withPool } from '../../src/node/pool.ts';
-import { Replay } from '../../src/train/replay.ts';
 import { localDispatcher, SelfPlayJobs, withJobsFor } from '../../src/train/self-play-jobs.ts';
 import { hasBinding } from '../support/binding.ts';
 import { untrainedModel } from '../support/models.ts';
 import { safePosition } from '../support/positions.ts';
-import { evaluateAll, largestDifference, packAll, randomSamples } from '../support/samples.ts';
+import { evaluateAll, largestDifference, packAll, randomSamples, relativeDistance } from '../support/samples.ts';
 
 const POSITIONS = [19, 20, 22, 23, 25].map((actions) => safePosition('standard', actions, actions));
 
-test.runIf(hasBinding).each(['turns', 'relational', 'resnet'])(
-  'a native step of %s takes at most 2 reads, and leaves the weights on the device',
+test.runIf(hasBinding).each(['turns', 'gnn', 'resnet'])(
+  'a native gradient of %s is that of wasm, in one read',
   async (type) => {
-    await startBackend('native');
-    const { info, weights } = untrainedModel('standard', type);
-    const { config } = loadConfig({ network: info.network, training: { batchSize: 12 } });
-    const replay = new Replay(POSITIONS.length);
-    replay.add(randomSamples(POSITIONS));
-    const stepper = new TensorStepper(config, freshState(weights), wholeBatch(config));
-    onTestFinished(() => stepper.dispose());
-    const request = { replay: replay.view(), steps: 1, learningRate: 0.01, condition: fullGame('standard'), seed: 's' };
-    await stepper.learn(request, () => {});
-
-    const tensors = tf.memory().numTensors;
-    const [reads, writes] = ['readSync', 'write'].map((method) => vi.spyOn(tf.backend(), method).mock);
-    onTestFinished(() => vi.restoreAllMocks());
-    await stepper.learn(request, () => {});
-    expect([1, 2]).toContain(reads.results.length);
-    const moved = [...reads.results.map(({ value }) => value), ...writes.calls.map(([values]) => values)];
-    const floats = moved
-      .filter((values) => values instanceof Float32Array)
-      .reduce((sum, { length }) => sum + length, 0);
-    expect(floats).toBeLessThan(weights.length / 2);
+    const gradientOn = async (backend) => {
+      await startBackend(backend);
+      const snapshot = snapshotOf(untrainedModel('standard', type));
+      return (await graphGradients(snapshot, randomSamples(POSITIONS), { value: 1, actionValues: 1 }, 'whole'))
+        .gradients;
+    };
+    expect(relativeDistance(await gradientOn('wasm'), await gradientOn('native'))).toBeLessThan(1e-3);
+    const [tensors, reads] = [tf.memory().numTensors, vi.spyOn(tf.backend(), 'readSync')];
+    onTestFinished(() => reads.mockRestore());
+    await gradientOn('native');
+    // Starting the back end reads once too.
+    expect(reads).toHaveBeenCalledTimes(2);
     expect(tf.memory().numTensors).toBe(tensors);
   },
 );

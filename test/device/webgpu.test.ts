@@ -3,23 +3,19 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { loadConfig } from '../../src/config/load.ts';
 import { requireAgreement } from '../../src/device/agreement.ts';
 import { startBackend, stopBackend } from '../../src/device/backend.ts';
 import { BATCH_POLICIES } from '../../src/device/tensor-engine.ts';
 import { useBackend } from '../../src/device/tf/backend.ts';
+import { softmax } from '../../src/device/tf/cross-entropy.ts';
 import { evaluateWhole } from '../../src/device/tf/evaluator.ts';
 import { gradientTensors, graphGradients } from '../../src/device/tf/gradients.ts';
-import { muonDirection } from '../../src/device/tf/muon.ts';
-import { softmax } from '../../src/device/tf/runner.ts';
-import { TensorStepper, wholeBatch } from '../../src/device/tf/stepper.ts';
 import { webGpuRunner } from '../../src/device/webgpu/fused-runner.ts';
 import { loadModel } from '../../src/index.ts';
+import { ROW_SIZES } from '../../src/mcts/evaluator.ts';
 import { snapshotOf } from '../../src/model/model.ts';
-import { messagePassingOf, splitWeights } from '../../src/model/network.ts';
-import { freshState } from '../../src/model/optimizer.ts';
+import { definitionOf, splitWeights } from '../../src/model/network.ts';
 import { withPool } from '../../src/node/pool.ts';
-import { Replay } from '../../src/train/replay.ts';
 import { hasAdapter } from '../support/adapter.ts';
 import { ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
 import { untrainedModel } from '../support/models.ts';
@@ -52,15 +48,18 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     return [await work(), wanted];
   }
 
-  test.each(['standard', 'advanced'])('the fused shaders give its outputs and gradients (%s)', async (rules) => {
-    const snapshot = small('relational', rules, 2);
+  test.each([
+    ['gnn', 'standard'],
+    ['relational', 'advanced'],
+  ])('the fused shaders give its outputs and gradients (%s, %s)', async (type, rules) => {
+    const snapshot = small(type, rules, 2);
     const positions = mixedPositions(rules, rules === 'standard' ? 19 : 5);
     const samples = randomSamples(positions);
     const [found, wanted] = await onBoth(async () => ({
       rows: await BATCH_POLICIES.webgpu.evaluate(snapshot, packAll(positions)),
       ...(await graphGradients(snapshot, samples, LOSS_WEIGHTS, 'whole')),
     }));
-    expect(found.rows.length).toBe(131 * positions.length);
+    expect(found.rows.length).toBe(ROW_SIZES[definitionOf(snapshot.network).method] * positions.length);
     expect(largestDifference(found.rows, wanted.rows)).toBeLessThan(1e-4);
     const parts = splitWeights(snapshot.network, found.gradients);
     for (const [name, part] of splitWeights(snapshot.network, wanted.gradients))
@@ -69,14 +68,14 @@ describe.runIf(hasAdapter)('beside wasm', () => {
 
   test('a batch that is too large for the card is taken in pieces', async () => {
     await useBackend('webgpu');
-    const { network, weights } = small('relational');
+    const { network, condition, weights } = small('gnn');
     const samples = randomSamples(LATE);
     const submit = vi.spyOn(tf.backend().device.queue, 'submit');
     onTestFinished(() => submit.mockRestore());
     async function withRoom(bytes) {
       submit.mockClear();
-      const runner = webGpuRunner(network, messagePassingOf(network), 'standard', bytes);
-      const sums = tf.tidy(() => gradientTensors(runner, tf.tensor(weights), samples, LOSS_WEIGHTS, 'whole'));
+      const runner = webGpuRunner(network, condition, bytes);
+      const sums = tf.tidy(() => gradientTensors(runner, weights, samples, LOSS_WEIGHTS, 'whole'));
       return { gradients: await sums.gradients.data(), submits: submit.mock.calls.length };
     }
     const [whole, pieces] = [await withRoom(2 ** 29), await withRoom(4.4 * weights.length)];
@@ -90,25 +89,9 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     expect(largestDifference(found, wanted)).toBeLessThan(1e-5);
   });
 
-  test('Muon gives its step, for tall and wide matrices and for filters', async () => {
-    const { network, weights } = small('resnet');
-    const [found, wanted] = await onBoth(() =>
-      tf.tidy(() => muonDirection(network, tf.tensor(weights), tf.ones([weights.length]))).data(),
-    );
-    expect(wanted.filter((each) => each !== 1).length).toBeGreaterThan(weights.length / 2);
-    expect(relativeDistance(found, wanted)).toBeLessThan(1e-3);
-  });
-
-  test('a step of relational takes few calls and one read, and leaves nothing behind', async () => {
+  test('a gradient takes few calls and one read, and leaves nothing behind', async () => {
     await useBackend('webgpu');
-    const { network, weights, condition } = small('relational', 'standard', 2);
-    const { config } = loadConfig({ network, training: { batchSize: 2 } });
-    const replay = new Replay(LATE.length);
-    replay.add(randomSamples(LATE));
-    const stepper = new TensorStepper(config, freshState(weights), wholeBatch(config));
-    onTestFinished(() => stepper.dispose());
-    const step = () =>
-      stepper.learn({ replay: replay.view(), steps: 1, learningRate: 0.01, condition, seed: 's' }, () => {});
+    const step = () => graphGradients(small('gnn', 'standard', 2), randomSamples(LATE), LOSS_WEIGHTS, 'whole');
     await step();
     const tensors = tf.memory().numTensors;
     const [calls, reads] = [vi.spyOn(tf.engine(), 'runKernelFunc'), vi.spyOn(tf.backend(), 'getBufferData')];
@@ -121,7 +104,7 @@ describe.runIf(hasAdapter)('beside wasm', () => {
 
   test('the first check passes a sound card, and stops one whose shaders do nothing', async () => {
     await useBackend('webgpu');
-    const probe = { snapshot: small('relational'), samples: randomSamples(LATE) };
+    const probe = { snapshot: small('gnn'), samples: randomSamples(LATE) };
     await withPool(1, async (pool) => {
       await requireAgreement(probe, pool);
       const idle = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups').mockImplementation(() => {});
@@ -142,7 +125,7 @@ describe.runIf(hasAdapter)("the device's errors are thrown", () => {
 
   test('for a lost device, and the next start has a new one', async () => {
     const lost = await startBackend('webgpu');
-    const snapshot = small('relational');
+    const snapshot = small('gnn');
     const rows = await evaluateWhole(snapshot, packAll(LATE));
     tf.backend().device.destroy();
     await expect(compute()).rejects.toThrow(/the WebGPU device was lost.*\nA run resumes/);
@@ -169,9 +152,9 @@ describe.runIf(hasAdapter)('train', () => {
 
   test('resumes a run of wasm, names the adapter as software, and learns what wasm learns', async () => {
     const [mixed, plain] = [scratch(), scratch()];
-    await Promise.all([trainOn('wasm', mixed, tiny('relational', 1)), trainOn('wasm', plain, tiny('relational', 2))]);
+    await Promise.all([trainOn('wasm', mixed, tiny('gnn', 1)), trainOn('wasm', plain, tiny('gnn', 2))]);
     const origin = loadModel(join(mixed, 'checkpoints/tiny/latest')).weights;
-    expect(await trainOn('webgpu', mixed, tiny('relational', 2))).toMatchObject({
+    expect(await trainOn('webgpu', mixed, tiny('gnn', 2))).toMatchObject({
       code: 0,
       stderr: expect.stringMatching(/Back end webgpu, device swiftshader.*software/),
     });
@@ -182,11 +165,11 @@ describe.runIf(hasAdapter)('train', () => {
   });
 
   test('gpu refuses software with both causes, and auto passes it by', async () => {
-    expect(await trainOn('gpu', scratch(), tiny('relational', 1))).toMatchObject({
+    expect(await trainOn('gpu', scratch(), tiny('gnn', 1))).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/- .*(does not load|no usable GPU).*\n- WebGPU .*is software/),
     });
-    expect(await trainOn('auto', scratch(), tiny('relational', 1))).toMatchObject({
+    expect(await trainOn('auto', scratch(), tiny('gnn', 1))).toMatchObject({
       code: 0,
       stderr: expect.stringContaining('Back end wasm'),
     });

@@ -134,7 +134,7 @@ describe.each(Object.keys(NETWORKS))('the %s network', (type) => {
     const session = await ort.InferenceSession.create(encodeOnnx(model));
     expect([session.inputNames, session.outputNames]).toEqual([
       ['state'],
-      ['policy', 'value', ...(NETWORKS[type].method === 'questions' ? ['actions'] : [])],
+      ['policy', 'value', ...({ questions: ['actions'], gnn: ['actions', 'turns'] }[NETWORKS[type].method] ?? [])],
     ]);
     for (const batch of [positions, positions.slice(0, 1), decided]) {
       const planes = Float32Array.from(batch.flatMap((position) => [...encode(position)]));

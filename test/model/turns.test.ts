@@ -1,4 +1,3 @@
-import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { bytesOf, checksumOf } from '../../src/base/bytes.ts';
@@ -6,7 +5,6 @@ import { loadConfig } from '../../src/config/load.ts';
 import { backendReady } from '../../src/device/tf/backend.ts';
 import { tensorEvaluator } from '../../src/device/tf/evaluator.ts';
 import { graphGradients } from '../../src/device/tf/gradients.ts';
-import { Optimizer } from '../../src/device/tf/optimizer.ts';
 import { parsePosition } from '../../src/env/notation.ts';
 import { pack } from '../../src/env/packed.ts';
 import { fullGame, RULE_SETS } from '../../src/env/rules.ts';
@@ -26,6 +24,7 @@ import {
 } from '../../src/model/networks/turns/learning/shared.ts';
 import { freshState, stepFactors } from '../../src/model/optimizer.ts';
 import { untrainedModel } from '../support/models.ts';
+import { plainOptimizer } from '../support/optimizer.ts';
 import { safePosition, safePositions } from '../support/positions.ts';
 import { evaluateAll, largestDifference, mixedPositions, randomSamples, relativeDistance } from '../support/samples.ts';
 
@@ -110,7 +109,7 @@ describe.each([
     const count = CHUNK + 13;
     const samples = randomSamples(mixedPositions(rules, count));
     const training = { batchSize: count, gradientClip: 0.05, weightDecay: 0.05, averagingSteps: 100 };
-    const settings = loadConfig({ training }).config.training;
+    const settings = loadConfig({ network: info.network, training }).config.training;
     const workspace = createWorkspace(info.network, snapshot.condition, settings, freshState(weights), 1);
     const thread = new WorkspaceThread(workspace, snapshot.condition, 0);
     for (const [chunk, length] of [CHUNK, 13].entries()) {
@@ -128,10 +127,9 @@ describe.each([
 
     const factors = stepFactors(settings, 1, 0.3, { samples: count, squares: thread.squares() });
     for (let part = 0; part < SLICES; part++) thread.stepPart(part, factors);
-    const optimizer = new Optimizer(info.network, settings, freshState(weights));
-    await optimizer.step(tf.tensor(gradients), count, 0.3);
-    const { steps: _, ...vectors } = await optimizer.state();
-    optimizer.dispose();
+    const optimizer = plainOptimizer(info.network, settings, weights);
+    optimizer.step(gradients, count, 0.3);
+    const { preconditioners: _, ...vectors } = optimizer.state;
     for (const [name, vector] of Object.entries(vectors)) {
       expect(relativeDistance(vectorOf(workspace, name), vector), name).toBeLessThan(1e-4);
     }

@@ -6,7 +6,7 @@ import { encodeModel } from '../../src/model/formats/model-file.ts';
 import { mapWeights } from '../../src/model/network.ts';
 
 /** Random weights, with biases and heads large enough that a fault in any of them shows. */
-export function untrainedModel(rules = 'standard', type = 'relational', size = {}) {
+export function untrainedModel(rules = 'standard', type = 'gnn', size = {}) {
   const network = { type, width: 32, depth: 2, ...size };
   const random = createRandom('untrained', rules, type);
   const run = { name: 'untrained', seed: 0, iteration: 0, games: 0 };

@@ -33,7 +33,7 @@ export function evaluateAll(evaluator, positions, condition) {
   const { opinion } = METHODS[evaluator.method];
   return Float32Array.from(
     positions.flatMap((position) => [
-      ...runOne(opinion(condition ?? fullGame(position.rules), pack(position)), evaluator),
+      ...runOne(opinion(condition ?? fullGame(position.rules), pack(position)), evaluator).subarray(0, 35),
     ]),
   );
 }
@@ -47,7 +47,7 @@ export function randomSamples(positions) {
     const at = index * SAMPLE_BYTES;
     for (const action of legalActions(position)) {
       if (index % 5 > 0) bytes[at + POLICY_TARGET + (action % 16)] = randomBelow(random, 256);
-      if (random() < 0.5) bytes[at + ACTION_VALUE_TARGET + (action % 16)] = randomBelow(random, 256);
+      if (random() < 0.5) bytes[at + ACTION_VALUE_TARGET + (action % 16)] = randomBelow(random, 254);
     }
     writeValueTarget(bytes, at, random() / 2, random() / 2);
   }

@@ -84,7 +84,6 @@ async function trained(config, method, learns, played) {
   const replay = new Replay(10_000);
   replay.add(samples);
   await learner.train(replay, 16, ITERATION, () => {});
-  learner.dispose();
   return { samples, digest: hash.update(learner.state.averaged).digest('hex') };
 }
 

@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { bytesOf } from '../../src/base/bytes.ts';
 import { createRandom } from '../../src/base/random.ts';
 import { loadConfig } from '../../src/config/load.ts';
+import { createEvaluator } from '../../src/device/evaluators.ts';
 import { formatPosition } from '../../src/env/notation.ts';
 import { unpack } from '../../src/env/packed.ts';
 import { legalActions, piecesPlaced, sideToAct } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { FLAT_EVALUATOR } from '../../src/mcts/evaluator.ts';
-import { fusedEvaluator } from '../../src/model/kernels.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { ACTION_VALUE_TARGET, joinSamples, POLICY_TARGET, VALUE_TARGET } from '../../src/model/sample.ts';
 import { augment } from '../../src/model/sampling.ts';
@@ -98,7 +98,7 @@ test("with outcomes as targets, a turn's place and give get the same one, and a 
 test('games are the same however they are batched or cut into jobs', async () => {
   const { settings } = roundOf({ selfPlay: { emptyBoardShare: 0.5 } });
   const play = async (firstGame, games, batch) =>
-    (await playGames({ ...fusedEvaluator(model), batch }, GAME, settings, { firstGame, games })).samples;
+    (await playGames({ ...(await createEvaluator(model)), batch }, GAME, settings, { firstGame, games })).samples;
   expect(await play(0, 9, 4)).toEqual(await play(0, 9, 1));
   expect(joinSamples([await play(0, 2, 2), await play(2, 7, 7)])).toEqual(await play(0, 9, 1));
 });
@@ -149,6 +149,16 @@ test('the replay buffer holds the newest samples, and draws the same once refill
       expect(refilled.draw(10, createRandom(1))).toEqual(replay.draw(10, createRandom(1)));
     }),
   );
+});
+
+test('a buffer with a growth below 1 holds that share of all samples, the newest, and never less than the last ones', () => {
+  const replay = new Replay(100);
+  const sizes = [1, 2, 3, 4, 5].map((iteration) => {
+    replay.add(new Int32Array(12 * 10).fill(iteration), 0.4);
+    return replay.size;
+  });
+  expect(sizes).toEqual([10, 14, 18, 22, 26]);
+  expect([...new Set(replay.contents())]).toEqual([3, 4, 5]);
 });
 
 test('schedules fall over their own length, and then hold a floor above 0', () => {

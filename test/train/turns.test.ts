@@ -12,8 +12,9 @@ import { localDispatcher, SelfPlayJobs } from '../../src/train/self-play-jobs.ts
 import { train } from '../../src/train/train.ts';
 import { scratch } from '../support/cli.ts';
 import { saveModel, untrainedModel } from '../support/models.ts';
-import { tinyConfig, weightsOf } from '../support/training.ts';
+import { tinyConfig as anyTinyConfig, weightsOf } from '../support/training.ts';
 
+const tinyConfig = (changes) => anyTinyConfig({ network: { type: 'turns' }, ...changes });
 const snapshot = snapshotOf(untrainedModel('standard', 'turns'));
 
 function playGames(changes, firstGame, games) {

@@ -1,63 +1,96 @@
-// Runs a message-passing network on wasm, with one fused operation for each layer.
+// A whole message-passing network as one registered operation of TF.js's wasm back end, with a registered gradient.
+// It reads the state tensor and the flat weights, so `tf.variableGrads` differentiates it like any other operation.
 
-import { ACTIONS, PLACE } from '../../env/position.ts';
-import type { Rules } from '../../env/rules.ts';
-import type { EdgeIndex } from '../../model/message-passing/edge-index.ts';
-import { EdgeIndexer } from '../../model/message-passing/edge-index.ts';
-import type { MessagePassing } from '../../model/message-passing/layer.ts';
-import { HEAD_WIDTH, nameOf, weightsOf } from '../../model/message-passing/layer.ts';
+import { decodeStates } from '../../env/encoding.ts';
+import type { WinCondition } from '../../env/rules.ts';
+import type { TokenBatch } from '../../model/message-passing/batch.ts';
+import { FusedNetwork } from '../../model/message-passing/fused.ts';
+import { type HeadStarts, pairTrainedLogits, rowSizeOf, TRAINED_SHAPES } from '../../model/message-passing/outputs.ts';
+import { messagePassingOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import type { Tensors } from './fused-operations.ts';
-import { applyLayer, passGradientBack } from './fused-operations.ts';
-import type { HeadTensors, RunInputs, Runner } from './runner.ts';
+import { fusedCrossEntropy } from './cross-entropy.ts';
+import { ownOperation } from './operations.ts';
+import { ALL_WEIGHTS, flatRunner, type HeadTensors, type Runner, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
+import { numbersOf, outputOf } from './wasm-tensors.ts';
 
-export function headsOf([gives, placements, value]: readonly tf.Tensor[]): HeadTensors {
-  const halves = [gives, placements].map((half) => tf.reshape(half, [-1, PLACE * HEAD_WIDTH]));
-  const [policy, chances] = tf.split(tf.reshape(tf.concat(halves, 1), [-1, HEAD_WIDTH]), [1, 3], 1);
-  return {
-    policy: tf.reshape(policy, [-1, ACTIONS]),
-    value: tf.slice(value, [0, 1]),
-    actionValues: tf.reshape(chances, [-1, ACTIONS, 3]),
-  };
+const MESSAGE_PASSING = 'QuartoZeroMessagePassing';
+
+/** Each call has an object of its own, which TF.js hands on to the gradient. */
+interface Call {
+  readonly fused: FusedNetwork;
 }
 
-/** Turns the heads' gradients into those of the three last layers. */
-export function seedsOf(gradients: HeadTensors): tf.Tensor[] {
-  const { policy, value, actionValues } = gradients as Required<HeadTensors>;
-  const actions = tf.concat([tf.reshape(policy, [-1, 1]), tf.reshape(actionValues, [-1, 3])], 1);
-  const padded = tf.pad(value, [
-    [0, 0],
-    [1, 0],
-  ]);
-  return [...tf.split(tf.reshape(actions, [-1, ACTIONS * HEAD_WIDTH]), 2, 1), padded];
+/** TF.js would copy activations that it saved, so they stay in the network's heap until another call needs that. */
+const lastCalls = new WeakMap<FusedNetwork, { call: Call; batch: TokenBatch; starts: HeadStarts }>();
+
+function goForward({ state, weights }: tf.NamedTensorInfoMap, call: Call): { batch: TokenBatch; starts: HeadStarts } {
+  const { fused } = call;
+  const last = lastCalls.get(fused);
+  if (last?.call === call) return last;
+  fused.load(numbersOf(weights));
+  const batch = fused.batchOf(decodeStates(numbersOf(state)));
+  const made = { call, batch, starts: fused.forward(batch) };
+  lastCalls.set(fused, made);
+  return made;
 }
 
-export function fusedRunner(network: NetworkSettings, messagePassing: MessagePassing, rules: Rules): Runner {
-  const { layers, heads } = messagePassing;
-  const indexer = new EdgeIndexer(messagePassing, rules);
-  const weights = layers.flatMap(weightsOf);
+const messagePassing = ownOperation('wasm', MESSAGE_PASSING, (inputs, call: Call) => {
+  const { batch, starts } = goForward(inputs, call);
+  const heads = TRAINED_SHAPES.map((shape) => outputOf([batch.positionOf.length, ...shape]));
+  const [floats, logits] = [call.fused.heap.floats(), heads.map((head) => numbersOf(head).fill(0))];
+  pairTrainedLogits(call.fused.network, batch, starts, (tensor, at, from) => {
+    logits[tensor][at] = floats[from];
+  });
+  return heads;
+});
 
-  function forward({ parameters, states }: RunInputs): { values: Tensors; edges: EdgeIndex; pairs: tf.Tensor } {
-    const edges = indexer.index(states);
-    const pairs = tf.tensor(edges.pairs, [edges.pairs.length], 'int32');
-    const values: Tensors = new Map(weights.map((each) => [each, parameters.get(nameOf(each)) as tf.Tensor]));
-    for (const layer of layers) applyLayer({ layer, edges }, pairs, values);
-    return { values, edges, pairs };
-  }
+const messagePassingGradient = ownOperation('wasm', `${MESSAGE_PASSING}Gradient`, (inputs, call: Call) => {
+  const { fused } = call;
+  const { batch } = goForward(inputs, call);
+  const gradient = fused.backward(batch, (starts) => {
+    const [floats, given] = [fused.heap.floats(), TRAINED_SHAPES.map((_, head) => numbersOf(inputs[head]))];
+    pairTrainedLogits(fused.network, batch, starts, (tensor, at, from) => {
+      floats[from] += given[tensor][at];
+    });
+  });
+  const output = outputOf([gradient.length]);
+  numbersOf(output).set(gradient);
+  return [output];
+});
 
-  const last = [heads.gives, heads.placements, heads.value];
-  const headsIn = (values: Tensors): HeadTensors => headsOf(last.map((head) => values.get(head) as tf.Tensor));
+tf.registerGradient({
+  kernelName: MESSAGE_PASSING,
+  inputsToSave: ['state', 'weights'],
+  gradFunc: (dy, [state, weights], call) => ({
+    weights: () => messagePassingGradient({ ...(dy as object), state, weights }, call as unknown as Call)[0],
+  }),
+});
 
+/** Evaluation takes a few positions at a time, and gives an evaluator's rows at once. */
+const messagePassingRows = ownOperation('wasm', `${MESSAGE_PASSING}Rows`, ({ state, weights }, { fused }: Call) => {
+  const rows = outputOf([(state as tf.TensorInfo).shape[0], rowSizeOf(fused.network)]);
+  lastCalls.delete(fused);
+  fused.load(numbersOf(weights));
+  fused.evaluate(decodeStates(numbersOf(state)), numbersOf(rows));
+  return [rows];
+});
+
+/** The network as a differentiable function of the state tensor and the flat weights. */
+export function fusedHeads(fused: FusedNetwork, state: tf.Tensor, weights: tf.Tensor): HeadTensors {
+  const [policy, value, actionValues] = messagePassing({ state, weights }, { fused });
+  return { policy, value, actionValues };
+}
+
+export function fusedRunner(network: NetworkSettings, condition: WinCondition): Runner {
+  const fused = new FusedNetwork(messagePassingOf(network), condition);
   return {
-    network,
-    method: 'questions',
-    evaluate: (inputs) => headsIn(forward(inputs).values),
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
-      const { values, edges, pairs } = forward(inputs);
-      const gradients: Tensors = new Map(seedsOf(ofHeads(headsIn(values))).map((seed, head) => [last[head], seed]));
-      for (const layer of layers.toReversed()) passGradientBack({ layer, edges }, pairs, values, gradients);
-      return new Map(weights.map((each) => [nameOf(each), gradients.get(each) as tf.Tensor]));
-    },
+    ...flatRunner(network, (states, weights) => fusedHeads(fused, stateTensor(states), weights)),
+    crossEntropy: fusedCrossEntropy,
+    evaluate: ({ states, parameters }) =>
+      messagePassingRows(
+        { state: stateTensor(states), weights: parameters.get(ALL_WEIGHTS) as tf.Tensor },
+        { fused },
+      )[0],
   };
 }

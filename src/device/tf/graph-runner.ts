@@ -3,12 +3,11 @@
 import './wasm-convolution.ts';
 import type { WinCondition } from '../../env/rules.ts';
 import { inputsFirst, LEAST_FLOAT, type Term } from '../../model/graph.ts';
-import type { HeadName } from '../../model/loss.ts';
-import { graphOf } from '../../model/network.ts';
+import { definitionOf, graphOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
 import { equalAsFloat, gather, matMul, max, sum } from './operations.ts';
-import { type HeadTensors, type RunInputs, type Runner, standInLoss, stateTensor } from './runner.ts';
+import { type HeadTensors, type LossOfHeads, type RunInputs, type Runner, rowsOfHeads, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
 
 const OF_ONE = { relu: tf.relu, exp: tf.exp, log: tf.log, softmax: tf.softmax };
@@ -72,7 +71,11 @@ function compute(term: Term, inputs: tf.Tensor[], { states, parameters }: RunInp
 }
 
 /** Only training takes shortcuts, so that an evaluation can be the reference for a kernel. */
-function runForward(heads: Partial<Record<HeadName, Term>>, inputs: RunInputs, takesShortcuts: boolean): HeadTensors {
+function runForward(
+  heads: Partial<Record<keyof HeadTensors, Term>>,
+  inputs: RunInputs,
+  takesShortcuts: boolean,
+): HeadTensors {
   const values = new Map<Term, tf.Tensor>();
   const isShortcut = (term: Term): boolean => takesShortcuts && term.operation.type === 'shortcut';
   for (const term of inputsFirst(Object.values(heads), isShortcut)) {
@@ -87,20 +90,20 @@ export function graphRunner(network: NetworkSettings, condition: WinCondition): 
   const givesChances = graphOf(network, condition).actionValues.shape.length > 2;
   return {
     network,
-    method: givesChances ? 'questions' : 'puct',
-    evaluate(inputs: RunInputs): HeadTensors {
-      const { logits: policy, value, actionValues } = graphOf(network, condition, inputs.slots);
-      return runForward({ policy, value, ...(givesChances && { actionValues }) }, inputs, false);
+    method: givesChances ? definitionOf(network).method : 'puct',
+    evaluate(inputs: RunInputs): tf.Tensor {
+      const { logits: policy, value, actionValues, turns } = graphOf(network, condition, inputs.slots);
+      const heads = { policy, value, ...(givesChances && { actionValues }), ...(turns && { turns }) };
+      return rowsOfHeads(runForward(heads, inputs, false));
     },
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
+    gradients(inputs: RunInputs, lossOf: LossOfHeads): Map<string, tf.Tensor> {
       const { trained, logits: policy, value, actionValues } = graphOf(network, condition, inputs.slots);
       const names = [...inputs.parameters.keys()];
       const byName = (tensors: tf.Tensor[]): Map<string, tf.Tensor> =>
         new Map(names.map((name, index) => [name, tensors[index]]));
       const loss = (...tensors: tf.Tensor[]): tf.Scalar =>
-        standInLoss(
+        lossOf(
           runForward(trained ?? { policy, value, actionValues }, { ...inputs, parameters: byName(tensors) }, true),
-          ofHeads,
         );
       return byName(tf.grads(loss)([...inputs.parameters.values()]));
     },

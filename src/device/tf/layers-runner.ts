@@ -11,7 +11,7 @@ import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
 import { isBatchNormalization, type Layer, withInnerLayers } from './layer-tree.ts';
-import { type HeadTensors, type RunInputs, type Runner, standInLoss, stateTensor } from './runner.ts';
+import { type HeadTensors, type LossOfHeads, type RunInputs, type Runner, rowsOfHeads, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
 
 const models = perBackend(() => new Map<string, Promise<tf.LayersModel>>());
@@ -70,8 +70,8 @@ export async function layersRunner(network: NetworkSettings): Promise<Runner> {
   return {
     network,
     method: definitionOf(network).method,
-    evaluate: (inputs) => headsOf(load(inputs), false),
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
+    evaluate: (inputs) => rowsOfHeads(headsOf(load(inputs), false)),
+    gradients(inputs: RunInputs, lossOf: LossOfHeads): Map<string, tf.Tensor> {
       const state = load(inputs);
       // Networks with one topology share the model, and may differ in what is frozen.
       holdStatistics(model, parameters);
@@ -81,7 +81,7 @@ export async function layersRunner(network: NetworkSettings): Promise<Runner> {
       // Dropout follows from the samples, and so is the same on any thread.
       const { grads } = withRandom(createRandom(checksumOf(bytesOf(inputs.states))), () =>
         tf.variableGrads(
-          () => standInLoss(headsOf(state, true), ofHeads),
+          () => lossOf(headsOf(state, true)),
           learned.map(({ variable }) => variable),
         ),
       );

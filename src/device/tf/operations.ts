@@ -35,7 +35,7 @@ function onNative(): boolean {
   return tf.getBackend() === 'tensorflow';
 }
 
-export function onWasm(): boolean {
+function onWasm(): boolean {
   return tf.getBackend() === 'wasm';
 }
 
@@ -44,7 +44,7 @@ export function onWebGpu(): boolean {
 }
 
 /** Gives `forward` the gradient that `backward` computes, from the output's gradient, the inputs and the output. */
-function withGradient(
+export function withGradient(
   inputs: readonly tf.Tensor[],
   forward: () => tf.Tensor,
   backward: (dy: tf.Tensor, saved: tf.Tensor[]) => tf.Tensor[],
@@ -57,7 +57,7 @@ function withGradient(
   })(...inputs);
 }
 
-export function flip(matrices: tf.Tensor): tf.Tensor {
+function flip(matrices: tf.Tensor): tf.Tensor {
   const axes = [...matrices.shape.keys()];
   return tf.transpose(matrices, [...axes.slice(0, -2), ...axes.slice(-2).reverse()]);
 }

@@ -1,16 +1,15 @@
-// A runner computes a network's heads and gradients in TF.js. runners.ts has one for each kind of engine.
+// A runner computes a network's evaluations and gradients in TF.js. runners.ts has one for each kind of engine.
 
 import { encodeStates, STATE_SHAPE } from '../../env/encoding.ts';
 import { STATE_WORDS } from '../../env/packed.ts';
+import { ACTIONS } from '../../env/position.ts';
 import type { MethodName } from '../../mcts/evaluator.ts';
 import { type Parameter, sizeOf } from '../../model/graph.ts';
 import type { HeadName } from '../../model/loss.ts';
-import { parametersOf } from '../../model/network.ts';
+import { definitionOf, parametersOf, weightCount } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { softmaxOfThree } from '../webgpu/chances.ts';
-import { onWasm, onWebGpu } from './operations.ts';
+import { type CrossEntropy, softmax } from './cross-entropy.ts';
 import * as tf from './tfjs.ts';
-import { wasmOperation } from './wasm-operation.ts';
 
 export interface RunInputs {
   readonly parameters: ReadonlyMap<string, tf.Tensor>;
@@ -18,10 +17,10 @@ export interface RunInputs {
   readonly slots: number;
 }
 
-/** The logits of the policy, not yet masked; those of the value, or one value; and the actions' values, or the logits of their chances. */
-export type HeadTensors = Partial<Record<HeadName, tf.Tensor>>;
+/** These are the tensors of `Heads` in model/networks/definition.ts. A user's network may give one value for three logits. */
+export type HeadTensors = Partial<Record<HeadName | 'turns', tf.Tensor>>;
 
-type Parts = readonly Pick<Parameter, 'name' | 'shape'>[];
+export type LossOfHeads = (heads: HeadTensors) => tf.Scalar;
 
 /** Call its methods inside `tf.tidy`. */
 export interface Runner {
@@ -29,43 +28,31 @@ export interface Runner {
   /** The method whose rows it gives. The graph of `turns` gives a policy and a value, where its kernel scores turns. */
   readonly method: MethodName;
   /** How it wants the flat weights cut, if not into the network's parameters. */
-  readonly parts?: Parts;
-  /** Gives the heads that an evaluation's row holds. */
-  evaluate(inputs: RunInputs): HeadTensors;
-  /**
-   * By parameter. `ofHeads` gives the gradients of the heads, and may leave out those that are 0. A frozen parameter has,
-   * in place of a gradient, how far it should move, times the number of samples.
-   */
-  gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor>;
+  readonly parts?: readonly Pick<Parameter, 'name' | 'shape'>[];
+  /** What it uses in place of the cross-entropy in stock operations. */
+  readonly crossEntropy?: CrossEntropy;
+  /** Gives an evaluator's rows. They are not yet masked, since that costs less on the host. */
+  evaluate(inputs: RunInputs): tf.Tensor;
+  /** Gives each parameter's gradient. A frozen one has instead how far it should move, times the number of samples. */
+  gradients(inputs: RunInputs, loss: LossOfHeads): Map<string, tf.Tensor>;
 }
 
-export function partsOf({ parts, network }: Runner): Parts {
-  return parts ?? parametersOf(network);
+/** Cuts the flat weights into the tensors that a runner wants. Only wasm copies them at once, so the others need a copy. */
+export function parameterTensors({ parts, network }: Runner, weights: Float32Array): Map<string, tf.Tensor> {
+  const tensors = new Map<string, tf.Tensor>();
+  let start = 0;
+  for (const { name, shape } of parts ?? parametersOf(network)) {
+    tensors.set(name, tf.tensor(weights.subarray(start, start + sizeOf(shape)), [...shape]));
+    start += sizeOf(shape);
+  }
+  return tensors;
 }
 
-/** On wasm, `tf.split` copies the whole vector for each part. */
-const splitOnWasm = wasmOperation('QuartoZeroSplit', (heap, { vector }, { parts }: { parts: Parts }) => {
-  let from = heap.addressOf(vector);
-  return parts.map(({ shape }) => {
-    const part = heap.output([...shape]);
-    heap.simd.copy(heap.addressOf(part), from, sizeOf(shape));
-    from += 4 * sizeOf(shape);
-    return part;
-  });
-});
-
-/** Cuts a flat vector into a tensor for each parameter. */
-export function splitTensor(parts: Parts, vector: tf.Tensor): Map<string, tf.Tensor> {
-  const sizes = parts.map(({ shape }) => sizeOf(shape));
-  const tensors = onWasm()
-    ? splitOnWasm({ vector }, { parts })
-    : tf.split(vector, sizes).map((part, index) => tf.reshape(part, [...parts[index].shape]));
-  return new Map(parts.map(({ name }, index) => [name, tensors[index]]));
-}
-
-/** Joins them again, with zeros for a parameter that is left out. */
-export function joinTensors(parts: Parts, tensors: ReadonlyMap<string, tf.Tensor>): tf.Tensor {
-  return tf.concat(parts.map(({ name, shape }) => tf.reshape(tensors.get(name) ?? tf.fill([...shape], 0), [-1])));
+/** Joins such tensors into a flat one, with zeros for a parameter that is left out. */
+export function joinTensors({ parts, network }: Runner, tensors: ReadonlyMap<string, tf.Tensor>): tf.Tensor {
+  const all = parts ?? parametersOf(network);
+  if (tensors.has(ALL_WEIGHTS)) return tensors.get(ALL_WEIGHTS) as tf.Tensor;
+  return tf.concat(all.map(({ name, shape }) => tf.reshape(tensors.get(name) ?? tf.fill([...shape], 0), [-1])));
 }
 
 export function stateTensor(states: Int32Array): tf.Tensor {
@@ -73,20 +60,39 @@ export function stateTensor(states: Int32Array): tf.Tensor {
   return tf.tensor(encodeStates(states, count), [count, ...STATE_SHAPE]);
 }
 
-/** The softmax over the last axis of a head. TF.js cannot differentiate it. */
-export function softmax(logits: tf.Tensor): tf.Tensor {
-  return onWebGpu() && logits.shape.at(-1) === 3 ? softmaxOfThree({ logits }, {})[0] : tf.softmax(logits);
+/** The twin of `chancesOfValue`, for a head with one value. */
+function chancesOf(value: tf.Tensor): tf.Tensor {
+  if (value.shape[1] === 3) return softmax(value);
+  const within = tf.clipByValue(value, -1, 1);
+  return tf.concat([tf.relu(within), tf.sub(1, tf.abs(within)), tf.relu(tf.neg(within))], 1);
 }
 
-/** For TF.js to differentiate: a number whose gradients are those that `ofHeads` gives. */
-export function standInLoss(heads: HeadTensors, ofHeads: (heads: HeadTensors) => HeadTensors): tf.Scalar {
-  const names = Object.keys(heads) as (keyof HeadTensors)[];
-  function gradFunc(_: tf.Tensor, saved: tf.Tensor[]): tf.Tensor[] {
-    const found = ofHeads(Object.fromEntries(names.map((name, index) => [name, saved[index]])));
-    return names.map((name, index) => found[name] ?? tf.zerosLike(saved[index]));
+/** Lays the heads out as the rows of mcts/evaluator.ts. */
+export function rowsOfHeads({ policy, value, actionValues, turns }: HeadTensors): tf.Tensor {
+  const parts = [policy as tf.Tensor, chancesOf(value as tf.Tensor)];
+  if (actionValues) parts.push(tf.reshape(softmax(actionValues), [-1, 3 * ACTIONS]));
+  if (turns) {
+    const [logits, outcomes] = tf.split(tf.reshape(turns, [-1, 4]), [1, 3], 1);
+    const [win, , loss] = tf.split(softmax(outcomes), 3, 1);
+    parts.push(...[tf.concat([win, loss], 1), logits].map((part) => tf.reshape(part, [turns.shape[0], -1])));
   }
-  return tf.customGrad((...args) => {
-    (args[names.length] as tf.GradSaveFunc)(Object.values(heads));
-    return { value: tf.scalar(0), gradFunc };
-  })(...Object.values(heads));
+  return tf.concat(parts, 1);
+}
+
+export const ALL_WEIGHTS = 'all';
+
+/** The part of a runner that fused operations have in common: they read all weights as one tensor. */
+export function flatRunner(
+  network: NetworkSettings,
+  headsOf: (states: Int32Array, weights: tf.Tensor) => HeadTensors,
+): Omit<Runner, 'evaluate'> {
+  return {
+    network,
+    method: definitionOf(network).method,
+    parts: [{ name: ALL_WEIGHTS, shape: [weightCount(network)] }],
+    gradients({ states, parameters }: RunInputs, loss: LossOfHeads): Map<string, tf.Tensor> {
+      const gradientAt = tf.grad((weights) => loss(headsOf(states, weights)));
+      return new Map([[ALL_WEIGHTS, gradientAt(parameters.get(ALL_WEIGHTS) as tf.Tensor)]]);
+    },
+  };
 }

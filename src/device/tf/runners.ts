@@ -1,5 +1,5 @@
 import type { WinCondition } from '../../env/rules.ts';
-import { type EngineName, engineNameOf, messagePassingOf } from '../../model/network.ts';
+import { type EngineName, engineNameOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { webGpuRunner } from '../webgpu/fused-runner.ts';
 import { backendReady, perBackend } from './backend.ts';
@@ -15,8 +15,8 @@ const fusedRunners = perBackend(() => new Map<string, Runner>());
 function fusedOrStock(network: NetworkSettings, condition: WinCondition): Runner {
   const create = { wasm: fusedRunner, webgpu: webGpuRunner }[tf.getBackend()];
   if (!create) return graphRunner(network, condition);
-  const key = JSON.stringify([network, condition.rules]);
-  const runner = fusedRunners().get(key) ?? create(network, messagePassingOf(network), condition.rules);
+  const key = JSON.stringify([network, condition]);
+  const runner = fusedRunners().get(key) ?? create(network, condition);
   fusedRunners().set(key, runner);
   return runner;
 }

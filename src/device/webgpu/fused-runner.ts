@@ -1,92 +1,124 @@
-// Runs a message-passing network on WebGPU. The time there goes into calls, so all its layers are one operation, and their gradients another.
+// A whole message-passing network as one registered operation of TF.js's WebGPU back end, with a registered gradient.
+// The time there goes into calls, so an operation takes all steps of all layers.
 
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { STATE_WORDS } from '../../env/packed.ts';
-import type { Rules } from '../../env/rules.ts';
-import type { MessagePassing } from '../../model/message-passing/layer.ts';
+import type { WinCondition } from '../../env/rules.ts';
+import { sizeOf } from '../../model/graph.ts';
+import { TokenBatch } from '../../model/message-passing/batch.ts';
+import { HEAD_WIDTH } from '../../model/message-passing/layer.ts';
+import { pairTrainedLogits, TRAINED_SHAPES, visitOutputs } from '../../model/message-passing/outputs.ts';
+import { type Step, stepsOf } from '../../model/message-passing/steps.ts';
+import { messagePassingOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { headsOf, seedsOf } from '../tf/fused-runner.ts';
-import type { HeadTensors, RunInputs, Runner } from '../tf/runner.ts';
+import { gather } from '../tf/operations.ts';
+import { ALL_WEIGHTS, flatRunner, type HeadTensors, type Runner, rowsOfHeads } from '../tf/runner.ts';
 import * as tf from '../tf/tfjs.ts';
 import { FusedProgram } from './fused-program.ts';
 import { MOST_POSITIONS } from './fused-shader.ts';
-import { webGpuOperation } from './operation.ts';
-import { type Step, type Steps, stepsOf } from './steps.ts';
+import { type Transfer, webGpuOperation } from './operation.ts';
 
+const MESSAGE_PASSING = 'QuartoZeroMessagePassingShader';
 /** A batch that needs more is taken in pieces, so that small cards run what large ones do. */
 const MOST_BYTES = 2 ** 30;
-const ALL = 'all';
 
 interface Piece {
-  readonly steps: Steps;
   readonly program: FusedProgram;
-  /** The number of its first position in the batch. */
-  readonly first: number;
-  readonly gradient?: { readonly at: number; readonly length: number };
 }
 
-const runHeads = webGpuOperation('QuartoZeroMessagePassing', (gpu, { weights }, { steps, program }: Piece) => {
-  const outputs = steps.heads.map((head) => {
-    const span = program.spanOf(head);
-    return { ...span, tensor: gpu.output([span.length / head.width, head.width]) };
-  });
-  gpu.run(program.with([{ tensor: weights, at: 0, length: steps.weightCount }], outputs));
-  return outputs.map(({ tensor }) => tensor);
+/** The output holds the live tokens of one head after another. */
+function headTransfers({ program }: Piece, heads: readonly Step[], tensor: tf.TensorInfo): Transfer[] {
+  const starts = headStarts(program);
+  return heads.map((head, index) => ({ ...program.spanOf(head), tensor, start: starts[index] }));
+}
+
+/** The last number is where the heads end. */
+function headStarts({ steps, batch }: FusedProgram): number[] {
+  const starts = [0];
+  for (const { kind } of steps.heads) starts.push(starts[starts.length - 1] + HEAD_WIDTH * batch.tokens(kind));
+  return starts;
+}
+
+const messagePassing = webGpuOperation(MESSAGE_PASSING, (gpu, { weights }, piece: Piece) => {
+  const { program } = piece;
+  const { heads, weightCount } = program.steps;
+  const output = gpu.output([headStarts(program)[heads.length]]);
+  gpu.run(program.forward([{ tensor: weights, at: 0, length: weightCount }], headTransfers(piece, heads, output)));
+  return [output];
 });
 
 /** It goes forward again, rather than hold every layer of every piece on the card. */
-const runGradient = webGpuOperation('QuartoZeroMessagePassingGradient', (gpu, inputs, piece: Piece) => {
-  const { steps, program, first, gradient } = piece as Required<Piece>;
-  const seeds = steps.heads.map((head, index) => {
-    const span = program.spanOf(steps.gradients.get(head) as Step);
-    return { ...span, tensor: inputs[index], start: (first * span.length) / program.positions };
-  });
-  const tensor = gpu.output([gradient.length]);
-  const weights = { tensor: inputs.weights, at: 0, length: steps.weightCount };
-  gpu.run(program.with([weights, ...seeds], [{ ...gradient, tensor }]));
-  return [tensor];
+const messagePassingGradient = webGpuOperation(`${MESSAGE_PASSING}Gradient`, (gpu, { weights, dy }, piece: Piece) => {
+  const { heads, gradients, weightCount } = piece.program.steps;
+  const seeds = headTransfers(
+    piece,
+    heads.map((head) => gradients.get(head) as Step),
+    dy,
+  );
+  const output = gpu.output([weightCount]);
+  gpu.run(piece.program.forwardAndBack([{ tensor: weights, at: 0, length: weightCount }, ...seeds], output));
+  return [output];
 });
 
-export function webGpuRunner(
-  network: NetworkSettings,
-  messagePassing: MessagePassing,
-  rules: Rules,
-  mostBytes = MOST_BYTES,
-): Runner {
-  const steps = stepsOf(messagePassing);
+tf.registerGradient({
+  kernelName: MESSAGE_PASSING,
+  inputsToSave: ['weights'],
+  gradFunc: (dy, [weights], piece) => ({
+    weights: () => messagePassingGradient({ weights, dy: dy as tf.Tensor }, piece as unknown as Piece)[0],
+  }),
+});
 
-  /** Halves, since TF.js keeps a buffer of every size that it has met. */
-  function piecesOf(states: Int32Array, goesBack: boolean, first = 0): Piece[] {
-    const program = new FusedProgram(steps, rules, states);
-    const gradient = goesBack ? program.goBack() : undefined;
+export function webGpuRunner(settings: NetworkSettings, condition: WinCondition, mostBytes = MOST_BYTES): Runner {
+  const network = messagePassingOf(settings);
+  const steps = stepsOf(network);
+
+  /** A batch is cut in halves, since TF.js keeps a buffer of every size that it has met. */
+  function programsFor(states: Int32Array, learns: boolean): FusedProgram[] {
+    const program = new FusedProgram(
+      steps,
+      condition.rules,
+      new TokenBatch(states, condition, network.scoresTurns),
+      learns,
+    );
     const room = Math.min(mostBytes, (tf.backend() as WebGPUBackend).device.limits.maxStorageBufferBindingSize / 2);
-    const count = 2 ** Math.ceil(Math.log2(Math.max((4 * program.floats) / room, program.positions / MOST_POSITIONS)));
-    if (count <= 1 || program.positions === 1) return [{ steps, program, first, gradient }];
-    const size = Math.ceil(program.positions / count);
-    return Array.from({ length: Math.ceil(program.positions / size) }, (_, piece) => piece * size).flatMap((start) =>
-      piecesOf(states.subarray(start * STATE_WORDS, (start + size) * STATE_WORDS), goesBack, first + start),
+    const { positions } = program.batch;
+    if (positions === 1 || (4 * program.floats <= room && positions <= MOST_POSITIONS)) return [program];
+    const middle = STATE_WORDS * Math.ceil(states.length / STATE_WORDS / 2);
+    return [states.subarray(0, middle), states.subarray(middle)].flatMap((half) => programsFor(half, learns));
+  }
+
+  /** Stock operations pick each state's outputs from the heads' tokens. Place 0 holds a zero, for those that have none. */
+  function headsOfPiece(program: FusedProgram, weights: tf.Tensor, withTurns: boolean): tf.Tensor[] {
+    const { batch } = program;
+    const shapes = [...TRAINED_SHAPES, ...(withTurns ? [[16, 16, HEAD_WIDTH]] : [])];
+    const places = shapes.map((shape) => new Int32Array(batch.positionOf.length * sizeOf(shape)));
+    const starts = headStarts(program).map((start) => 1 + start);
+    pairTrainedLogits(network, batch, starts, (tensor, at, from) => {
+      places[tensor][at] = from;
+    });
+    function turn(state: number, piece: number, cell: number, from: number): void {
+      for (let logit = 0; logit < HEAD_WIDTH; logit++)
+        places[3][HEAD_WIDTH * (256 * state + 16 * piece + cell) + logit] = from + logit;
+    }
+    if (withTurns) visitOutputs(network, batch, starts, { turn });
+    const tokens = tf.pad(messagePassing({ weights }, { program })[0], [[1, 0]]);
+    return shapes.map((shape, index) =>
+      gather(tokens, tf.tensor(places[index], [batch.positionOf.length, ...shape], 'int32'), 0),
     );
   }
 
-  const weightsOf = ({ parameters }: RunInputs): tf.Tensor => parameters.get(ALL) as tf.Tensor;
-
-  function evaluate(inputs: RunInputs): HeadTensors {
-    const found = piecesOf(inputs.states, false).map((piece) => runHeads({ weights: weightsOf(inputs) }, piece));
-    return headsOf(steps.heads.map((_, head) => tf.concat(found.map((heads) => heads[head]))));
+  function headsOf(states: Int32Array, weights: tf.Tensor, learns: boolean): HeadTensors {
+    const pieces = programsFor(states, learns).map((program) =>
+      headsOfPiece(program, weights, !learns && network.scoresTurns),
+    );
+    const [policy, value, actionValues, turns] = pieces[0].map((_, head) =>
+      tf.concat(pieces.map((piece) => piece[head])),
+    );
+    return { policy, value, actionValues, turns };
   }
 
   return {
-    network,
-    method: 'questions',
-    parts: [{ name: ALL, shape: [steps.weightCount] }],
-    evaluate,
-    gradients(inputs: RunInputs, ofHeads: (heads: HeadTensors) => HeadTensors): Map<string, tf.Tensor> {
-      const given = {
-        ...seedsOf(ofHeads(evaluate(inputs))),
-        weights: weightsOf(inputs),
-      } as unknown as tf.NamedTensorMap;
-      const parts = piecesOf(inputs.states, true).map((piece) => runGradient(given, piece)[0]);
-      return new Map([[ALL, parts.reduce((sum, part) => tf.add(sum, part))]]);
-    },
+    ...flatRunner(settings, (states, weights) => headsOf(states, weights, true)),
+    evaluate: ({ states, parameters }) => rowsOfHeads(headsOf(states, parameters.get(ALL_WEIGHTS) as tf.Tensor, false)),
   };
 }

@@ -1,15 +1,18 @@
 // The shader that takes the steps of steps.ts, over live tokens only. Places among the floats, and widths, are in fours.
 
-import { STATE_WORDS } from '../../env/packed.ts';
+import {
+  CELLS_WITH_TRAIT,
+  FIRST_TOKENS,
+  LIVE_PARTS,
+  PARTS,
+  POSITION_WORDS,
+} from '../../model/message-passing/batch.ts';
+import { WAYS } from '../../model/message-passing/steps.ts';
 import { AXES } from '../../model/message-passing/tokens.ts';
 import { BINDINGS, GROUP } from './operation.ts';
-import { WAYS } from './steps.ts';
 
-/** The words start with the parts that each part is related to, for each two axes. No axis has more parts than this. */
-export const PARTS = 32;
+/** The words start with the relations, and go on with the positions of a `TokenBatch`. */
 export const RELATION_WORDS = AXES.length ** 2 * PARTS;
-/** Then each position has its state, its live parts along each axis, and the number of its first token of each kind. */
-export const POSITION_WORDS = 20;
 /** A token's word has room for no more. */
 export const MOST_POSITIONS = 2 ** 15;
 
@@ -19,7 +22,7 @@ const named = (names: readonly string[]): string =>
 export const FUSED_SHADER: string = /* wgsl */ `
 alias Float = vec4f;
 
-// The number of the kind among those of the network, the place of its tokens among the words, and how many there are.
+// The number of the kind in KINDS, the place of its tokens among the words, and how many there are.
 struct Kind { board: u32, pieces: u32, number: u32, tokens: u32, count: u32 }
 
 // A step is followed by its terms.
@@ -49,24 +52,21 @@ fn ofPosition(position: u32, word: u32) -> u32 {
   return words[${RELATION_WORDS} + position * ${POSITION_WORDS} + word];
 }
 
-fn live(position: u32, axis: u32) -> u32 { return ofPosition(position, ${STATE_WORDS} + axis); }
+fn live(position: u32, axis: u32) -> u32 { return ofPosition(position, ${LIVE_PARTS} + axis); }
 
-fn firstToken(position: u32, kind: Kind) -> u32 { return ofPosition(position, ${STATE_WORDS + AXES.length} + kind.number); }
+fn firstToken(position: u32, kind: Kind) -> u32 { return ofPosition(position, ${FIRST_TOKENS} + kind.number); }
 
 // As TABLE_ROWS describes it.
 fn tableRow(position: u32, kind: Kind, board: u32, pieces: u32) -> u32 {
-  let hand = ofPosition(position, 2) >> 16;
+  let hand = ofPosition(position, 0);
   let left = live(position, PIECE);
+  if (kind.board == WHOLE && kind.pieces == WHOLE) { return countOneBits(live(position, CELL)); }
   if (kind.pieces != TRAIT) { return 2 * (countOneBits(left) % 2) + min(hand, 1u); }
   let having = related(TRAIT, pieces, PIECE);
   let ofHand = select(0u, 1 + ((having >> (hand - 1)) & 1), hand > 0);
   if (kind.board == WHOLE) { return 3 * countOneBits(left & having) + ofHand; }
   let cells = related(kind.board, board, CELL);
-  var placed = 0u;
-  for (var full = cells & ~live(position, CELL); full != 0; full &= full - 1) {
-    let cell = firstTrailingBit(full);
-    placed += (having >> ((ofPosition(position, cell / 8) >> (4 * (cell % 8))) & 15)) & 1;
-  }
+  let placed = countOneBits(cells & ofPosition(position, ${CELLS_WITH_TRAIT} + pieces));
   return 3 * (5 * placed + countOneBits(cells & live(position, CELL))) + ofHand;
 }
 
@@ -95,6 +95,7 @@ fn placeAmong(parts: u32, lowestOf: u32) -> u32 { return countOneBits(parts & (l
 // What a term other than a product brings to the four floats at \`own\` among the step's.
 fn brought(step: Item, term: Item, token: Token, column: u32, own: u32) -> vec4f {
   if (term.way == BIAS) { return floats[term.weights + column]; }
+  if (term.way == ADD) { return floats[term.at + own]; }
   if (term.way == TABLE) { return floats[term.weights + token.row * step.width + column]; }
   let liveBoards = live(token.position, term.kind.board);
   let liveSets = live(token.position, term.kind.pieces);

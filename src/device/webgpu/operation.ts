@@ -46,11 +46,6 @@ export interface Program {
   readonly outputs: readonly Transfer[];
 }
 
-/** For a float among the words of an item. */
-export function bitsOf(float: number): number {
-  return new Uint32Array(Float32Array.of(float).buffer)[0];
-}
-
 export class ShaderRunner {
   readonly #layout: GPUBindGroupLayout;
   readonly #pipelines = new Map<string, Map<string, GPUComputePipeline>>();

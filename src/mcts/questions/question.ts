@@ -6,7 +6,7 @@ import { lowestBit } from '../../env/packed.ts';
 import { EDGES, type Nodes } from '../nodes.ts';
 import { NO_CHOICE, type Tree } from '../tree.ts';
 import type { Ambition } from './ambition.ts';
-import { refreshEdges } from './products.ts';
+import { bounded, refreshEdges } from './products.ts';
 
 /** At the root: the weight of an action's doubt, and how fast that fades with its visits. */
 const CURIOSITY = 2;
@@ -16,6 +16,21 @@ const PATIENCE_FADE = 0.3;
 /** Root noise is added to values, which span twice what priors do. */
 const NOISE_SCALE = 2;
 const TABULATED_VISITS = 4096;
+
+/** A prior counts to this power beside an action's odds. */
+const PRIOR_POWER = 0.5;
+
+/** The largest of the logits from `first` on that have a bit in `choices`. */
+export function topLogit(logits: Float32Array, first: number, choices: number): number {
+  let top = Number.NEGATIVE_INFINITY;
+  for (let left = choices; left !== 0; left &= left - 1) top = Math.max(top, logits[first + lowestBit(left)]);
+  return top;
+}
+
+/** The prior that this search gives an action, beside that of the policy's favourite. */
+export function priorOf(logit: number, top: number): number {
+  return bounded(Math.exp(PRIOR_POWER * (logit - top)));
+}
 
 /** (1 + visits) to the power of minus `exponent`. */
 function fading(exponent: number): (visits: number) => number {

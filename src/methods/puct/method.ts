@@ -26,6 +26,7 @@ export const puctMethod: Method = {
   // A module with two outputs has no head for the actions' values.
   unusedKeys: ({ network }) => (network.layers ? ['training.actionValueWeight'] : []),
   caches: true,
+  groupsSamples: false,
   rules: puctSearch,
   predict: networkPrediction,
   samplesOf: puctSamples,

@@ -5,10 +5,8 @@ import { NONE, PLACE } from '../../env/position.ts';
 import { actionChancesAt } from '../../mcts/evaluator.ts';
 import { EDGES, NO_NODE, type Nodes } from '../../mcts/nodes.ts';
 import { backUpProducts, bounded } from '../../mcts/questions/products.ts';
+import { priorOf, topLogit } from '../../mcts/questions/question.ts';
 import type { Tree } from '../../mcts/tree.ts';
-
-/** A prior counts to this power beside an action's odds. */
-const PRIOR_POWER = 0.5;
 
 /** Fills in what the rules say of each edge, and gives the choices that they leave open. `tactics` describes the node. */
 export function fillEdgesFromRules({ nodes, tactics }: Tree, node: number): number {
@@ -59,12 +57,11 @@ function chancesInto(nodes: Nodes, node: number, parent: number): [number, numbe
 /** Gives a node's edges the network's chances and priors, where `prepareActions` could not do without. */
 export function expandActions({ nodes }: Tree, node: number, row: Float32Array): void {
   const first = nodes.isGiving(node) ? 0 : PLACE;
-  let top = Number.NEGATIVE_INFINITY;
-  for (let left = nodes.choices[node]; left !== 0; left &= left - 1) top = Math.max(top, row[first + lowestBit(left)]);
+  const top = topLogit(row, first, nodes.choices[node]);
   for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {
     const [action, edge] = [first + lowestBit(left), node * EDGES + lowestBit(left)];
     nodes.edgeWin[edge] = bounded(row[actionChancesAt(action)]);
     nodes.edgeLoss[edge] = bounded(row[actionChancesAt(action) + 2]);
-    nodes.priors[edge] = bounded(Math.exp(PRIOR_POWER * (row[action] - top)));
+    nodes.priors[edge] = priorOf(row[action], top);
   }
 }

@@ -11,8 +11,8 @@ import {
   SAMPLE_WORDS,
   writeValueTarget,
 } from '../../model/sample.ts';
+import { chancesCode } from '../chances-code.ts';
 import type { GameTree, TargetSettings } from '../method.ts';
-import { chancesCode } from './chances-code.ts';
 
 /** With fewer empty cells, the tree decides a position almost on sight. */
 export const FEWEST_EMPTY = 4;

@@ -66,6 +66,7 @@ export const turnsMethod: Method = {
     ...(training.optimizer === 'adamw' ? ['training.shards'] : []),
   ],
   caches: false,
+  groupsSamples: false,
   rules,
   predict,
   samplesOf: turnSamples,

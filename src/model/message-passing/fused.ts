@@ -1,146 +1,197 @@
-// One layer of a message-passing network, and its gradient, over live tokens only. It works at addresses in a memory that it is lent.
+// Runs a message-passing network and its gradient with the SIMD code of assembly/steps.ts.
 
-import type { Term } from '../graph.ts';
-import type { EdgeIndex, Span } from './edge-index.ts';
-import { type Input, type Layer, multipliesFirst } from './layer.ts';
-import type { Simd } from './simd.ts';
-import { ALIGNMENT, aligned } from './simd.ts';
-import type { Kind } from './tokens.ts';
+import { STATE_WORDS } from '../../env/packed.ts';
+import type { WinCondition } from '../../env/rules.ts';
+import { POSITION_WORDS, relationWords, TokenBatch } from './batch.ts';
+import type { MessagePassing } from './layer.ts';
+import { type HeadStarts, rowSizeOf, writeRows } from './outputs.ts';
+import { Heap } from './simd.ts';
+import { bitsOf, type Step, type Steps, type StepTerm, stepsOf, type Vectors, WAYS } from './steps.ts';
+import { AXES, KINDS } from './tokens.ts';
 
-/** Where the vectors of a layer or some weights lie, or else their gradients. */
-export type Addresses = (of: Layer | Term) => number;
+/** An `Item` of assembly/steps.ts has this many words, of which the SIMD code fills the last ones. */
+const ITEM_WORDS = 20;
+/** The vectors of this many positions stay in the processor's cache from one step to the next. */
+const CHUNK = 8;
 
-export interface Pass {
-  readonly edges: EdgeIndex;
-  /** Of the edges' pairs, and of `scratchFloats` floats to work in. */
-  readonly pairs: number;
-  readonly scratch: number;
+/** Where a batch lies in the heap. `places` has the address of each numbered vectors. */
+interface Layout {
+  readonly program: number;
+  readonly positions: number;
+  readonly places: Uint32Array;
+  readonly spare: number;
+  /** The transpose of every matrix, laid out as the weights are. Only the way back has it. */
+  readonly transposed: number;
 }
 
-/** The floats in the largest of an input's matrix and the vectors on their way to it or from it. */
-function partFloats({ kind, width, inputs }: Layer, edges: EdgeIndex): number {
-  const floatsOf = (input: Input): number =>
-    Math.max(
-      input.from.width * width,
-      multipliesFirst(input, kind)
-        ? edges.tokens(input.from.kind) * width
-        : input.from.kind === kind
-          ? 0
-          : edges.tokens(kind) * input.from.width,
-    );
-  return aligned(Math.max(0, ...inputs.map(floatsOf)));
+/** A product skips the zeros of its first factor, so a matrix's gradient is added up transposed if that skips more. */
+function addsTransposed(step: Step, from: Step): boolean {
+  return step.relu === true && !(from.relu && step.width >= from.width);
 }
 
-export function scratchFloats(layer: Layer, edges: EdgeIndex): number {
-  return ALIGNMENT + 4 * partFloats(layer, edges) + edges.tokens(layer.kind) * layer.width;
-}
+export class FusedNetwork {
+  /** The weights lie at its start, and the activations of the last batch after them. */
+  readonly heap = new Heap();
+  readonly steps: Steps;
+  /** The SIMD code numbers these vectors from 1, and their gradients after them. */
+  readonly #forward: Vectors[];
+  readonly #numbers: ReadonlyMap<Vectors | undefined, number>;
+  /** The relations, and then the items of all steps. */
+  readonly #program: Uint32Array;
+  readonly #itemOffsets = new Map<Step, number>();
+  readonly #spareFloats: number;
 
-export class FusedLayers {
-  readonly #simd: Simd;
-
-  constructor(simd: Simd) {
-    this.#simd = simd;
-  }
-
-  /** Adds each sender's vector to those of its receivers, or `reversed` each receiver's to those of its senders. */
-  #scatterAdd(
-    to: number,
-    from: number,
-    { pairs }: Pass,
-    { start, count }: Span,
-    width: number,
-    scale: number,
-    reversed: boolean,
-  ): void {
-    this.#simd.scatterAdd(to, from, pairs + 8 * start, count, width, scale, Number(reversed));
-  }
-
-  /** An input's vectors as the tokens of `kind` get them, which is at `to` unless they are their own. */
-  #pooled(to: number, x: number, { from, pool, scale }: Input, kind: Kind, pass: Pass): number {
-    if (from.kind === kind) return x;
-    const span = pass.edges.between(kind, from.kind);
-    this.#simd.clear(to, pass.edges.tokens(kind) * from.width);
-    if (pool === 'max') this.#simd.scatterMax(to, x, pass.pairs + 8 * span.start, span.count, from.width);
-    else this.#scatterAdd(to, x, pass, span, from.width, scale, false);
-    return to;
-  }
-
-  forward(layer: Layer, at: Addresses, pass: Pass): void {
-    const simd = this.#simd;
-    const { kind, width, bias, table } = layer;
-    const { edges } = pass;
-    const [y, rows] = [at(layer), edges.tokens(kind)];
-    const spare = aligned(pass.scratch);
-    if (bias) simd.repeat(y, at(bias), rows, width);
-    else simd.clear(y, rows * width);
-    if (table) this.#scatterAdd(y, at(table), pass, edges.between(kind), width, 1, false);
-    if (layer.added) simd.add(y, at(layer.added), rows * width);
-    let matrix = layer.matrix ? at(layer.matrix) : 0;
-    for (const input of layer.inputs) {
-      const { from, scale } = input;
-      if (multipliesFirst(input, kind)) {
-        simd.clear(spare, edges.tokens(from.kind) * width);
-        simd.multiply(spare, at(from), matrix, edges.tokens(from.kind), from.width, width);
-        this.#scatterAdd(y, spare, pass, edges.between(kind, from.kind), width, scale, false);
-      } else simd.multiply(y, this.#pooled(spare, at(from), input, kind, pass), matrix, rows, from.width, width);
-      matrix += 4 * from.width * width;
+  constructor(
+    readonly network: MessagePassing,
+    private readonly condition: WinCondition,
+  ) {
+    this.steps = stepsOf(network);
+    const { forward, gradients } = this.steps;
+    this.#forward = forward.flatMap((step) => [step, ...step.terms.flatMap(({ ties }) => ties ?? [])]);
+    this.#numbers = new Map([undefined, ...this.#forward, ...gradients.values()].map((each, number) => [each, number]));
+    const words = [...relationWords(condition.rules)];
+    const all = [...forward, ...this.steps.backward];
+    for (const step of all) {
+      this.#itemOffsets.set(step, 4 * words.length);
+      words.push(...this.#item(step), ...step.terms.flatMap((term) => this.#item(step, term)));
     }
-    if (layer.relu) simd.relu(y, rows * width);
+    this.#program = Uint32Array.from(words);
+    this.#spareFloats = Math.max(...all.map(({ terms, width }) => terms.length * width));
   }
 
-  /** From the layer's own gradient, adds to those of its weights and of what it reads. */
-  backward(layer: Layer, at: Addresses, gradientAt: Addresses, pass: Pass): void {
-    const simd = this.#simd;
-    const { kind, width, bias, table } = layer;
-    const { edges } = pass;
-    const rows = edges.tokens(kind);
-    const [flipped, pooled, dPooled, spare, masked] = [0, 1, 2, 3, 4].map(
-      (part) => aligned(pass.scratch) + 4 * part * partFloats(layer, edges),
-    );
-    const dy = layer.relu ? masked : gradientAt(layer);
-    if (layer.relu) simd.reluBack(dy, gradientAt(layer), at(layer), rows * width);
-    if (bias) simd.sumRows(gradientAt(bias), dy, rows, width);
-    if (table) this.#scatterAdd(gradientAt(table), dy, pass, edges.between(kind), width, 1, true);
-    if (layer.added) simd.add(gradientAt(layer.added), dy, rows * width);
+  #item(step: Step, term?: StepTerm): number[] {
+    const own = term?.from ?? step;
+    const number = (vectors?: Vectors): number => this.#numbers.get(vectors) as number;
+    const ofVectors = [
+      ...own.kind.map((axis) => AXES.indexOf(axis)),
+      KINDS.indexOf(own.kind),
+      number(own),
+      4 * own.width,
+    ];
+    const ofStep = [step.terms.length, Number(step.relu ?? false), number(step.gate)];
+    const ofTerm = term
+      ? [WAYS.indexOf(term.way), 4 * (term.weights ?? 0), bitsOf(term.scale ?? 1), number(term.tops), number(term.ties)]
+      : [];
+    const fields = [...ofVectors, ...ofStep, ...ofTerm];
+    return Array.from({ length: ITEM_WORDS }, (_, index) => fields[index] ?? 0);
+  }
 
-    /** For a product of `count` rows. It skips the zeros of whichever side left a ReLU. */
-    function productBack(
-      dx: number,
-      x: number,
-      dProduct: number,
-      offset: number,
-      count: number,
-      inputs: number,
-      isSparse: boolean,
-    ): void {
-      const [matrix, dMatrix] = [at, gradientAt].map((of) => of(layer.matrix as Term) + offset);
-      if (isSparse) {
-        simd.clear(flipped, inputs * width);
-        simd.multiplyColumns(flipped, dProduct, x, count, width, inputs);
-        simd.transpose(dMatrix, flipped, width, inputs);
-      } else simd.multiplyColumns(dMatrix, x, dProduct, count, inputs, width);
-      simd.transpose(flipped, matrix, inputs, width);
-      simd.multiply(dx, dProduct, flipped, count, width, inputs);
+  load(weights: Float32Array): void {
+    this.heap.release();
+    this.heap.store(weights);
+  }
+
+  batchOf(states: Int32Array): TokenBatch {
+    return new TokenBatch(states, this.condition, this.network.scoresTurns);
+  }
+
+  /** Borrows room for a batch's activations. They always get the same places, so the way back finds them. */
+  #layOut(batch: TokenBatch): Layout {
+    const { heap } = this;
+    heap.release(4 * this.steps.weightCount);
+    const [program, positions] = [heap.store(this.#program), heap.store(batch.words)];
+    const places = new Uint32Array(this.#numbers.size);
+    for (const [index, { kind, width }] of this.#forward.entries())
+      places[1 + index] = heap.borrow(batch.tokens(kind) * width);
+    return { program, positions, places, spare: heap.borrow(this.#spareFloats), transposed: 0 };
+  }
+
+  #addressOf({ places }: Layout, vectors?: Vectors): number {
+    return places[this.#numbers.get(vectors) as number];
+  }
+
+  /** Without a step, it gives the end of the last one. */
+  #itemOf({ program }: Layout, step?: Step): number {
+    return program + (step ? (this.#itemOffsets.get(step) as number) : this.#program.byteLength);
+  }
+
+  /** Takes the steps from `first` up to `end`, for a chunk of the batch. */
+  #takeSteps(batch: TokenBatch, layout: Layout, chunk: number, first: Step, end?: Step): void {
+    const { program, positions, places, transposed, spare } = layout;
+    const [start, count] = [positions + 4 * POSITION_WORDS * chunk, Math.min(CHUNK, batch.positions - chunk)];
+    this.heap.simd.prepare(program, start, count, this.heap.store(places), transposed, spare);
+    this.heap.simd.takeSteps(this.#itemOf(layout, first), this.#itemOf(layout, end));
+  }
+
+  /** Gives the places of the heads among the heap's floats. */
+  forward(batch: TokenBatch): HeadStarts {
+    const { forward, backward, heads } = this.steps;
+    const layout = this.#layOut(batch);
+    for (let chunk = 0; chunk < batch.positions; chunk += CHUNK)
+      this.#takeSteps(batch, layout, chunk, forward[0], backward[0]);
+    return heads.map((head) => this.#addressOf(layout, head) / 4);
+  }
+
+  /** Writes an evaluator's row for each state. */
+  evaluate(states: Int32Array, rows: Float32Array): Float32Array {
+    const size = rowSizeOf(this.network);
+    for (let first = 0; first * STATE_WORDS < states.length; first += CHUNK) {
+      const batch = this.batchOf(states.subarray(first * STATE_WORDS, (first + CHUNK) * STATE_WORDS));
+      const starts = this.forward(batch);
+      writeRows(this.network, batch, this.heap.floats(), starts, rows.subarray(first * size, (first + CHUNK) * size));
     }
+    return rows;
+  }
 
-    let offset = 0;
-    for (const input of layer.inputs) {
-      const { from, pool, scale } = input;
-      const [x, dx, span] = [at(from), gradientAt(from), edges.between(kind, from.kind)];
-      if (from.kind === kind) productBack(dx, x, dy, offset, rows, from.width, layer.relu);
-      else if (multipliesFirst(input, kind)) {
-        simd.clear(dPooled, edges.tokens(from.kind) * width);
-        this.#scatterAdd(dPooled, dy, pass, span, width, scale, true);
-        productBack(dx, x, dPooled, offset, edges.tokens(from.kind), from.width, false);
-      } else {
-        simd.clear(dPooled, rows * from.width);
-        productBack(dPooled, this.#pooled(pooled, x, input, kind, pass), dy, offset, rows, from.width, layer.relu);
-        if (pool === 'max') {
-          simd.clear(spare, rows * from.width);
-          simd.scatterMaxBack(dx, x, pooled, dPooled, spare, pass.pairs + 8 * span.start, span.count, from.width);
-        } else this.#scatterAdd(dx, dPooled, pass, span, from.width, scale, true);
+  /**
+   * Gives the gradient of all weights, for the batch that went forward last. `seed` adds to the heads' gradients, which
+   * start as zeros. The result holds until the next call.
+   */
+  backward(batch: TokenBatch, seed: (starts: HeadStarts) => void): Float32Array {
+    const { heap } = this;
+    const { forward, backward, gradients, heads, weightCount } = this.steps;
+    const layout = { ...this.#layOut(batch), transposed: heap.borrow(weightCount) };
+    const gradient = heap.borrow(weightCount);
+    heap.simd.clear(gradient, weightCount);
+    const products = forward.flatMap((step) =>
+      step.terms.flatMap(({ way, from, weights = 0 }) =>
+        way === 'product' ? { step, from: from as Step, at: 4 * weights } : [],
+      ),
+    );
+    for (const { step, from, at } of products) heap.simd.transpose(layout.transposed + at, at, from.width, step.width);
+    const starts = heads.map((head) => {
+      const address = heap.borrow(batch.tokens(head.kind) * head.width);
+      heap.simd.clear(address, batch.tokens(head.kind) * head.width);
+      layout.places[this.#numbers.get(gradients.get(head)) as number] = address;
+      return address / 4;
+    });
+    seed(starts);
+
+    const scratch = heap.borrow(0);
+    for (let chunk = 0; chunk < batch.positions; chunk += CHUNK) {
+      // Every chunk's gradients use the same room, so their places are those that the batch's first token would have.
+      heap.release(scratch);
+      for (const step of backward) {
+        const [first, end] = [chunk, chunk + CHUNK].map(
+          (position) => batch.firstToken(step.kind, position) * step.width,
+        );
+        layout.places[this.#numbers.get(step) as number] = heap.borrow(end - first) - 4 * first;
       }
-      offset += 4 * from.width * width;
+      this.#takeSteps(batch, layout, chunk, backward[0]);
+      for (const step of forward) this.#addWeightGradients(batch, layout, chunk, step, gradient);
+    }
+
+    // The transposed weights are no longer needed, so their room serves to turn these matrices back.
+    for (const { step, from, at } of products.filter(({ step, from }) => addsTransposed(step, from))) {
+      heap.simd.transpose(layout.transposed, gradient + at, step.width, from.width);
+      heap.simd.copy(gradient + at, layout.transposed, step.width * from.width);
+    }
+    return heap.floats(gradient, weightCount);
+  }
+
+  #addWeightGradients(batch: TokenBatch, layout: Layout, chunk: number, step: Step, gradient: number): void {
+    const { simd } = this.heap;
+    const first = batch.firstToken(step.kind, chunk);
+    const rows = batch.firstToken(step.kind, chunk + CHUNK) - first;
+    const dy = this.#addressOf(layout, this.steps.gradients.get(step)) + 4 * first * step.width;
+    for (const { way, from, weights = 0 } of step.terms) {
+      const to = gradient + 4 * weights;
+      if (way === 'bias') simd.sumRows(to, dy, rows, step.width);
+      if (way === 'table') simd.addToTable(to, this.#itemOf(layout, step), dy);
+      if (way !== 'product' || !from) continue;
+      const x = this.#addressOf(layout, from) + 4 * first * from.width;
+      if (addsTransposed(step, from as Step)) simd.multiplyColumns(to, dy, x, rows, step.width, from.width);
+      else simd.multiplyColumns(to, x, dy, rows, from.width, step.width);
     }
   }
 }

@@ -1,6 +1,7 @@
-// A network of one kind of layer, as plain data. stock.ts runs it in stock operations, and fused.ts in SIMD code.
+// A message-passing network is a list of layers of one form, as plain data. stock.ts writes it in stock operations.
+// steps.ts lowers it to the steps that the SIMD code in fused.ts and the WebGPU shader take.
 
-import type { Parameter, Term } from '../graph.ts';
+import type { Term } from '../graph.ts';
 import type { Layers } from '../networks/layers.ts';
 import { type Kind, TABLE_ROWS } from './tokens.ts';
 
@@ -12,15 +13,10 @@ export interface Layer {
   /** Of the same kind and width. */
   readonly added?: Layer;
   readonly relu: boolean;
-  /** The matrix has the rows of each input in turn. It and the bias come with inputs. */
+  /** The matrix has the rows of each input in turn. A layer with neither inputs nor a table is its bias alone. */
   readonly matrix?: Term;
   readonly bias?: Term;
   readonly table?: Term;
-}
-
-/** The layers that it reads, each once. */
-export function sourcesOf({ inputs, added }: Layer): Layer[] {
-  return [...new Set([...inputs.map(({ from }) => from), ...(added ? [added] : [])])];
 }
 
 /** Brings each token the sum, or the maximum, of the vectors of the tokens that it is related to. */
@@ -30,13 +26,15 @@ export interface Input {
   readonly scale: number;
 }
 
-export type Head = 'gives' | 'placements' | 'value';
+type Head = 'gives' | 'placements' | 'value';
 
 export interface MessagePassing {
   /** Each after those that it reads. */
   readonly layers: readonly Layer[];
   /** Four numbers for each piece, each cell and the position: a logit of the policy, and of a win, a draw and a loss. */
   readonly heads: Readonly<Record<Head, Layer>>;
+  /** Whether it puts the piece in hand back, and has a token for each piece on each cell in place of the placements. */
+  readonly scoresTurns: boolean;
 }
 
 export const HEAD_WIDTH = 4;
@@ -52,16 +50,12 @@ export function max(from: Layer): Input {
   return { from, pool: 'max', scale: 1 };
 }
 
-export function nameOf(weights: Term): string {
-  return (weights.operation as { parameter: Parameter }).parameter.name;
-}
-
 export function weightsOf({ matrix, bias, table }: Layer): Term[] {
   return [matrix, bias, table].filter((each) => each !== undefined);
 }
 
 /** The usual number of live parts along each axis. */
-const USUAL_LENGTHS = { whole: 1, line: 9, cell: 7, anyCell: 16, trait: 8, piece: 7, anyPiece: 16 };
+const USUAL_LENGTHS = { whole: 1, line: 9, cell: 7, trait: 8, piece: 7, safePiece: 3 };
 
 /** A sum may be taken before the product or after it, so the product is taken where there are fewer tokens. */
 export function multipliesFirst({ from, pool }: Input, to: Kind): boolean {
@@ -102,7 +96,8 @@ export class LayerBuilder {
       added,
       relu,
       matrix: rows > 0 ? this.weights.parameter(`${name}/matrix`, [rows, width], gain / Math.sqrt(rows)) : undefined,
-      bias: rows > 0 ? this.weights.parameter(`${name}/bias`, [width], 0) : undefined,
+      bias:
+        rows > 0 || !table ? this.weights.parameter(`${name}/bias`, [width], rows > 0 ? 0 : TABLE_SPREAD) : undefined,
       table: table ? this.weights.table(`${name}/table`, [TABLE_ROWS.get(kind) ?? 0, width], TABLE_SPREAD) : undefined,
     };
     this.layers.push(layer);

@@ -29,6 +29,8 @@ export interface Heads {
    * to 1: an extra target that play does not use.
    */
   readonly actionValues: Term;
+  /** [batch, 16, 16, 4] for each piece on each cell: the placer's logits of the policy, a win, a draw and a loss. */
+  readonly turns?: Term;
   /** What is trained in their place, if they only follow from something else. */
   readonly trained?: Partial<Record<HeadName, Term>>;
 }
@@ -43,6 +45,8 @@ export interface Network {
   readonly usesSlots: boolean;
   /** Whether its outputs are right by construction wherever the rules decide on sight. */
   readonly knowsTheRules?: boolean;
+  /** Whether its policy is trained among the safe actions alone, so that the rules must always mask the others. */
+  readonly learnsSafeActionsOnly?: boolean;
   /** Evaluates without TF.js, which is faster for one position and lets a page do without it. Tests hold it to the graph. */
   kernel?(snapshot: Snapshot): Evaluator<Float32Array>;
   /** Its layers as data, which TF.js runs as fused operations in training. The kernel then serves only the players. */

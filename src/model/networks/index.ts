@@ -1,6 +1,7 @@
 import { attention } from './attention.ts';
 import type { Network } from './definition.ts';
 import { dual } from './dual.ts';
+import { gnn } from './gnn.ts';
 import { pair } from './pair/network.ts';
 import { relational } from './relational.ts';
 import { resnet, resnetChances } from './resnet.ts';
@@ -8,6 +9,7 @@ import { turns } from './turns/network.ts';
 
 /** Every value of the config key `network.type`. */
 export const NETWORKS = {
+  gnn,
   turns,
   relational,
   pair,
@@ -19,4 +21,4 @@ export const NETWORKS = {
 
 export type NetworkType = keyof typeof NETWORKS;
 
-export const DEFAULT_NETWORK: NetworkType = 'turns';
+export const DEFAULT_NETWORK: NetworkType = 'gnn';

@@ -13,8 +13,6 @@ import {
 } from '../message-passing/layer.ts';
 import { stockHeads } from '../message-passing/stock.ts';
 import {
-  ANY_CELL,
-  ANY_PIECE,
   CELL,
   CELL_PIECE,
   CELL_TRAIT,
@@ -80,14 +78,14 @@ function messagePassing(weights: Layers, { width, depth }: Pick<NetworkSettings,
   for (let number = 1; number <= depth; number++) vectors = round(net.within(`round${number}`), vectors);
 
   const { cells, pieces, traits } = vectors;
-  const head = (name: string, kind: Kind, hidden: Kind, inputs: Input[]): Layer =>
-    net.layer(name, kind, HEAD_WIDTH, [net.layer(`${name}/hidden`, hidden, width, inputs, RELU)], { gain: QUIET });
+  const head = (name: string, kind: Kind, inputs: Input[]): Layer =>
+    net.layer(name, kind, HEAD_WIDTH, [net.layer(`${name}/hidden`, kind, width, inputs, RELU)], { gain: QUIET });
   const heads = {
-    gives: head('gives', ANY_PIECE, PIECE, [sum(pieces)]),
-    placements: head('placements', ANY_CELL, CELL, [sum(cells)]),
-    value: head('value', POSITION, POSITION, [cells, pieces, traits].map(many)),
+    gives: head('gives', PIECE, [sum(pieces)]),
+    placements: head('placements', CELL, [sum(cells)]),
+    value: head('value', POSITION, [cells, pieces, traits].map(many)),
   };
-  return { layers: net.layers, heads };
+  return { layers: net.layers, heads, scoresTurns: false };
 }
 
 export const relational: Network = {

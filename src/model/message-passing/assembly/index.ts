@@ -1,81 +1,7 @@
-// The parts of a fused layer. They keep nothing in memory, so they can work in that of TF.js. Widths are in floats.
+// The SIMD code of the fused operations and the optimizers.
+// Counts and widths are in floats, and multiples of 4.
 export { multiply, multiplyColumns, transpose } from './products';
-
-/** For each pair of rows, y's += scale times x's. A pair names y's row first, or with `reversed` second. */
-export function scatterAdd(
-  y: usize,
-  x: usize,
-  pairs: usize,
-  count: usize,
-  width: usize,
-  scale: f32,
-  reversed: bool,
-): void {
-  const size = width << 2;
-  const scales = f32x4.splat(scale);
-  const other: usize = reversed ? -4 : 4;
-  for (let pair = pairs + (reversed ? 4 : 0), end = pair + (count << 3); pair < end; pair += 8) {
-    let to = y + load<usize>(pair) * size;
-    let from = x + load<usize>(pair + other) * size;
-    if (size < 64) {
-      v128.store(to, f32x4.add(v128.load(to), f32x4.mul(scales, v128.load(from))));
-      continue;
-    }
-    const last = to + size;
-    do {
-      v128.store(to, f32x4.add(v128.load(to), f32x4.mul(scales, v128.load(from))));
-      v128.store(to, f32x4.add(v128.load(to, 16), f32x4.mul(scales, v128.load(from, 16))), 16);
-      v128.store(to, f32x4.add(v128.load(to, 32), f32x4.mul(scales, v128.load(from, 32))), 32);
-      v128.store(to, f32x4.add(v128.load(to, 48), f32x4.mul(scales, v128.load(from, 48))), 48);
-      to += 64;
-      from += 64;
-    } while (to < last);
-  }
-}
-
-/** Floats that are not negative have the order of their bits. */
-export function scatterMax(y: usize, x: usize, pairs: usize, count: usize, width: usize): void {
-  const size = width << 2;
-  for (const end = pairs + (count << 3); pairs < end; pairs += 8) {
-    const from = x + load<usize>(pairs, 4) * size;
-    for (let to = y + load<usize>(pairs) * size, at: usize = 0; at < size; at += 32, to += 32) {
-      v128.store(to, i32x4.max_s(v128.load(to), v128.load(from + at)));
-      v128.store(to, i32x4.max_s(v128.load(to, 16), v128.load(from + at, 16)), 16);
-    }
-  }
-}
-
-/** Symmetric positions are full of ties, which share the gradient. `ties` has y's size, and is 0. */
-export function scatterMaxBack(
-  dx: usize,
-  x: usize,
-  y: usize,
-  dy: usize,
-  ties: usize,
-  pairs: usize,
-  count: usize,
-  width: usize,
-): void {
-  const size = width << 2;
-  const end = pairs + (count << 3);
-  for (let pair = pairs; pair < end; pair += 8) {
-    const from = x + load<usize>(pair, 4) * size;
-    for (let row = load<usize>(pair) * size, at: usize = 0; at < size; at += 16, row += 16) {
-      const reached = f32x4.eq(v128.load(y + row), v128.load(from + at));
-      v128.store(ties + row, f32x4.add(v128.load(ties + row), v128.and(reached, f32x4.splat(1))));
-    }
-  }
-  for (let pair = pairs; pair < end; pair += 8) {
-    const from = load<usize>(pair, 4) * size;
-    for (let row = load<usize>(pair) * size, at = from; at < from + size; at += 16, row += 16) {
-      const share = f32x4.div(v128.load(dy + row), v128.load(ties + row));
-      v128.store(
-        dx + at,
-        f32x4.add(v128.load(dx + at), v128.and(f32x4.eq(v128.load(y + row), v128.load(x + at)), share)),
-      );
-    }
-  }
-}
+export { addToTable, prepare, takeSteps } from './steps';
 
 export function clear(y: usize, count: usize): void {
   memory.fill(y, 0, count << 2);
@@ -85,35 +11,66 @@ export function copy(y: usize, x: usize, count: usize): void {
   memory.copy(y, x, count << 2);
 }
 
-export function add(y: usize, x: usize, count: usize): void {
-  for (let at: usize = 0; at < count << 2; at += 16)
-    v128.store(y + at, f32x4.add(v128.load(y + at), v128.load(x + at)));
+/** y = a y + b x. */
+export function blend(y: usize, x: usize, count: usize, a: f32, b: f32): void {
+  for (const end = y + (count << 2); y < end; y += 16, x += 16)
+    v128.store(y, f32x4.add(f32x4.mul(f32x4.splat(a), v128.load(y)), f32x4.mul(f32x4.splat(b), v128.load(x))));
 }
 
-/** Every row of y becomes `row`. */
-export function repeat(y: usize, row: usize, rows: usize, width: usize): void {
-  const all = (rows * width) << 2;
-  if (all > 0) memory.copy(y, row, width << 2);
-  for (let done = width << 2; done < all; done <<= 1) memory.copy(y + done, y, min(done, all - done));
-}
-
-/** The row += every row of x. */
+/** Adds every row of x to `row`. */
 export function sumRows(row: usize, x: usize, rows: usize, width: usize): void {
-  for (; rows > 0; rows--, x += width << 2) inline.always(add(row, x, width));
-}
-
-export function relu(y: usize, count: usize): void {
-  for (const end = y + (count << 2); y < end; y += 16) v128.store(y, f32x4.pmax(v128.load(y), f32x4.splat(0)));
-}
-
-/** Writes dy where y, which left a ReLU, is above 0. */
-export function reluBack(to: usize, dy: usize, y: usize, count: usize): void {
-  for (let at: usize = 0; at < count << 2; at += 16) {
-    v128.store(to + at, v128.and(v128.load(dy + at), f32x4.gt(v128.load(y + at), f32x4.splat(0))));
+  for (; rows > 0; rows--) {
+    for (let at = row; at < row + (width << 2); at += 16, x += 16)
+      v128.store(at, f32x4.add(v128.load(at), v128.load(x)));
   }
 }
 
-export function scale(y: usize, x: usize, count: usize, factor: f32): void {
+export function dot(a: usize, b: usize, count: usize): f32 {
+  let sum = f32x4.splat(0);
   for (let at: usize = 0; at < count << 2; at += 16)
-    v128.store(y + at, f32x4.mul(v128.load(x + at), f32x4.splat(factor)));
+    sum = f32x4.add(sum, f32x4.mul(v128.load(a + at), v128.load(b + at)));
+  sum = f32x4.add(sum, v128.shuffle<f32>(sum, sum, 2, 3, 0, 1));
+  return f32x4.extract_lane(sum, 0) + f32x4.extract_lane(sum, 1);
+}
+
+/** Sets the smallest numbers to 0, since their products would be subnormal floats, which are slow. */
+export function flush(y: usize, count: usize, least: f32): void {
+  for (const end = y + (count << 2); y < end; y += 16)
+    v128.store(y, v128.andnot(v128.load(y), f32x4.lt(f32x4.abs(v128.load(y)), f32x4.splat(least))));
+}
+
+/** Gram-Schmidt on the rows of a square matrix. A second pass removes what rounding has left of the earlier rows. */
+export function orthonormalise(matrix: usize, side: usize): void {
+  const size = side << 2;
+  for (let row = matrix; row < matrix + side * size; row += size) {
+    for (let pass = 0; pass < 2; pass++) {
+      for (let earlier = matrix; earlier < row; earlier += size) blend(row, earlier, side, 1, -dot(row, earlier, side));
+      blend(row, row, side, 1 / sqrt<f32>(dot(row, row, side) + 1e-30), 0);
+      flush(row, side, 1e-9);
+    }
+  }
+}
+
+/** Adam's two moments take in a gradient, which is then replaced by `scale` times the direction of the step. */
+export function adam(
+  gradient: usize,
+  first: usize,
+  second: usize,
+  count: usize,
+  beta1: f32,
+  beta2: f32,
+  epsilon: f32,
+  scale: f32,
+): void {
+  inline.always(blend(first, gradient, count, beta1, 1 - beta1));
+  for (let at: usize = 0; at < count << 2; at += 16) {
+    // The floor keeps the squares out of the subnormal floats.
+    const size = f32x4.pmax(f32x4.abs(v128.load(gradient + at)), f32x4.splat(1e-15));
+    const squares = f32x4.mul(f32x4.splat(1 - beta2), f32x4.mul(size, size));
+    const moment = f32x4.add(f32x4.mul(f32x4.splat(beta2), v128.load(second + at)), squares);
+    const direction = f32x4.div(v128.load(first + at), f32x4.add(f32x4.sqrt(moment), f32x4.splat(epsilon)));
+    v128.store(second + at, moment);
+    v128.store(gradient + at, f32x4.mul(f32x4.splat(scale), direction));
+  }
+  inline.always(flush(first, count, 1e-20));
 }

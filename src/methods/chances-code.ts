@@ -1,5 +1,5 @@
 // An action's chances in one byte of a sample. Rounding is at random, which keeps them right on average.
-import type { Random } from '../../base/random.ts';
+import type { Random } from '../base/random.ts';
 
 /** Chances are multiples of one over this. There are 253 such pairs; the byte 0 says that nothing is known. */
 const STEPS = 21;

@@ -1,9 +1,10 @@
-// A message-passing network and its gradient as steps of one kind, each a sum of terms. The gradient is the network with every term turned round.
+// A message-passing network and its gradient as steps of one form, each a sum of terms. The gradient is the same
+// network with every term reversed.
 
-import { sizeOf, type Term as Weights } from '../../model/graph.ts';
-import type { Layer, MessagePassing } from '../../model/message-passing/layer.ts';
-import { multipliesFirst, weightsOf } from '../../model/message-passing/layer.ts';
-import type { Kind } from '../../model/message-passing/tokens.ts';
+import { sizeOf, type Term } from '../graph.ts';
+import type { Layer, MessagePassing } from './layer.ts';
+import { multipliesFirst, weightsOf } from './layer.ts';
+import type { Kind } from './tokens.ts';
 
 /** A vector for each live token of a kind. */
 export interface Vectors {
@@ -11,10 +12,10 @@ export interface Vectors {
   readonly width: number;
 }
 
-export const WAYS = ['product', 'productBack', 'sum', 'max', 'maxBack', 'bias', 'table'] as const;
+export const WAYS = ['product', 'productBack', 'sum', 'max', 'maxBack', 'bias', 'table', 'add'] as const;
 
-/** Products are of a token's own vector. Sums and maxima are over the tokens that it is related to. */
-export interface Term {
+/** `add` and the products read a token's own vector. Sums and maxima are over the tokens that it is related to. */
+export interface StepTerm {
   readonly way: (typeof WAYS)[number];
   readonly from?: Vectors;
   /** The place of its matrix, bias or table in the flat weights. */
@@ -26,7 +27,7 @@ export interface Term {
 }
 
 export interface Step extends Vectors {
-  readonly terms: readonly Term[];
+  readonly terms: readonly StepTerm[];
   readonly relu?: boolean;
   /** For the gradient of a ReLU: what left it. */
   readonly gate?: Vectors;
@@ -39,9 +40,11 @@ export interface Steps {
   readonly heads: readonly Step[];
   /** Of each step of `forward`, last first. Those of the heads are given, and have no terms. */
   readonly gradients: ReadonlyMap<Vectors, Step>;
+  /** The gradients that are computed, in their order. */
+  readonly backward: readonly Step[];
 }
 
-const BACK = { product: 'productBack', sum: 'sum', max: 'maxBack' } as const;
+const BACK = { product: 'productBack', sum: 'sum', max: 'maxBack', add: 'add' } as const;
 
 function gradientsOf(forward: readonly Step[]): Map<Vectors, Step> {
   const gradients = new Map<Vectors, Step>();
@@ -62,7 +65,7 @@ function gradientsOf(forward: readonly Step[]): Map<Vectors, Step> {
 }
 
 export function stepsOf({ layers, heads }: MessagePassing): Steps {
-  const places = new Map<Weights, number>();
+  const places = new Map<Term, number>();
   let weightCount = 0;
   for (const weights of layers.flatMap(weightsOf)) {
     places.set(weights, weightCount);
@@ -74,9 +77,9 @@ export function stepsOf({ layers, heads }: MessagePassing): Steps {
   for (const layer of layers) {
     const { kind, width, relu, added, matrix, bias, table } = layer;
     let row = 0;
-    const terms = layer.inputs.map((input): Term => {
+    const terms = layer.inputs.map((input): StepTerm => {
       const from = ofLayer.get(input.from) as Step;
-      const product = { way: 'product', weights: (places.get(matrix as Weights) as number) + row * width } as const;
+      const product = { way: 'product', weights: (places.get(matrix as Term) as number) + row * width } as const;
       const pooling = { way: input.pool, scale: input.scale };
       row += from.width;
       if (from.kind === kind) return { ...product, from };
@@ -85,11 +88,18 @@ export function stepsOf({ layers, heads }: MessagePassing): Steps {
       const ties = input.pool === 'max' ? { kind, width: from.width } : undefined;
       return { ...product, from: add({ kind, width: from.width, terms: [{ ...pooling, from, ties }] }) };
     });
-    if (added) terms.push({ way: 'sum', from: ofLayer.get(added) });
+    if (added) terms.push({ way: 'add', from: ofLayer.get(added) });
     if (bias) terms.push({ way: 'bias', weights: places.get(bias) });
     if (table) terms.push({ way: 'table', weights: places.get(table) });
     ofLayer.set(layer, add({ kind, width, relu, terms }));
   }
   const outputs = [heads.gives, heads.placements, heads.value].map((head) => ofLayer.get(head) as Step);
-  return { weightCount, forward, heads: outputs, gradients: gradientsOf(forward) };
+  const gradients = gradientsOf(forward);
+  const backward = [...gradients].filter(([step]) => !outputs.includes(step as Step)).map(([, gradient]) => gradient);
+  return { weightCount, forward, heads: outputs, gradients, backward };
+}
+
+/** Gives the bits of a float, to store it among words. */
+export function bitsOf(float: number): number {
+  return new Uint32Array(Float32Array.of(float).buffer)[0];
 }

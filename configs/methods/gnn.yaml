@@ -1,0 +1,37 @@
+# The defaults of the network `gnn`. Other keys have those of docs/configuration.md.
+iterations: 40
+network:
+  width: 32
+  depth: 1
+search:
+  # Each simulation tries one turn, which is a give and a placement. Those that reach the endgame need no evaluation.
+  simulations: 24
+  evaluations: 16
+  transpositions: true
+selfPlay:
+  games: 750
+  gamesPerJob: 32
+  emptyBoardShare: 0
+  minOpening: 11
+  maxOpening: 20
+  temperature: 6
+replay:
+  capacity: 1000000
+  growth: 0.4
+training:
+  optimizer: soap
+  reuse: 5
+  batchSize: 128
+  shards: 8
+  learningRate: 0.004
+  finalLearningRate: 0.0001
+  weightDecay: 0.1
+  gradientClip: 10
+  actionValueWeight: 5
+  averagingSteps: 20
+# Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
+arena:
+  games: 10
+  simulations: 25
+  searchPositions: 90
+  closingGames: 800

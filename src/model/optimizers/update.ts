@@ -1,0 +1,122 @@
+// One step of the optimizer, parameter by parameter, so that threads can share it. Matrices take Muon's or SOAP's step if
+// the settings ask for one, and all else takes AdamW's. TF.js's own Adam has no weight decay, and cannot be restored exactly.
+
+import { type Parameter, sizeOf } from '../graph.ts';
+import { Heap } from '../message-passing/simd.ts';
+import { parametersOf } from '../network.ts';
+import {
+  BETA_1,
+  BETA_2,
+  EPSILON,
+  type OptimizerSettings,
+  type OptimizerState,
+  type StepFactors,
+} from '../optimizer.ts';
+import type { NetworkSettings } from '../settings.ts';
+import { copyRows, Matrix, padded } from './matrix.ts';
+import { muonDirection } from './muon.ts';
+import { soapDirection, soapStateSize } from './soap.ts';
+
+/** Muon leaves thin matrices, such as those of the heads, to AdamW. SOAP leaves those whose bases would cost too much. */
+const TAKES_MATRIX = {
+  adamw: (): boolean => false,
+  muon: (rows: number, columns: number): boolean => Math.min(rows, columns) >= 16,
+  soap: (rows: number, columns: number): boolean => Math.min(rows, columns) > 1 && Math.max(rows, columns) <= 512,
+};
+/** Smaller gradients count as 0, since their products would be subnormal floats, which are slow. */
+const NEGLIGIBLE = 1e-15;
+
+/** A parameter as a matrix, whose rows are all that it reads, with its place in the flat vectors. */
+export interface Block extends Parameter {
+  readonly start: number;
+  readonly rows: number;
+  readonly columns: number;
+  readonly optimizer: OptimizerSettings['optimizer'];
+  /** Where its part of the preconditioners starts and ends. */
+  readonly state: readonly [number, number];
+}
+
+export function blocksOf(network: NetworkSettings, settings: OptimizerSettings): Block[] {
+  let [end, stateEnd] = [0, 0];
+  return parametersOf(network).map((parameter) => {
+    const { shape, spread, isTable, frozen } = parameter;
+    const [start, stateStart, rows, columns] = [end, stateEnd, sizeOf(shape.slice(0, -1)), shape.at(-1) ?? 1];
+    const isTaken = spread > 0 && !isTable && !frozen && TAKES_MATRIX[settings.optimizer](rows, columns);
+    const optimizer = isTaken ? settings.optimizer : 'adamw';
+    end += rows * columns;
+    if (optimizer === 'soap') stateEnd += soapStateSize(padded(rows), padded(columns));
+    return { ...parameter, start, rows, columns, optimizer, state: [stateStart, stateEnd] };
+  });
+}
+
+let heap: Heap | undefined;
+
+/** Copies a block's part of a flat vector into this thread's heap. */
+function load({ start, rows, columns }: Block, vector: Float32Array): Matrix {
+  heap ??= new Heap();
+  return new Matrix(heap, padded(rows), padded(columns), vector.subarray(start, start + rows * columns), columns);
+}
+
+function save({ start, rows, columns }: Block, vector: Float32Array, matrix: Matrix): void {
+  copyRows(vector.subarray(start), columns, matrix.floats, matrix.columns, rows);
+}
+
+/** Adds a block's part of each shard's gradient to the first one's, in their order, and gives the sum's squared norm. */
+export function sumShards(block: Block, [total, ...others]: readonly Float32Array[]): number {
+  heap?.release();
+  const sum = load(block, total);
+  for (const other of others) {
+    const part = load(block, other);
+    sum.blend(1, part, 1).heap.release(part.address);
+  }
+  save(block, total, sum);
+  return block.frozen ? 0 : sum.squaredNorm();
+}
+
+export interface Update extends StepFactors {
+  readonly step: number;
+  readonly samples: number;
+  readonly weightDecay: number;
+}
+
+function directionOf(block: Block, gradient: Matrix, state: OptimizerState, { step, unbiased }: Update): Matrix {
+  if (block.optimizer === 'soap') return soapDirection(gradient, state.preconditioners.subarray(...block.state), step);
+  const first = load(block, state.firstMoment);
+  if (block.optimizer === 'muon') {
+    first.blend(BETA_1, gradient, 1 - BETA_1).heap.simd.flush(first.address, first.size, NEGLIGIBLE);
+    save(block, state.firstMoment, first);
+    // Nesterov's momentum looks a step ahead.
+    return muonDirection(first.blend(BETA_1, gradient, 1 - BETA_1));
+  }
+  const second = load(block, state.secondMoment);
+  gradient.heap.simd.adam(
+    gradient.address,
+    first.address,
+    second.address,
+    gradient.size,
+    BETA_1,
+    BETA_2,
+    EPSILON,
+    unbiased,
+  );
+  save(block, state.firstMoment, first);
+  save(block, state.secondMoment, second);
+  return gradient;
+}
+
+/** Changes the block's part of the state in place. `gradients` is the sum over a batch. */
+export function updateBlock(block: Block, gradients: Float32Array, state: OptimizerState, update: Update): void {
+  const { scale, rate, averagingShare, samples, weightDecay } = update;
+  heap?.release();
+  const [weights, gradient] = [load(block, state.weights), load(block, gradients)];
+  // A frozen parameter has, in place of a gradient, how far it should move.
+  if (block.frozen) weights.blend(1, gradient, 1 / samples);
+  else {
+    gradient.blend(scale).heap.simd.flush(gradient.address, gradient.size, NEGLIGIBLE);
+    weights.blend(1 - (block.spread > 0 ? rate * weightDecay : 0), directionOf(block, gradient, state, update), -rate);
+  }
+  save(block, state.weights, weights);
+  // Written as a difference, the average of a weight that stays is exactly that weight.
+  const averaged = load(block, state.averaged);
+  save(block, state.averaged, averaged.blend(1, weights.blend(1, averaged, -1), averagingShare));
+}
