@@ -41,7 +41,15 @@ test.each(pages)('the links in %s lead to files', (page) => {
 test("the tutorial's commands run, at a small size", async () => {
   const cwd = scratch();
   symlinkSync(join(ROOT, 'examples'), join(cwd, 'examples'), 'junction');
-  const settings = ['selfPlay.games=2', 'search.simulations=4', 'arena.simulations=0', 'arena.searchPositions=0'];
+  const settings = [
+    'selfPlay.games=2',
+    'search.simulations=4',
+    'arena.simulations=0',
+    'arena.searchPositions=0',
+    'arena.games=2',
+    'arena.policyPositions=30',
+    'arena.closingGames=2',
+  ];
   const small = {
     train: ['--iterations', '1', ...settings.flatMap((setting) => ['--set', setting])],
     evaluate: ['--positions', '6'],

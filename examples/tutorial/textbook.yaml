@@ -11,3 +11,4 @@ training:
 arena:
   games: 2
   simulations: 10
+  closingGames: 40

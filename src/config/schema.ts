@@ -200,7 +200,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         0,
         MAX_ITERATIONS,
         0,
-        'The newest checkpoints that keep their weights, beside the one with the fewest mistakes; 0 for all',
+        'The newest checkpoints that keep their weights, beside the best and, until the run ends, the one with the fewest mistakes; 0 for all',
       ),
     }),
   },

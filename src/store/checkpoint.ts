@@ -136,14 +136,27 @@ interface Retention {
   readonly keepWeights: number;
 }
 
-export function prune(run: string, { keepResumable, keepWeights }: Retention, history: readonly Metrics[]): void {
-  if (history.length <= keepResumable) return;
-  // `best` may yet fall back to the fewest mistakes, also after a resume has gone back to the oldest resumable checkpoint.
-  const fewest = fewestMistakes(history.slice(0, history.length - keepResumable + 1)).iteration;
+/** The rows whose checkpoints are still there. */
+export function keptRows<Row extends Pick<Metrics, 'iteration'>>(run: string, history: readonly Row[]): Row[] {
+  const kept = new Set(numbersIn(run));
+  return history.filter(({ iteration }) => kept.has(iteration));
+}
+
+export function prune(
+  run: string,
+  { keepResumable, keepWeights }: Retention,
+  history: readonly Metrics[],
+  isGoing: boolean,
+): void {
+  // A resume may go back to any resumable checkpoint, so what was the best then stays too.
+  const bests = history.slice(-keepResumable).map((row) => row.best_iteration);
+  // If the run decays, `best` will fall back to the checkpoint with the fewest mistakes.
+  const earlier = isGoing ? keptRows(run, history.slice(0, 1 - keepResumable)) : [];
+  if (earlier.length > 0) bests.push(fewestMistakes(earlier).iteration);
   const faults: string[] = [];
   for (const iteration of numbersIn(run).filter((each) => each <= history.length - keepResumable)) {
     const folder = join(run, String(iteration));
-    const goesWhole = keepWeights > 0 && history.length - iteration >= keepWeights && iteration !== fewest;
+    const goesWhole = keepWeights > 0 && history.length - iteration >= keepWeights && !bests.includes(iteration);
     try {
       if (!(goesWhole || isResumable(folder)) || !isIterationOf(run, iteration)) continue;
       if (goesWhole) rmSync(folder, { recursive: true });

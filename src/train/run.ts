@@ -210,7 +210,7 @@ export class Run {
   }
 
   #prune(): void {
-    this.#warnOnFailure(() => prune(this.folders.checkpoints, this.config.checkpoints, this.history));
+    this.#warnOnFailure(() => prune(this.folders.checkpoints, this.config.checkpoints, this.history, !this.finished));
   }
 
   /** How the run was made, for a file whose paths start at `folder`. */

@@ -10,6 +10,7 @@ import { drawFrom } from '../model/sampling.ts';
 import type { NetworkSettings, Snapshot } from '../model/settings.ts';
 import { VERSION } from '../node/package.ts';
 import type { Pool } from '../node/pool.ts';
+import { keptRows } from '../store/checkpoint.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { playClosingMatch, requireNoCollapse } from './ending.ts';
 import type { Emit, Stage } from './events.ts';
@@ -226,6 +227,6 @@ export class Trainer {
     });
     const judged = [...run.judged, { ...row, wrong }];
     const gain = rounded(recentGain(judged, firstFullIteration(run.config)));
-    return { ...row, ...gain, best_iteration: bestIteration(judged) };
+    return { ...row, ...gain, best_iteration: bestIteration(judged, keptRows(run.folders.checkpoints, judged)) };
   }
 }

@@ -45,9 +45,10 @@ function isClearlyBetter(leader: JudgedRow, other: JudgedRow, count: number): bo
   return leadOf(leader, other) > Math.sqrt(Z ** 2 + 2 * Math.log(count));
 }
 
-/** The newest iteration, unless the one with the fewest mistakes is clearly better. */
-export function bestIteration(history: readonly JudgedRow[]): number {
-  const [leader, newest] = [fewestMistakes(history), history[history.length - 1]];
+/** The newest iteration, unless the one with the fewest mistakes among the `candidates` is clearly better. */
+export function bestIteration(history: readonly JudgedRow[], candidates: readonly JudgedRow[] = history): number {
+  const newest = history[history.length - 1];
+  const leader = fewestMistakes([...candidates, newest]);
   return (leader !== newest && isClearlyBetter(leader, newest, history.length - 1) ? leader : newest).iteration;
 }
 
@@ -89,7 +90,7 @@ export function collapsedFrom(history: readonly JudgedRow[], first: number): Jud
   if (rows.length <= COLLAPSE_ITERATIONS) return undefined;
   const peak = fewestMistakes(rows);
   // A run that began strong, from a model or from demonstrations, often loses much before its own games restore it.
-  const share = isClearlyBetter(peak, rows[0], rows.length) ? 0.5 : 0.85;
+  const share = isClearlyBetter(peak, rows[0], rows.length) ? 0.5 : 0.8;
   const least = percentMistakes(peak);
   const limit = least + Math.max(COLLAPSE_POINTS, share * (CHANCE_PERCENT - least));
   const recent = rows.slice(-COLLAPSE_ITERATIONS);

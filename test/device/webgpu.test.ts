@@ -142,7 +142,7 @@ describe.runIf(hasAdapter)('train', () => {
       network: { type, depth: 1 },
       selfPlay: { games: 4, minOpening: 20, maxOpening: 22 },
       training: { batchSize: 8, reuse: 1 },
-      arena: { simulations: 0, searchPositions: 0 },
+      arena: { simulations: 0, searchPositions: 0, games: 2, closingGames: 0 },
     });
 
   async function trainOn(backend, out, config, env) {

@@ -15,7 +15,7 @@ const CONFIG = {
   search: { simulations: 50 },
   selfPlay: { games: 100, gamesPerJob: 10 },
   training: { batchSize: 64, reuse: 0.1 },
-  arena: { baseline: 'random', games: 2, simulations: 0, searchPositions: 0 },
+  arena: { baseline: 'random', games: 2, simulations: 0, searchPositions: 0, policyPositions: 30, closingGames: 2 },
 };
 const cleanUps = [];
 

@@ -25,7 +25,7 @@ describe('logs', () => {
 
   test('a stored log with its start, its arenaSettings and its ratings is read', () => {
     const [run] = writeReport([join(ROOT, 'test/fixtures/run-log-resumed')], join(scratch(), 'report.html')).runs;
-    expect(run.from).toBe('/models/first');
+    expect(run.from).toMatch(/models.first$/);
     expect(Object.values(run.arenaSettings).map(({ baseline }) => baseline)).toEqual(['safe', 'safe', 'minimax:4']);
     expect(run.ratings.map(({ iteration, elo }) => [iteration, elo])).toEqual([
       [3, 61.5],

@@ -12,7 +12,7 @@ set:
   search.simulations: 4
   selfPlay.games: 10
   training: { batchSize: 32, reuse: 1 }
-  arena: { baseline: random, games: 2, simulations: 0, searchPositions: 0 }
+  arena: { baseline: random, games: 2, simulations: 0, searchPositions: 0, policyPositions: 150, closingGames: 2 }
 variants:
 `;
 const SHALLOW = '  shallow: { set: { network.depth: 1 } }\n';

@@ -30,6 +30,8 @@ const SMALL = [
   'arena.games=2',
   'arena.simulations=0',
   'arena.searchPositions=0',
+  'arena.policyPositions=30',
+  'arena.closingGames=2',
 ];
 
 test.each(['default', 'classic', 'attention', 'dual', 'curriculum', 'demonstrations'])(

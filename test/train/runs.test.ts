@@ -55,20 +55,28 @@ test('the logged mistakes are those of the net:0 player on the validation suite'
   for (const phase of PHASES) expect(Number(row[`policy_${phase}`])).toBeCloseTo(100 * measured[phase].rate, 3);
 });
 
-test('best and latest are separate, pruning keeps both, and tensors and buffer level off', async () => {
+test('tensors and the buffer level off', async () => {
   const out = scratch();
   const tensors = [];
   const before = tf.memory().numTensors;
   const onEvent = (event) => event.type === 'iteration' && tensors.push(tf.memory().numTensors);
-  // A rate this high wrecks the network, so an early checkpoint stays the best.
+  const { history } = await trainIn(out, { iterations: 6, network: { type: 'resnet' } }, { onEvent });
+  expect([new Set(tensors).size, tf.memory().numTensors, history.at(-1).replay_size]).toEqual([1, before, 150]);
+});
+
+test('a run that collapses stops, `best` and `latest` are separate, and pruning keeps both', async () => {
+  const out = scratch();
+  // Each iteration takes one step, which is so long that a few wreck the shipped model.
   const changes = {
     iterations: 12,
-    network: { type: 'resnet' },
-    training: { learningRate: 1, finalLearningRate: 1 },
+    network: { type: 'turns', width: undefined, depth: undefined },
+    training: { learningRate: 0.9, finalLearningRate: 0.9, weightDecay: 1, reuse: 0.01, averagingSteps: 1 },
+    arena: { policyPositions: 300 },
     checkpoints: { keepWeights: 1 },
   };
-  const { history } = await trainIn(out, changes, { onEvent });
-  const { best_iteration: best, replay_size } = history.at(-1);
+  await expect(trainIn(out, changes, { from: 'shipped' })).rejects.toThrow(/the run has collapsed/);
+  const goOn = { ...changes, arena: { ...changes.arena, stopOnCollapse: false } };
+  const { best_iteration: best } = (await trainIn(out, goOn)).history.at(-1);
   expect(best).toBeLessThan(11);
   expect(
     readdirSync(runIn(out))
@@ -77,7 +85,6 @@ test('best and latest are separate, pruning keeps both, and tensors and buffer l
   ).toEqual([best, 11, 12]);
   const iterationOf = (path) => loadModel(join(runIn(out), path)).info.run.iteration;
   expect(['', 'best', 'latest', '11'].map(iterationOf)).toEqual([best, best, 12, 11]);
-  expect([new Set(tensors).size, tf.memory().numTensors, replay_size]).toEqual([1, before, 150]);
 });
 
 test.each(['weights.bin', 'replay.bin', 'checkpoint.json'])(

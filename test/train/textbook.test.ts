@@ -42,7 +42,7 @@ writeFileSync(
 const { network: _, ...TINY } = tinyConfig({
   selfPlay: { games: 6, minOpening: 15, maxOpening: 16 },
   training: { averagingSteps: 1 },
-  arena: { simulations: 0, searchPositions: 0 },
+  arena: { simulations: 0, searchPositions: 0, games: 2, closingGames: 0 },
 });
 const configWith = (params, changes) => ({ ...TINY, network: { type: MODULE, params }, ...changes });
 

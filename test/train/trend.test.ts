@@ -52,6 +52,11 @@ describe('the best checkpoint', () => {
     expect(bestIteration(rows.map(({ wrong, ...row }) => row))).toBe(2);
   });
 
+  test('is never one that is gone', () => {
+    const rows = simulate([20, 30, 45]);
+    expect([bestIteration(rows), bestIteration(rows, rows.slice(1))]).toEqual([1, 2]);
+  });
+
   test('outlives a resume from an earlier release, or with another sample', () => {
     const [first, second] = simulate([25, 45]);
     const [, smaller] = simulate([25, 45], 0, 300);
