@@ -1,6 +1,6 @@
 // A run on disk: its two folders, whether it may be resumed, and the committing of an iteration.
 
-import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, messageOf, quote, unlessRefused } from '../base/errors.ts';
 import { learningDifferences } from '../config/differences.ts';
@@ -8,7 +8,7 @@ import type { Config } from '../config/schema.ts';
 import { portableConfig, storedStart } from '../config/stored.ts';
 import { ATTRIBUTES } from '../env/rules.ts';
 import type { Model } from '../model/model.ts';
-import { readText, reasonOf, setAside, writeAtomically } from '../node/files.ts';
+import { makeFolder, readText, reasonOf, setAside, writeAtomically } from '../node/files.ts';
 import { lockFolder } from '../node/lock.ts';
 import { OutputFile } from '../node/output-file.ts';
 import { VERSION } from '../node/package.ts';
@@ -127,7 +127,7 @@ export class Run {
   ): Promise<Run> {
     for (const folder of [folders.checkpoints, folders.logs]) {
       try {
-        mkdirSync(folder, { recursive: true });
+        makeFolder(folder);
       } catch (error) {
         throw new InputError(`cannot make the folder ${folder}: ${reasonOf(error)}`);
       }

@@ -1,7 +1,6 @@
-import { mkdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { InputError } from '../../base/errors.ts';
-import { reasonOf } from '../../node/files.ts';
+import { makeFolder, reasonOf } from '../../node/files.ts';
 import { lockFolder } from '../../node/lock.ts';
 import { OutputFile } from '../../node/output-file.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
@@ -22,7 +21,7 @@ async function runSweep({ file, workers, ...flags }: Flags<typeof OPTIONS>): Pro
   const out = flags.out ?? join('sweeps', basename(file, extname(file)));
   const plan = await planSweep(file, out);
   try {
-    mkdirSync(out || '.', { recursive: true });
+    makeFolder(out || '.');
   } catch (error) {
     throw new InputError(`cannot write to ${out}: ${reasonOf(error)}`);
   }
