@@ -3,7 +3,7 @@ import { actionName, formatPosition, requireUnfinished } from './notation.ts';
 import { ACTIONS, legalMask, type Position, piecesPlaced, safeActions } from './position.ts';
 import { plainMarks } from './reading/marks.ts';
 import { readPositionRow } from './reading/rows.ts';
-import { parseRules, type Rules } from './rules.ts';
+import type { Rules } from './rules.ts';
 
 /** A win, draw or loss for the side to act. */
 export type Value = 'W' | 'D' | 'L';
@@ -45,18 +45,6 @@ export function isCritical(solved: SolvedPosition): boolean {
 /** The first line of a suite, since the same position has other values under other rules. */
 export function formatSuiteHeader(rules: Rules): string {
   return `# rules: ${rules}`;
-}
-
-/** The rules that a line names, if it is a suite's header, also after a spreadsheet has saved it. */
-export function parseSuiteHeader(line: string): Rules | undefined {
-  const name = /^[\s"]*#\s*rules\s*[:=]\s*(\w+)[\s",;]*$/i.exec(line)?.[1];
-  return name === undefined ? undefined : parseRules(name);
-}
-
-/** Gives the rules that a suite's header names, and refuses them if others are already in force. */
-export function requireSuiteRules(named: Rules, inForce: Rules = named): Rules {
-  if (named === inForce) return named;
-  throw new InputError(`these positions are for the ${named} rules, not the ${inForce} ones; give --rules ${named}`);
 }
 
 export function formatSuiteLine({ position, marks }: SolvedPosition): string {

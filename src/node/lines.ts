@@ -43,7 +43,7 @@ export async function* streamLines(path?: string): AsyncGenerator<{ line: number
 }
 
 /** The entries of a list of positions or games, each as soon as it has come. */
-export async function* streamEntries(path: string, finder: EntryFinder): AsyncGenerator<Entry> {
+export async function* streamEntries(path: string | undefined, finder: EntryFinder): AsyncGenerator<Entry> {
   for await (const { text } of streamLines(path)) yield* finder.take(text);
   yield* finder.end();
 }

@@ -97,7 +97,7 @@ describe('accuracy', () => {
     const solved = await run('solve', '--actions', '--file=missed.tsv');
     expect(solved.stdout).toBe(stdout.replace(/^#.*\n|\t\d+$/gm, ''));
     const moved = await runCli(['move', 'safe', '--file=missed.tsv'], { cwd: folder });
-    expect(moved).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('give --rules advanced') });
+    expect(moved).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('add --rules advanced') });
   });
 });
 

@@ -4,15 +4,10 @@ import { statSync } from 'node:fs';
 import { InputError, located, requireInteger, unlessRefused } from '../../base/errors.ts';
 import { formatPosition, parsePosition } from '../../env/notation.ts';
 import { isOver, piecesPlaced } from '../../env/position.ts';
+import { splitRules } from '../../env/reading/cells.ts';
 import { EntryFinder, entriesIn } from '../../env/reading/entries.ts';
-import { parseRules, RULE_SETS, type Rules } from '../../env/rules.ts';
-import {
-  PHASE_PIECES,
-  parseSuiteHeader,
-  parseSuiteLine,
-  requireSuiteRules,
-  type SolvedPosition,
-} from '../../env/suite.ts';
+import { RULE_SETS, type Rules } from '../../env/rules.ts';
+import { PHASE_PIECES, parseSuiteLine, type SolvedPosition } from '../../env/suite.ts';
 import { readText } from '../../node/files.ts';
 import { sharedSolver } from '../solving.ts';
 import { SHIPPED_SUITES, shippedSuite } from './accuracy.ts';
@@ -66,21 +61,18 @@ export function openSuite({ suite: path, positions, rules: asked, warn }: SuiteC
   if (path === undefined || (shipped && (!found || found.isDirectory())))
     return { rules: asked, positionsUnder: (rules) => shippedSuite(rules, shipped ?? 'test').slice(0, positions) };
 
-  const text = readText(path);
-  const named = new Set(located(path, () => text.split('\n').flatMap((line) => parseSuiteHeader(line) ?? [])));
-  if (named.size > 1) throw new InputError(`${path} has positions for both rules; keep them in two files`);
-  const [stated] = named;
+  const entries = [...entriesIn(readText(path), new EntryFinder((line) => `${path}:${line}`, warn))];
+  if (entries.length === 0) throw new InputError(`${path} holds no positions`);
+  const named = entries.map(({ text }) => splitRules(text)[0]);
+  if (RULE_SETS.every((rules) => named.includes(rules)))
+    throw new InputError(`${path} has positions for both rules; keep them in two files`);
   function positionsUnder(rules: Rules): SolvedPosition[] {
-    const finder = new EntryFinder((line) => `${path}:${line}`, warn);
-    const suite = Array.from(entriesIn(text, finder), (entry) =>
-      located(`${path}:${entry.line}`, () => parseSuiteLine(entry.text, rules)),
-    ).slice(0, positions);
-    if (suite.length === 0) throw new InputError(`${path} holds no positions`);
-    if (!stated) located(`${path}`, () => requireMarksHold(suite, rules));
+    const suite = entries
+      .map(({ line, text }) => located(`${path}:${line}`, () => parseSuiteLine(text, rules)))
+      .slice(0, positions);
+    const unnamed = suite.filter((_, index) => !named[index]);
+    located(`${path}`, () => requireMarksHold(unnamed, rules));
     return suite;
   }
-  return {
-    rules: stated ? located(path, () => requireSuiteRules(stated, asked && parseRules(asked))) : asked,
-    positionsUnder,
-  };
+  return { rules: asked ?? named.find(Boolean), positionsUnder };
 }
