@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError, quote } from '../base/errors.ts';
+import { InputError, quote, wrongArgument } from '../base/errors.ts';
 import { encodeModel } from '../model/formats/model-file.ts';
 import { encodeGraphModel } from '../model/formats/tfjs-graph.ts';
 import { type Model, requireModel } from '../model/model.ts';
@@ -8,6 +8,7 @@ import { type Files, reasonOf, writeAtomically } from '../node/files.ts';
 import { OutputFile } from '../node/output-file.ts';
 import { botFiles } from './bot-package.ts';
 import { MANIFEST, numbersIn } from './checkpoint-files.ts';
+import { counterpart } from './run-log.ts';
 import { holdsSite, siteFiles } from './site.ts';
 
 export type ExportFormat = 'tfjs' | 'web' | 'onnx' | 'bot';
@@ -55,12 +56,21 @@ function requireFree(files: readonly { path: string; data: Files[string] }[], fo
   }
 }
 
-/** An export there would take the place of the run, or of one of its checkpoints. */
+/** Whether the folder holds a run's checkpoints, or is the log folder beside them. */
+function isRun(folder: string): boolean {
+  const run = counterpart(folder, 'logs', 'checkpoints') ?? folder;
+  return numbersIn(run).some((iteration) => existsSync(join(run, String(iteration), MANIFEST)));
+}
+
+/** Whether the absolute path is, or lies in, RUN/best, RUN/latest or RUN/N. */
+function isInCheckpoint(path: string): boolean {
+  const parent = dirname(path);
+  return parent !== path && ((/^(best|latest|\d+)$/i.test(basename(path)) && isRun(parent)) || isInCheckpoint(parent));
+}
+
+/** An export there would take the place of the run or of one of its checkpoints, or be pruned with one. */
 function requireOutsideRuns(folder: string): void {
-  const whole = resolve(folder);
-  const isRun = (path: string): boolean => numbersIn(path).some((each) => existsSync(join(path, `${each}`, MANIFEST)));
-  const isCheckpoint = /^(best|latest|\d+)$/i.test(basename(whole)) && isRun(dirname(whole));
-  if (isRun(whole) || isCheckpoint || existsSync(join(whole, MANIFEST)))
+  if (isRun(folder) || isInCheckpoint(resolve(folder)) || existsSync(join(folder, MANIFEST)))
     throw new InputError(`cannot export to ${folder}: that path names a run or its checkpoint. Choose another folder`);
 }
 
@@ -70,8 +80,9 @@ export async function exportModel(
   folder: string,
   { format = 'tfjs', force = false }: ExportOptions = {},
 ): Promise<string[]> {
-  if (folder.trim() === '') throw new InputError('the name of the folder to export to is empty');
   requireModel(model);
+  if (typeof folder !== 'string') throw wrongArgument(folder, 'a folder', 'it comes after the model');
+  if (folder.trim() === '') throw new InputError('the name of the folder to export to is empty');
   requireOutsideRuns(folder);
   const files = Object.entries(await filesOf(model, format, folder)).map(([name, data]) => ({
     path: join(folder, name),

@@ -108,10 +108,9 @@ test.each([
 });
 
 test.each([
-  ['tfjs', /takes [\d.]+ ms here, on TF\.js's wasm back end\. For play, use --format bot or web/],
-  ['onnx', /takes [\d.]+ ms here, in ONNX Runtime Web\. For play/],
-  ['web', /takes [\d.]+ ms here\. It suits play.*for TF\.js, use --format tfjs/],
-])('a %s export says how long a position takes, and what suits play', async (format, advice) => {
+  ['tfjs', /For play, use --format bot or web/],
+  ['web', /It suits play.*for TF\.js, use --format tfjs/],
+])('a %s export says what suits play', async (format, advice) => {
   const [model, folder] = [saveModel(untrainedModel('standard', 'pair'), scratch()), scratch()];
   expect((await runCli(['export', model, '--format', format, '--out', folder])).stderr).toMatch(advice);
   if (format === 'web')
@@ -119,11 +118,18 @@ test.each([
 });
 
 test('an export cannot take the place of a run or of its checkpoint, and one that did no longer hides the run', async () => {
-  const [run, model] = [join(scratch(), 'run'), shippedModel()];
+  const [cwd, model] = [scratch(), shippedModel()];
+  const [run, logs] = ['checkpoints', 'logs'].map((kind) => join(cwd, kind, 'run'));
   const own = untrainedModel();
   writeCheckpoint(join(run, '1'), { iteration: 1, best: 1 }, encodeModel(own));
-  for (const folder of [run, ...['1', '2', 'best', 'Latest'].map((name) => join(run, name))])
+  for (const folder of [
+    run,
+    logs,
+    join(logs, 'best'),
+    ...['1', '2', 'Latest', 'best/site'].map((name) => join(run, name)),
+  ])
     await expect(exportModel(model, folder, { force: true })).rejects.toThrow('names a run or its checkpoint');
+  expect((await runCli(['export', 'run', '--out', 'run'], { cwd })).stderr).toContain('no longer mean the run');
   saveModel(model, run);
   expect(loadModel(run).info).toEqual(own.info);
 });

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { InputError } from '../../base/errors.ts';
 import { describeModel } from '../../play/site.ts';
 import { type ExportFormat, exportModel } from '../../store/export.ts';
@@ -30,6 +32,9 @@ async function run({ path, out, format = 'tfjs', rules, force }: Flags<typeof OP
       `${path} was trained for the ${model.info.rules} rules and cannot be exported for the ${rules} rules`,
     );
   }
+  // A folder comes before a run of the same name.
+  if (path !== undefined && !existsSync(path) && resolve(path) === resolve(out))
+    throw new InputError(`cannot export to ${out}: that name would no longer mean the run. Choose another folder`);
   const written = await exportModel(model, out, { format, force });
   console.error(`Exported the ${describeModel(model.info)}`);
   console.log(written.join('\n'));
