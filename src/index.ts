@@ -41,7 +41,7 @@ export type { SearchEdge, SearchNode } from './mcts/own-rules.ts';
 export type { Prediction } from './mcts/prediction.ts';
 export type { Model, ModelInfo } from './model/model.ts';
 export type { Bot, BotOptions, Hint, Level, MoveOptions, ReviewedMistake } from './play/bot-types.ts';
-export type { CustomEvaluator as Guide } from './players/custom-evaluator.ts';
+export type { CustomEvaluator } from './players/custom-evaluator.ts';
 export type { Player } from './players/player.ts';
 export type { SearchedAction, SearchResult } from './players/search-root.ts';
 export type { Solution, SolveOptions } from './solver/solver.ts';

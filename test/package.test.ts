@@ -79,8 +79,8 @@ test("the library has the browser entry's rules, and names the types of its sign
     export const symmetry: quarto.Symmetry = quarto.canonical(position).symmetry;
     export const lines: quarto.WinningLine[] = quarto.isOver(position) ? quarto.winningLines(position) : [];
     export const words: string = quarto.describePiece(0);
-    const guide: quarto.Guide = (asked) => quarto.predict(quarto.shippedModel('standard'), asked);
-    export const action: number = await quarto.searchPlayer(guide).act(position);
+    const evaluate: quarto.CustomEvaluator = (asked) => quarto.predict(quarto.shippedModel('standard'), asked);
+    export const action: number = await quarto.searchPlayer(evaluate).act(position);
     export const interval: quarto.Interval = (await quarto.arena('safe', await quarto.loadPlayer('safe'))).interval;`;
   writeFileSync(join(packed.project, 'library.ts'), source);
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext'];

@@ -9,6 +9,8 @@ import { installPacked } from '../support/packed.ts';
 import { V0_1, V0_2 } from '../support/releases.ts';
 
 const surfaces = [V0_1, V0_2].map((release) => release.json('surface.json'));
+// Each of these has an upgrade step in the changelog.
+const RENAMED = { Guide: 'CustomEvaluator' };
 const inAnyRelease = (namesOf) => [...new Set(surfaces.flatMap(namesOf))];
 
 test.each(inAnyRelease(({ commands }) => Object.keys(commands)))('%s has its released flags', async (command) => {
@@ -30,7 +32,7 @@ test('the packed package has the released functions, classes and types', async (
   const lines = entries.flatMap(([entry, { values, types }], index) => [
     `import * as entry${index} from 'quarto-zero${entry.slice(1)}';`,
     `export const values${index} = [${values.map((name) => `entry${index}.${name}`)}];`,
-    `export type Types${index} = [${types.map((name) => `entry${index}.${name}`)}];`,
+    `export type Types${index} = [${types.map((name) => `entry${index}.${RENAMED[name] ?? name}`)}];`,
   ]);
   writeFileSync(join(project, 'surface.ts'), lines.join('\n'));
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', 'surface.ts'];
