@@ -1,7 +1,7 @@
 // What happens when standard output or standard error cannot be written.
 import { reasonOf } from '../node/files.ts';
 
-/** Without a page, these only print, so they end with their reader. The others have files to finish, or others to serve. */
+/** Unless they write or serve a page, these commands only print, so they end when their reader leaves. */
 const ONLY_PRINT = ['accuracy', 'analyze', 'move', 'play', 'review', 'solve', 'suite'];
 
 export function guardStreams(words: readonly string[]): void {

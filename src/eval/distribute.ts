@@ -14,7 +14,7 @@ export type OnProgress = (done: number, total: number) => void;
 
 const MAX_BATCH = 64;
 const BATCHES_PER_WORKER = 16;
-/** A thread keeps this many players, enough for a checkpoint and its baseline. Older ones are closed, so a long run's weights do not pile up. */
+/** A thread closes all but this many players, so that a long run's weights do not pile up. */
 const PLAYERS_KEPT = 4;
 
 function move([player]: readonly Mover[], request: MoveRequest): Promise<TimedMove> {

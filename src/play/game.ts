@@ -21,7 +21,7 @@ export interface Computer {
 /** Who sits where is settled when a game begins, and never changes. */
 export interface Seats {
   readonly names: readonly [string, string];
-  /** A game between two people has none. */
+  /** A game between two people has no computer. */
   readonly computer?: Computer;
 }
 

@@ -79,7 +79,7 @@ test('whatever is frozen stays, by any route and with its statistics, and all el
   const start = await networkOfModule(type, info.run.seed);
   const first = [...splitWeights(start.network, start.weights).values()];
   const stayed = [...splitWeights(info.network, weights)]
-    .filter(([, part], index) => largestDifference(part, first[index]) < 1e-6)
+    .filter(([, part], index) => largestDifference(part, first[index]) === 0)
     .map(([name]) => name);
   const names = info.network.layers.parameters.map(({ name }) => name);
   expect(stayed).toEqual(names.filter((name) => /fixed|half\/kernel/.test(name)));

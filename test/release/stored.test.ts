@@ -1,5 +1,5 @@
 // The models, records and games that a release stored still open, and mean the same.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as ort from 'onnxruntime-web';
 import { expect, test, vi } from 'vitest';
@@ -16,7 +16,7 @@ import {
 } from '../../src/index.ts';
 import { LEVELS } from '../../src/play/levels.ts';
 import { Memory } from '../../src/web/play/memory.ts';
-import { runCli } from '../support/cli.ts';
+import { runCli, scratch } from '../support/cli.ts';
 import { untrainedModel } from '../support/models.ts';
 import { V0_1, V0_2, V0_3 } from '../support/releases.ts';
 import { evaluateAll, largestDifference } from '../support/samples.ts';
@@ -65,9 +65,11 @@ test('an export of 0.3.0 holds the model of its checkpoint', () => {
 });
 
 test('a bot package of 0.3.0 is replaced by one of the same name and another version', async () => {
-  const folder = V0_3.copyOf('bot');
+  // The fixture has another name, since publint would take it for a part of this package.
+  const folder = scratch();
+  writeFileSync(join(folder, 'package.json'), V0_3.read('bot-package.json'));
   await exportModel(loadModel(V0_3.path('export')), folder, { format: 'bot', force: true });
-  const [was, now] = [V0_3.json('bot/package.json'), JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))];
+  const [was, now] = [V0_3.json('bot-package.json'), JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))];
   expect([now.name, now.exports]).toEqual([was.name, was.exports]);
   expect(now.version).not.toBe(was.version);
 });

@@ -51,7 +51,7 @@ const DOUBLE_TAP = { milliseconds: 500, pixels: 16 };
 export function ignoreStrayTaps(): void {
   let last: { readonly tap: MouseEvent; readonly control: Element | null } | undefined;
   function check(tap: MouseEvent): void {
-    // The keyboard's clicks, and those of scripts, have no place.
+    // Clicks from the keyboard or a script have no coordinates.
     if (tap.detail === 0) return;
     const control = (tap.target as Element).closest('button, label');
     const isStray =
