@@ -1,7 +1,6 @@
 // Where the workers of `npm start` wait: a timeline of a real run, and a simulation that replays its tasks on 12 workers.
 import { basename, extname, join } from 'node:path';
 import { loadConfig } from '../src/config/load.ts';
-import { CHUNK } from '../src/model/networks/turns/learning/shared.ts';
 import { clock, TASK_TIMINGS, type TaskTiming } from '../src/node/busy.ts';
 import { withPool } from '../src/node/pool.ts';
 import { updateRunReport } from '../src/report/write-report.ts';
@@ -12,8 +11,10 @@ import { runTraining } from '../src/train/train.ts';
 import { inScratch, row } from './measure.ts';
 
 const [FEW, MANY] = [2, 12];
+/** The iterations are all alike, so a few stand for the run. The start then counts for more than it would. */
+const ITERATIONS = 8;
 const COLUMNS = 100;
-const MARKS: Readonly<Record<string, string>> = { 'self-play': 's', 'kernel-steps': 'l' };
+const MARKS: Readonly<Record<string, string>> = { 'self-play': 's', stepper: 'l' };
 
 type Named = TaskTiming & { readonly module: string };
 
@@ -37,7 +38,11 @@ async function record(): Promise<Stage[]> {
       if (event.type === 'iteration') updateRunReport(join(out, 'logs', 'default'), console.error, true);
     }
     return withPool(FEW, async (pool) =>
-      runTraining(await planRun('default', [], { out }), { workers: FEW, onEvent }, localDispatcher(pool, MANY)),
+      runTraining(
+        await planRun({ iterations: ITERATIONS, arena: { closingGames: 0 } }, [], { out, name: 'default' }),
+        { workers: FEW, onEvent },
+        localDispatcher(pool, MANY),
+      ),
     );
   });
   TASK_TIMINGS.unsubscribe(keep);
@@ -79,7 +84,7 @@ function makespan(tasks: readonly number[], workers: number, delay: number): num
 
 /** Milliseconds by stage. All that the main thread did alone, it does again. */
 function replay(stages: readonly Stage[], workers: number): Map<string, number> {
-  const chunks = Math.ceil(loadConfig('default').config.training.batchSize / CHUNK);
+  const shards = loadConfig('default').config.training.shards;
   const totals = new Map<string, number>();
   let checkpoint = 0;
   for (const [index, { name, start, end, timings }] of stages.entries()) {
@@ -87,8 +92,8 @@ function replay(stages: readonly Stage[], workers: number): Map<string, number> 
     const lengths = inOrder.map((timing) => timing.end - timing.start);
     const [before, after] = [inOrder[0].start - start, end - Math.max(...timings.map((timing) => timing.end))];
     let time = makespan(lengths, workers, name === 'self-play' ? checkpoint : 0);
-    // A step's chunks are fixed, since they fix the bits.
-    if (name === 'learning') time = (lengths.reduce((a, b) => a + b) * Math.ceil(chunks / workers)) / chunks;
+    // A step's shards are fixed, since they fix the bits. The time that workers waited for each other is kept.
+    if (name === 'learning') time = (lengths.reduce((a, b) => a + b) * Math.ceil(shards / workers)) / shards;
     // Every new worker loads and warms up its code, so the start and the first games gain nothing that was not measured.
     if (name === 'start') time = end - start - before - after;
     if (index === 1) time += Math.max(0, lengths[0] - lengths[FEW]) * (1 - FEW / workers);

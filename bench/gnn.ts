@@ -7,15 +7,12 @@ import { graphGradients } from '../src/device/tf/gradients.ts';
 import * as tf from '../src/device/tf/tfjs.ts';
 import { STATE_WORDS } from '../src/env/packed.ts';
 import { kernelEvaluator } from '../src/model/kernels.ts';
-import { snapshotOf } from '../src/model/model.ts';
 import { SAMPLE_WORDS, statesOf } from '../src/model/sample.ts';
 import { drawFrom } from '../src/model/sampling.ts';
 import type { Snapshot } from '../src/model/settings.ts';
-import { loadModel } from '../src/store/models.ts';
 import { playJob } from '../src/train/self-play.ts';
 import { SelfPlayJobs } from '../src/train/self-play-jobs.ts';
-import { train } from '../src/train/train.ts';
-import { inScratch, row, secondsFor, whole } from './measure.ts';
+import { benchWeights, row, secondsFor, whole } from './measure.ts';
 
 const SIDE = 512;
 const REPEATS = 15;
@@ -32,9 +29,8 @@ async function timeInTurn(works: readonly (() => unknown)[]): Promise<number[]> 
 
 export async function benchGnn(): Promise<void> {
   await backendReady();
-  const { config } = loadConfig({ iterations: 3, network: { type: 'gnn' }, arena: { games: 2 } });
-  // Training decides how many activations are zeros, which the kernel skips.
-  const fused = await inScratch(async (out) => snapshotOf(loadModel((await train(config, { out })).checkpoints)));
+  const { config } = loadConfig('default');
+  const fused = await benchWeights();
   const stock = { ...fused, network: { ...fused.network, isStock: true } };
   const play = (): ReturnType<typeof playJob> =>
     playJob(new SelfPlayJobs(config, 1, fused).inputFor({ firstGame: 0, games: config.selfPlay.gamesPerJob }));

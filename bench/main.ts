@@ -1,7 +1,7 @@
 // npm run bench [-- NAME...]. Run it on an idle machine; the ratios within one run are what counts.
 const BENCHMARKS: Readonly<Record<string, () => Promise<void>>> = {
-  network: async () => (await import('./network.ts')).benchNetwork(),
   gnn: async () => (await import('./gnn.ts')).benchGnn(),
+  turns: async () => (await import('./turns.ts')).benchTurns(),
   'self-play': async () => (await import('./self-play.ts')).benchSelfPlay(),
   cores: async () => (await import('./cores.ts')).benchCores(),
   device: async () => (await import('./device.ts')).benchDevice(),

@@ -27,7 +27,7 @@ export function callsPerSecond(work: () => unknown, seconds = 1): number {
   return rateOver(1000 * seconds);
 }
 
-let trained: Promise<Snapshot> | undefined;
+const trained = new Map<string, Promise<Snapshot>>();
 
 export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'quarto-zero-bench-'));
@@ -38,14 +38,17 @@ export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise
   }
 }
 
-/** The default network after two iterations. Training matters: it decides the zeros and the games' lengths. */
-export function benchWeights(): Promise<Snapshot> {
-  trained ??= inScratch(async (out) => snapshotOf(loadModel((await train({ iterations: 2 }, { out })).checkpoints)));
-  return trained;
+/** A shipped config's network after two iterations. Training matters: it decides the zeros and the games' lengths. */
+export function benchWeights(name = 'default'): Promise<Snapshot> {
+  const config = { extends: name, iterations: 2, arena: { closingGames: 0 } };
+  const snapshot =
+    trained.get(name) ?? inScratch(async (out) => snapshotOf(loadModel((await train(config, { out })).checkpoints)));
+  trained.set(name, snapshot);
+  return snapshot;
 }
 
-export async function roundOf(config: ConfigInput): Promise<SelfPlayJobs> {
-  return new SelfPlayJobs(loadConfig(config).config, 1, await benchWeights());
+export async function jobsOf(config: ConfigInput): Promise<SelfPlayJobs> {
+  return new SelfPlayJobs(loadConfig(config).config, 1, await benchWeights(config.extends));
 }
 
 export function row(label: string, figure: string): void {

@@ -5,7 +5,7 @@ import { withPool } from '../src/node/pool.ts';
 import { Replay } from '../src/train/replay.ts';
 import { localDispatcher } from '../src/train/self-play-jobs.ts';
 import { train } from '../src/train/train.ts';
-import { callsPerSecond, inScratch, roundOf, row, secondsFor, whole } from './measure.ts';
+import { callsPerSecond, inScratch, jobsOf, row, secondsFor, whole } from './measure.ts';
 
 /** What the main thread does, it does alone: saving, collecting samples, starting up. */
 async function benchSerialShare(): Promise<void> {
@@ -17,13 +17,13 @@ async function benchSerialShare(): Promise<void> {
   row("The main thread's share of the CPU time", `${(100 * share).toFixed(1)}%`);
 }
 
-/** The seconds for each number of games, after a round that warms up the threads. */
-function timeRounds(workers: number, sizes: readonly number[]): Promise<number[]> {
+/** The seconds for each number of games, after some that warm up the threads. */
+function timeSelfPlay(workers: number, sizes: readonly number[]): Promise<number[]> {
   return withPool(workers, async (pool) => {
     const seconds: number[] = [];
     for (const games of [200, ...sizes]) {
-      const round = await roundOf({ selfPlay: { games } });
-      seconds.push(await secondsFor(() => localDispatcher(pool).play(round)));
+      const jobs = await jobsOf({ selfPlay: { games } });
+      seconds.push(await secondsFor(() => localDispatcher(pool).play(jobs)));
     }
     return seconds.slice(1);
   });
@@ -43,8 +43,8 @@ function bufferSeconds(capacity: number): number {
 
 export async function benchSelfPlay(): Promise<void> {
   await benchSerialShare();
-  const [one] = await timeRounds(1, [2000]);
-  const [few, two] = await timeRounds(2, [200, 2000]);
+  const [one] = await timeSelfPlay(1, [2000]);
+  const [few, two] = await timeSelfPlay(2, [200, 2000]);
   console.log('Scaling, with the default config');
   row('Games a second on 1 and 2 workers', `${whole(2000 / one)} and ${whole(2000 / two)}`);
   row('Two workers against one', `${(one / two).toFixed(2)} times`);

@@ -1,5 +1,6 @@
-# `full` has every setting that might help. The others change one thing in it, but `default` lacks all three that do not.
+# `full` has every setting that might help. The others change one thing in it, but `turns` lacks all three that do not.
 #   quarto-zero sweep docs/results/recipes.yaml
+base: turns
 seeds: 3
 set:
   search.transpositions: true
@@ -10,12 +11,12 @@ set:
   arena.searchPositions: 0
 variants:
   full:
-  curriculum: { base: curriculum }
-  demonstrations: { base: demonstrations }
+  curriculum: { set: { curriculum.stageIterations: 2 } }
+  demonstrations: { base: demonstrations, set: { network.type: turns } }
   no-transpositions: { set: { search.transpositions: false } }
   no-averaging: { set: { training.averagingSteps: 1 } }
   no-weight-decay: { set: { training.weightDecay: 0 } }
   constant-rate: { set: { training.finalLearningRate: 0.01 } }
   # These games cost more, so fewer take the same time.
   empty-board: { set: { selfPlay.emptyBoardShare: 1, selfPlay.games: 150 } }
-  default: { set: { search.transpositions: false, training.averagingSteps: 1, training.weightDecay: 0 } }
+  turns: { set: { search.transpositions: false, training.averagingSteps: 1, training.weightDecay: 0 } }

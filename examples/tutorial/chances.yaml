@@ -1,4 +1,4 @@
-# The network also gives each action's chances, so its search, targets and other defaults are those of `zero`.
+# The network also gives each action's chances, so its search, targets and other defaults are those of configs/methods/questions.yaml.
 iterations: 8
 network:
   type: ../counting-network.js

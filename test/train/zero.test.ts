@@ -80,3 +80,20 @@ test('zero:N is the shipped relational model, which has learned from self-play a
   expect(await mistakesOf(`net:0:${untrained}`, 1500)).toBeGreaterThan(40);
   await expect(loadPlayer('zero:10', { rules: 'advanced' })).rejects.toThrow('trained for the standard rules');
 });
+
+test('a short run of gnn learns the late game from random weights', async () => {
+  const out = scratch();
+  const config = {
+    iterations: 4,
+    selfPlay: { games: 500, minOpening: 20, maxOpening: 22 },
+    training: { batchSize: 32, shards: 2 },
+    arena: { games: 2, simulations: 0, searchPositions: 0, closingGames: 0 },
+  };
+  let before = {};
+  const onEvent = (event) => {
+    if (event.type === 'start-measured') before = event.mistakes;
+  };
+  const { history } = await train(config, { out, onEvent });
+  // These 500 positions give a standard error of about 3 points for the difference.
+  expect(history.at(-1).policy_late).toBeLessThan(before.policy_late - 9);
+});

@@ -40,6 +40,8 @@ export class FusedNetwork {
   readonly #program: Uint32Array;
   readonly #itemOffsets = new Map<Step, number>();
   readonly #spareFloats: number;
+  /** Each product, with the address of its matrix. */
+  readonly #products: readonly { step: Step; from: Step; at: number }[];
 
   constructor(
     readonly network: MessagePassing,
@@ -56,6 +58,11 @@ export class FusedNetwork {
       words.push(...this.#item(step), ...step.terms.flatMap((term) => this.#item(step, term)));
     }
     this.#program = Uint32Array.from(words);
+    this.#products = forward.flatMap((step) =>
+      step.terms.flatMap(({ way, from, weights = 0 }) =>
+        way === 'product' ? { step, from: from as Step, at: 4 * weights } : [],
+      ),
+    );
     this.#spareFloats = Math.max(...all.map(({ terms, width }) => terms.length * width));
   }
 
@@ -143,12 +150,8 @@ export class FusedNetwork {
     const layout = { ...this.#layOut(batch), transposed: heap.borrow(weightCount) };
     const gradient = heap.borrow(weightCount);
     heap.simd.clear(gradient, weightCount);
-    const products = forward.flatMap((step) =>
-      step.terms.flatMap(({ way, from, weights = 0 }) =>
-        way === 'product' ? { step, from: from as Step, at: 4 * weights } : [],
-      ),
-    );
-    for (const { step, from, at } of products) heap.simd.transpose(layout.transposed + at, at, from.width, step.width);
+    for (const { step, from, at } of this.#products)
+      heap.simd.transpose(layout.transposed + at, at, from.width, step.width);
     const starts = heads.map((head) => {
       const address = heap.borrow(batch.tokens(head.kind) * head.width);
       heap.simd.clear(address, batch.tokens(head.kind) * head.width);
@@ -172,7 +175,7 @@ export class FusedNetwork {
     }
 
     // The transposed weights are no longer needed, so their room serves to turn these matrices back.
-    for (const { step, from, at } of products.filter(({ step, from }) => addsTransposed(step, from))) {
+    for (const { step, from, at } of this.#products.filter(({ step, from }) => addsTransposed(step, from))) {
       heap.simd.transpose(layout.transposed, gradient + at, step.width, from.width);
       heap.simd.copy(gradient + at, layout.transposed, step.width * from.width);
     }

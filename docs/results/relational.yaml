@@ -1,9 +1,9 @@
-# What the architecture and the optimizer add to `zero`, at a fifth of its length. A ResNet gets fewer iterations, for equal time.
-#   quarto-zero sweep docs/results/zero.yaml
-base: zero
+# What the architecture and the optimizer add to `relational`, at a fifth of its length. A ResNet gets fewer iterations, for equal time.
+#   quarto-zero sweep docs/results/relational.yaml
 seeds: 1
 iterations: 18
 set:
+  network.type: relational
   selfPlay.games: 512
   replay.capacity: 30000
   training.shards: 1

@@ -10,7 +10,7 @@ import { defaultWorkers, type Pool, withPool } from '../src/node/pool.ts';
 import { Learner } from '../src/train/learner.ts';
 import { Replay } from '../src/train/replay.ts';
 import { playJob } from '../src/train/self-play.ts';
-import { benchWeights, callsPerSecond, roundOf, row, secondsFor, whole } from './measure.ts';
+import { benchWeights, callsPerSecond, jobsOf, row, secondsFor, whole } from './measure.ts';
 
 /** How many turns the kernel scores in a position: with two cells left, the rules decide them all. */
 function turnsIn(tactics: Tactics, state: Int32Array): number {
@@ -21,7 +21,7 @@ function turnsIn(tactics: Tactics, state: Int32Array): number {
 }
 
 async function benchScoring(samples: Int32Array): Promise<void> {
-  const snapshot = await benchWeights();
+  const snapshot = await benchWeights('turns');
   const states = Array.from({ length: samples.length / SAMPLE_WORDS }, (_, index) =>
     samples.slice(index * SAMPLE_WORDS, index * SAMPLE_WORDS + STATE_WORDS),
   );
@@ -38,9 +38,9 @@ async function benchScoring(samples: Int32Array): Promise<void> {
 
 async function samplesPerSecond(replay: Replay, samples: number, pool: Pool): Promise<number> {
   const learner = new Learner(
-    loadConfig('default').config,
-    freshState((await benchWeights()).weights),
-    simdEngine(loadConfig('default').config, await startBackend('wasm'), pool),
+    loadConfig('turns').config,
+    freshState((await benchWeights('turns')).weights),
+    simdEngine(loadConfig('turns').config, await startBackend('wasm'), pool),
   );
   const learn = (): Promise<unknown> => learner.train(replay, samples, 1, () => {});
   await learn();
@@ -60,8 +60,8 @@ async function benchLearning(samples: Int32Array): Promise<void> {
   }
 }
 
-export async function benchNetwork(): Promise<void> {
-  const { samples } = await playJob((await roundOf({})).inputFor({ firstGame: 0, games: 200 }));
+export async function benchTurns(): Promise<void> {
+  const { samples } = await playJob((await jobsOf({ extends: 'turns' })).inputFor({ firstGame: 0, games: 200 }));
   await benchScoring(samples);
   await benchLearning(samples);
 }
