@@ -7,7 +7,6 @@ search:
   # Each simulation tries one turn, which is a give and a placement. Those that reach the endgame need no evaluation.
   simulations: 24
   evaluations: 16
-  transpositions: true
 selfPlay:
   games: 750
   gamesPerJob: 32

@@ -1,4 +1,4 @@
-// The one source of every config key: its type, its limits, its default and its documentation.
+// Every config key: its type, its limits and its documentation. configs/methods/NAME.yaml overrides the defaults here.
 
 import { z } from 'zod';
 import { flag, oneOf, real, whole } from '../base/key-types.ts';
@@ -91,7 +91,10 @@ export const CONFIG_SCHEMA = z.strictObject(
       saveRecords: flag(false, "Save each iteration's games as records, in logs/NAME/games"),
     }),
     targets: section({
-      policy: oneOf(['values', 'visits'], 'The priors shifted towards better values, or the visit counts'),
+      policy: oneOf(
+        ['values', 'visits'],
+        'A softmax of the values of the actions (with PUCT, times the priors), or the visit counts',
+      ),
       outcomeShare: real(
         0,
         1,
@@ -123,7 +126,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         ['fused', 'stock'],
         'Whether `gnn` and `relational` train on our fused operations, or on stock ones of TF.js alone',
       ),
-      reuse: real(0.01, 1000, 2, 'Samples trained on for each new one'),
+      reuse: real(0.01, 1000, 2, 'How often each new sample is trained on, on average'),
       batchSize: whole(1, 16_384, 2048, 'Samples in each step. With `gnn`, all the samples of one board count as one'),
       shards: whole(
         1,
@@ -147,7 +150,12 @@ export const CONFIG_SCHEMA = z.strictObject(
       weightDecay: real(0, 1, 0, 'Decoupled weight decay, on all but the biases'),
       gradientClip: real(1e-6, 1e6, 2, 'The longest gradient'),
       valueWeight: real(0, 100, 1, 'The weight of the value loss'),
-      actionValueWeight: real(0, 100, 0.3, "The weight of an extra loss on each action's value"),
+      actionValueWeight: real(
+        0,
+        100,
+        0.3,
+        "The weight of the loss on each action's chances or value; for `gnn` it is the main loss",
+      ),
       averagingSteps: whole(
         1,
         1_000_000,

@@ -121,7 +121,7 @@ export class TensorStepper implements Stepper {
   ) {
     const blocks = blocksOf(settings.network, settings.training);
     const stateSize = blocks[blocks.length - 1].state[1];
-    // A run may have taken over the state of another optimizer.
+    // A new run's state has none yet.
     const preconditioners =
       state.preconditioners.length === stateSize ? state.preconditioners : new Float32Array(stateSize);
     const shards = onMainThread ? 1 : settings.training.shards;

@@ -3,7 +3,7 @@ import { STATE_WORDS } from '../env/packed.ts';
 import type { EvaluationCache } from './cache.ts';
 import { type Evaluator, ROW_SIZES } from './evaluator.ts';
 
-/** It yields a packed state, and goes on with that state's row. */
+/** It yields a packed state, and is resumed with the network's outputs for it: a row, as evaluator.ts lays it out. */
 export type Coroutine<Result> = Generator<Int32Array, Result, Float32Array>;
 
 /** One piece of work. It ends without a promise if the evaluator makes none. */

@@ -39,7 +39,7 @@ export class Nodes {
   // Visits are counted on edges, since a transposition gives a node several parents.
   edgeVisits = new Int32Array(FIRST_CAPACITY * EDGES);
   children = new Int32Array(FIRST_CAPACITY * EDGES);
-  // For PUCT.
+  // A prior comes from the policy, and is 1 if the network has none.
   priors = new Float32Array(FIRST_CAPACITY * EDGES);
   // For turns: each edge's chances; for a placement, the safe pieces after it; for a give, where its scores start.
   edgeWin = new Float32Array(FIRST_CAPACITY * EDGES);

@@ -42,7 +42,7 @@ export interface MethodSettings {
 }
 
 export interface Method {
-  /** The searches that its self-play can use. The first is the default. */
+  /** The searches that `search.method` may name. The first is the default. */
   readonly searches: readonly SearchName[];
   /** Whether self-play meets positions again often enough to keep their evaluations. */
   readonly caches: boolean;

@@ -11,8 +11,8 @@ type Asked = Pick<SearchSettings, 'method'>;
 /** The method of the model that `net:N` plays. */
 export const SHIPPED_METHOD: MethodName = 'turns';
 
-/** The search that the self-play of a method runs. */
-export function selfPlaySearch(own: MethodName, { method = 'auto' }: Asked): SearchName {
+/** The search that a run's settings choose. A method with a `selfPlaySearch` runs that at the roots of self-play. */
+export function searchNameOf(own: MethodName, { method = 'auto' }: Asked): SearchName {
   return method === 'auto' ? METHODS[own].searches[0] : method;
 }
 

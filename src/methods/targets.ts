@@ -11,7 +11,7 @@ import { CHANCES_BY_CODE } from './chances-code.ts';
 /** Calls `write` with each sample's bytes, and the first of the 16 actions that it chooses among. */
 export function forEachSample(
   samples: Int32Array,
-  write: (bytes: Uint8Array, row: number, half: number) => void,
+  write: (bytes: Uint8Array, row: number, firstAction: number) => void,
 ): void {
   const all = bytesOf(samples);
   for (let row = 0; row * SAMPLE_WORDS < samples.length; row++) {
@@ -20,7 +20,7 @@ export function forEachSample(
 }
 
 /** Only a search leaves chances for a sample's actions. A game record or a dataset has none. */
-function isSearched(bytes: Uint8Array): boolean {
+export function isSearched(bytes: Uint8Array): boolean {
   for (let choice = 0; choice < 16; choice++) if (bytes[ACTION_VALUE_TARGET + choice] !== 0) return true;
   return false;
 }
@@ -30,8 +30,8 @@ export function policyTarget(samples: Int32Array, { amongSearched = false }: { a
   const shares = new Float32Array((samples.length / SAMPLE_WORDS) * ACTIONS);
   const counts = new Float32Array(samples.length / SAMPLE_WORDS);
   const mask = new Float32Array(shares.length);
-  forEachSample(samples, (bytes, row, half) => {
-    const first = row * ACTIONS + half;
+  forEachSample(samples, (bytes, row, firstAction) => {
+    const first = row * ACTIONS + firstAction;
     counts[row] = Number(writeShares(shares, first, bytes.subarray(POLICY_TARGET, POLICY_TARGET + 16)));
     if (amongSearched && isSearched(bytes))
       for (let at = first; at < first + 16; at++) mask[at] = Number(shares[at] > 0);
@@ -48,16 +48,16 @@ export function chancesTarget(samples: Int32Array, weight: number): Target {
   const counts = new Float32Array((samples.length / SAMPLE_WORDS) * ACTIONS);
   const shares = new Float32Array(3 * counts.length);
   const value = new Float32Array(3);
-  forEachSample(samples, (bytes, row, half) => {
-    const isExample = !isSearched(bytes) && writeShares(value, 0, bytes.subarray(VALUE_TARGET, VALUE_TARGET + 3));
+  forEachSample(samples, (bytes, row, firstAction) => {
+    const isDemonstration = !isSearched(bytes) && writeShares(value, 0, bytes.subarray(VALUE_TARGET, VALUE_TARGET + 3));
     for (let choice = 0; choice < 16; choice++) {
       const code = bytes[ACTION_VALUE_TARGET + choice];
-      if (isExample ? bytes[POLICY_TARGET + choice] < 255 : code === 0) continue;
-      const action = row * ACTIONS + half + choice;
+      if (isDemonstration ? bytes[POLICY_TARGET + choice] < 255 : code === 0) continue;
+      const action = row * ACTIONS + firstAction + choice;
       counts[action] = ACTION_SHARE;
       for (let outcome = 0; outcome < 3; outcome++)
         shares[3 * action + outcome] =
-          ACTION_SHARE * (isExample ? value[outcome] : CHANCES_BY_CODE[3 * code + outcome]);
+          ACTION_SHARE * (isDemonstration ? value[outcome] : CHANCES_BY_CODE[3 * code + outcome]);
     }
   });
   return { weight, shares, counts };
@@ -66,12 +66,12 @@ export function chancesTarget(samples: Int32Array, weight: number): Target {
 export function valueTarget(
   samples: Int32Array,
   weight: number,
-  { givingOnly = false }: { givingOnly?: boolean } = {},
+  skipsPlacing: (bytes: Uint8Array) => boolean = () => false,
 ): Target {
   const shares = new Float32Array((samples.length / SAMPLE_WORDS) * 3);
   const counts = new Float32Array(samples.length / SAMPLE_WORDS);
-  forEachSample(samples, (bytes, row, half) => {
-    if (half === PLACE && givingOnly) return;
+  forEachSample(samples, (bytes, row, firstAction) => {
+    if (firstAction === PLACE && skipsPlacing(bytes)) return;
     counts[row] = Number(writeShares(shares, row * 3, bytes.subarray(VALUE_TARGET, VALUE_TARGET + 3)));
   });
   return { weight, shares, counts };

@@ -1,4 +1,5 @@
-// Evaluation by a kernel alone. `quarto-zero/browser` has only this, as TF.js would multiply the download.
+// Evaluation by a network's own WebAssembly kernel, without TF.js. `quarto-zero/browser` has only this, as TF.js would
+// multiply the download.
 
 import { InputError, quote } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';

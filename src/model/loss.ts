@@ -1,3 +1,5 @@
+// The types of targets and losses. A method's `targetsOf` makes the targets, and device/tf/gradients.ts computes the loss.
+
 export interface LossWeights {
   readonly value: number;
   readonly actionValues: number;

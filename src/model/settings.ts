@@ -19,6 +19,7 @@ export const MAX_DEPTH = 12;
 /** A network with its weights, and the game that it plays. */
 export interface Snapshot {
   readonly network: NetworkSettings;
+  /** The rule set, and how many attributes can win at this stage of a curriculum. */
   readonly condition: WinCondition;
   /** Never changed in place: kernels tell weights apart by identity. */
   readonly weights: Float32Array;

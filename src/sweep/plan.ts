@@ -7,7 +7,7 @@ import { normalized, pathsIn, type Setting, settingsIn, stoppingPoint } from '..
 import { type Config, valueAt } from '../config/schema.ts';
 import { unusedKeys } from '../config/unused-keys.ts';
 import { resolvePlayer } from '../eval/players/player-spec.ts';
-import { selfPlaySearch } from '../methods/searches.ts';
+import { searchNameOf } from '../methods/searches.ts';
 import { definitionOf } from '../model/network.ts';
 import { sha256 } from '../node/hash.ts';
 import { demonstrationsOf } from '../train/demonstrations.ts';
@@ -133,7 +133,7 @@ function requireTrueDifferences(file: string, variants: readonly Variant[]): voi
   const paths = pathsIn(...variants.map(({ config }) => config));
   const shown = ({ config, network }: Variant, path: string): string =>
     path === 'search.method'
-      ? selfPlaySearch(definitionOf(network).method, config.search)
+      ? searchNameOf(definitionOf(network).method, config.search)
       : JSON.stringify(valueAt(config, path));
   const seen = new Map<string, Variant>();
   for (const variant of variants) {

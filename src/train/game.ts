@@ -1,3 +1,5 @@
+// One self-play game: a random opening, then noise, search and an action at each root, and last the samples.
+
 import { createRandom, type Random, randomBelow } from '../base/random.ts';
 import type { Config } from '../config/schema.ts';
 import { randomOpening } from '../env/opening.ts';
@@ -7,7 +9,7 @@ import type { Rules, WinCondition } from '../env/rules.ts';
 import type { Coroutine } from '../mcts/coroutine.ts';
 import type { MethodName } from '../mcts/evaluator.ts';
 import { sampleDirichlet, sampleIndex } from '../mcts/noise.ts';
-import { bestOption, improvedPolicy } from '../mcts/results.ts';
+import { bestOption, improvedPolicy, type PolicyTarget } from '../mcts/results.ts';
 import { withTree } from '../mcts/spare-trees.ts';
 import type { Tree } from '../mcts/tree.ts';
 import { METHODS } from '../methods/index.ts';
@@ -33,13 +35,13 @@ export interface PlayedGame {
   readonly record?: string;
 }
 
-function choose(tree: Tree, { selfPlay, targets }: GameSettings, random: Random): number {
+function choose(tree: Tree, selfPlay: Config['selfPlay'], policy: PolicyTarget, random: Random): number {
   const { nodes, root } = tree;
   const { temperature, temperatureUntil } = selfPlay;
   const options = tree.options();
   const placed = 16 - packedEmptyCells(nodes.states, root * STATE_WORDS);
   if (nodes.isProven(root) || temperature === 0 || placed >= temperatureUntil) return bestOption(options).choice;
-  const weights = improvedPolicy(options, targets.policy).map((weight) => weight ** (1 / temperature));
+  const weights = improvedPolicy(options, policy).map((weight) => weight ** (1 / temperature));
   return options[sampleIndex(weights, random)].choice;
 }
 
@@ -62,10 +64,11 @@ export function playGame(
     const actions: number[] = [];
     tree.noiseShare = settings.noiseShare;
     while (nodes.choices[tree.root] !== 0) {
-      if (!nodes.isProven(tree.root))
+      if (method.selfPlaySearch || !nodes.isProven(tree.root))
         sampleDirichlet(tree.noise, nodes.choices[tree.root], selfPlay.noiseAlpha, random);
       yield* method.selfPlaySearch?.(tree, simulations, evaluations, random) ?? tree.search(simulations, evaluations);
-      const choice = choose(tree, settings, random);
+      // A survey's visits say nothing of an action's worth.
+      const choice = choose(tree, selfPlay, method.selfPlaySearch ? 'values' : targets.policy, random);
       actions.push(tree.actionOf(choice));
       tree.advance(choice);
       played.push(tree.root);

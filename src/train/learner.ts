@@ -1,4 +1,5 @@
-// The learner takes the optimizer's steps on batches from the replay buffer.
+// The learner decides how many steps of the optimizer an iteration takes, and at what rate. device/stepper.ts takes
+// them: batch, loss, gradient and update.
 
 import { createRandom } from '../base/random.ts';
 import type { FullConfig } from '../config/schema.ts';

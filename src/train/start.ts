@@ -82,6 +82,12 @@ export function loadStart(config: Config, warn: (message: string) => void): Load
     warn(both);
   }
   const checkpoint = keep.length > 0 ? located('--keep', () => checkpointOf(from, model)) : undefined;
+  // Runs that began before this key existed used AdamW.
+  const { optimizer = 'adamw' } = (checkpoint?.config as Partial<Config> | undefined)?.training ?? {};
+  if (keep.includes('optimizer') && optimizer !== config.training.optimizer)
+    throw new InputError(
+      `--keep optimizer: its state is that of ${optimizer}, and this run has ${config.training.optimizer}`,
+    );
   if (checkpoint && keep.includes('buffer')) {
     const { attributes } = conditionAt(checkpoint.config as Config, model.info.run.iteration);
     if (attributes !== conditionAt(config, 1).attributes)

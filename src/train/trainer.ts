@@ -18,7 +18,7 @@ import type { Gate } from './gate.ts';
 import type { Assessment, Judge } from './judge.ts';
 import type { Learner, MeanLosses } from './learner.ts';
 import { rounded } from './metrics.ts';
-import { POLICY_ENTROPY } from './policy-metrics.ts';
+import { POLICY_ENTROPY } from './policy-entropy.ts';
 import { Replay } from './replay.ts';
 import type { Run } from './run.ts';
 import { conditionAt, firstFullIteration, learningRateAt } from './schedule.ts';
@@ -136,7 +136,10 @@ export class Trainer {
   #addToReplay(samples: Int32Array, iteration: number): void {
     const { run, replay } = this.parts;
     // The targets of an earlier stage of a curriculum are wrong in this one.
-    if (conditionAt(run.config, iteration).attributes !== conditionAt(run.config, iteration - 1).attributes)
+    if (
+      iteration > 1 &&
+      conditionAt(run.config, iteration).attributes !== conditionAt(run.config, iteration - 1).attributes
+    )
       replay.clear();
     replay.add(samples, run.config.replay.growth);
   }
@@ -166,9 +169,9 @@ export class Trainer {
     return { policy_loss: policy, value_loss: value, gradient_norm: gradientNorm, held_out_loss, policy_entropy };
   }
 
-  #learn(replay: Replay, samples: number, iteration: number): Promise<MeanLosses> {
+  #learn(replay: Replay, examples: number, iteration: number): Promise<MeanLosses> {
     return this.#timed(iteration, 'learning', (report) =>
-      this.parts.learner.train(replay, samples, iteration, report, this.#seconds),
+      this.parts.learner.train(replay, examples, iteration, report, this.#seconds),
     );
   }
 

@@ -6,7 +6,7 @@ export function tinyConfig(changes = {}) {
   const config = {
     iterations: 2,
     network: { width: 32, depth: 1 },
-    search: { simulations: 20, transpositions: true },
+    search: { simulations: 20 },
     selfPlay: { games: 12, gamesPerJob: 5 },
     replay: { capacity: 150 },
     training: { batchSize: 32, reuse: 1, scheduleIterations: 3, weightDecay: 0.02, averagingSteps: 100 },

@@ -1,4 +1,4 @@
-// A runner computes a network's evaluations and gradients in TF.js. runners.ts has one for each kind of engine.
+// An engine shares work among threads. On one thread, a runner gives a network's outputs and gradients as tensors.
 
 import { encodeStates, STATE_SHAPE } from '../../env/encoding.ts';
 import { STATE_WORDS } from '../../env/packed.ts';

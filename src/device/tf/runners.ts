@@ -1,3 +1,5 @@
+// Chooses the runner for a network on this thread's back end. For the default network that is fused-runner.ts.
+
 import type { WinCondition } from '../../env/rules.ts';
 import { type EngineName, engineNameOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';

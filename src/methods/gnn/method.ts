@@ -13,7 +13,7 @@ import { Tactics } from '../../mcts/tactics.ts';
 import type { SearchRules, Tree } from '../../mcts/tree.ts';
 import type { Method, SearchSettings } from '../method.ts';
 import { PUCT_PATHS } from '../search-keys.ts';
-import { chancesTarget, policyTarget, valueTarget } from '../targets.ts';
+import { chancesTarget, isSearched, policyTarget, valueTarget } from '../targets.ts';
 import { expandTurns, inheritScores } from '../turns/expansion.ts';
 import { ENDGAME_CELLS, endgameValue } from './endgame.ts';
 import { gnnSamples } from './samples.ts';
@@ -54,7 +54,14 @@ function* predict(condition: WinCondition, state: Int32Array): Coroutine<Float32
 
 export const gnnMethod: Method = {
   searches: ['questions'],
-  unusedKeys: () => [...PUCT_PATHS, 'targets.outcomeShare', 'targets.innerVisits'],
+  unusedKeys: () => [
+    ...PUCT_PATHS,
+    // The survey tries turns that all differ, and its visits say nothing of their worth.
+    'search.transpositions',
+    'targets.policy',
+    'targets.outcomeShare',
+    'targets.innerVisits',
+  ],
   caches: false,
   groupsSamples: true,
   rules,
@@ -63,8 +70,8 @@ export const gnnMethod: Method = {
   samplesOf: gnnSamples,
   targetsOf: (samples, weights) => ({
     policy: policyTarget(samples, { amongSearched: true }),
-    // The value of a position in which to place is the chances of the give before it, which have their own target.
-    value: valueTarget(samples, weights.value, { givingOnly: true }),
+    // The value of a position in which to place is the chances of the give before it, which a search has given a target.
+    value: valueTarget(samples, weights.value, isSearched),
     actionValues: chancesTarget(samples, weights.actionValues),
   }),
 };

@@ -13,17 +13,16 @@ import {
   writeValueTarget,
 } from '../../model/sample.ts';
 import { chancesCode } from '../chances-code.ts';
-import type { GameTree, TargetSettings } from '../method.ts';
+import type { GameTree } from '../method.ts';
 import { FEWEST_EMPTY } from '../questions/samples.ts';
 
 /** The policy favours the better values by this exponent. */
 const SHARPNESS = 5;
 
-function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number, { policy }: TargetSettings): void {
+function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number): void {
   const { nodes } = tree;
   refreshEdges(nodes, node);
-  const weightOf = (edge: number): number =>
-    policy === 'visits' ? nodes.edgeVisits[edge] : Math.exp(SHARPNESS * (nodes.edgeWin[edge] - nodes.edgeLoss[edge]));
+  const weightOf = (edge: number): number => Math.exp(SHARPNESS * (nodes.edgeWin[edge] - nodes.edgeLoss[edge]));
   let top = Number.MIN_VALUE;
   for (let left = nodes.choices[node]; left !== 0; left &= left - 1)
     top = Math.max(top, weightOf(node * EDGES + lowestBit(left)));
@@ -37,7 +36,7 @@ function writeSample(bytes: Uint8Array, { tree, random }: GameTree, node: number
   writeValueTarget(bytes, 0, nodes.win[node], nodes.loss[node]);
 }
 
-export function gnnSamples(game: GameTree, settings: TargetSettings): Int32Array {
+export function gnnSamples(game: GameTree): Int32Array {
   const { tree, played } = game;
   const { nodes } = tree;
   // Later searches have learned more about the played line than the earlier ones knew.
@@ -56,7 +55,7 @@ export function gnnSamples(game: GameTree, settings: TargetSettings): Int32Array
   const samples = new Int32Array(chosen.length * SAMPLE_WORDS);
   for (const [index, node] of chosen.entries()) {
     samples.set(nodes.states.subarray(node * STATE_WORDS, (node + 1) * STATE_WORDS), index * SAMPLE_WORDS);
-    writeSample(bytesOf(samples).subarray(index * SAMPLE_BYTES), game, node, settings);
+    writeSample(bytesOf(samples).subarray(index * SAMPLE_BYTES), game, node);
   }
   return samples;
 }

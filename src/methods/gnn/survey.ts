@@ -36,17 +36,23 @@ function openTurns(tree: Tree, random: Random): Turn[] {
   return turns;
 }
 
-/** Tries at most `simulations` turns from a root where a piece is to be given. They serve its placement too. */
+/** Tries some turns where a piece is to be given. Where it is to be placed, the survey before has tried its cells. */
 export function* survey(tree: Tree, simulations: number, evaluations: number, random: Random): Coroutine<void> {
   const { nodes, root, tactics } = tree;
   const state = nodes.states.slice(root * STATE_WORDS, (root + 1) * STATE_WORDS);
+  if (!nodes.isGiving(root)) {
+    // Only a game's first position has had no survey before it.
+    if (!nodes.expanded[root]) yield* tree.search(1);
+    return;
+  }
   tactics.inspect(state, 0);
-  if (!nodes.isGiving(root) || tactics.safe === 0) return;
+  if (tactics.safe === 0) return;
   const empty = packedEmptyCells(state, 0);
-  // In the endgame the turns are proven, so their first chances do not matter.
-  if (!nodes.expanded[root]) tree.expand(root, empty > ENDGAME_CELLS ? yield state : CONTROLS.gnn.evaluate(state));
-  // A turn that ends in the endgame needs no evaluation.
+  const isEndgame = empty <= ENDGAME_CELLS;
+  // In the endgame all turns are proven, so their first chances do not matter.
+  if (!nodes.expanded[root]) tree.expand(root, isEndgame ? CONTROLS.gnn.evaluate(state) : yield state);
+  // A turn that reaches the endgame needs no evaluation.
   const count = empty - 1 > ENDGAME_CELLS ? Math.min(simulations, evaluations) : simulations;
   const turns = openTurns(tree, random).sort((a, b) => a.key - b.key);
-  for (const { choices } of turns.slice(0, count)) yield* tree.simulate(choices);
+  for (const { choices } of isEndgame ? turns : turns.slice(0, count)) yield* tree.simulate(choices);
 }

@@ -71,6 +71,6 @@ export const turnsMethod: Method = {
   predict,
   samplesOf: turnSamples,
   // A turn ends where a piece is to be given.
-  targetsOf: (samples, weights) => ({ value: valueTarget(samples, weights.value, { givingOnly: true }) }),
+  targetsOf: (samples, weights) => ({ value: valueTarget(samples, weights.value, () => true) }),
   policyLoss,
 };

@@ -14,7 +14,7 @@ const ITEM_WORDS = 20;
 /** The vectors of this many positions stay in the processor's cache from one step to the next. */
 const CHUNK = 8;
 
-/** Where a batch lies in the heap. `places` has the address of each numbered vectors. */
+/** Where a batch lies in the heap. `places[n]` is the address of the vectors with the number n. */
 interface Layout {
   readonly program: number;
   readonly positions: number;
@@ -113,11 +113,11 @@ export class FusedNetwork {
   }
 
   /** Takes the steps from `first` up to `end`, for a chunk of the batch. */
-  #takeSteps(batch: TokenBatch, layout: Layout, chunk: number, first: Step, end?: Step): void {
+  #runSteps(batch: TokenBatch, layout: Layout, chunk: number, first: Step, end?: Step): void {
     const { program, positions, places, transposed, spare } = layout;
     const [start, count] = [positions + 4 * POSITION_WORDS * chunk, Math.min(CHUNK, batch.positions - chunk)];
     this.heap.simd.prepare(program, start, count, this.heap.store(places), transposed, spare);
-    this.heap.simd.takeSteps(this.#itemOf(layout, first), this.#itemOf(layout, end));
+    this.heap.simd.runLayerSteps(this.#itemOf(layout, first), this.#itemOf(layout, end));
   }
 
   /** Gives the places of the heads among the heap's floats. */
@@ -125,7 +125,7 @@ export class FusedNetwork {
     const { forward, backward, heads } = this.steps;
     const layout = this.#layOut(batch);
     for (let chunk = 0; chunk < batch.positions; chunk += CHUNK)
-      this.#takeSteps(batch, layout, chunk, forward[0], backward[0]);
+      this.#runSteps(batch, layout, chunk, forward[0], backward[0]);
     return heads.map((head) => this.#addressOf(layout, head) / 4);
   }
 
@@ -170,7 +170,7 @@ export class FusedNetwork {
         );
         layout.places[this.#numbers.get(step) as number] = heap.borrow(end - first) - 4 * first;
       }
-      this.#takeSteps(batch, layout, chunk, backward[0]);
+      this.#runSteps(batch, layout, chunk, backward[0]);
       for (const step of forward) this.#addWeightGradients(batch, layout, chunk, step, gradient);
     }
 

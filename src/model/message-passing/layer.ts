@@ -88,6 +88,8 @@ export class LayerBuilder {
   layer(name: string, kind: Kind, width: number, from: readonly (Layer | Input)[], options: Options = {}): Layer {
     const { relu = false, added, table = false, gain = GAIN } = options;
     const inputs = from.map(asInput);
+    if (inputs.some((input) => input.from.kind === kind && input.scale !== 1))
+      throw new Error(`the layer ${name} pools an input of its own kind, which has nothing to add up`);
     const rows = inputs.reduce((total, input) => total + input.from.width, 0);
     const layer = {
       kind,

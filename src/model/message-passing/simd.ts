@@ -4,13 +4,14 @@ import { compileWasm } from '../../base/webassembly.ts';
 import { WASM_BASE64 } from './wasm.generated.ts';
 
 type Products = 'multiply' | 'multiplyColumns' | 'transpose';
-type Steps = 'prepare' | 'takeSteps' | 'addToTable';
+type Steps = 'prepare' | 'runLayerSteps' | 'addToTable';
 type Vectors = 'clear' | 'copy' | 'blend' | 'sumRows' | 'dot' | 'flush' | 'orthonormalise' | 'adam';
 export type Simd = Record<Products | Steps | Vectors, (...addressesThenSizes: number[]) => number>;
 
 /** The bytes in a line of the processor's cache. */
 const ALIGNMENT = 64;
 const PAGE = 65_536;
+const MOST_BYTES = 2 ** 32;
 
 export function aligned(address: number): number {
   return Math.ceil(address / ALIGNMENT) * ALIGNMENT;
@@ -35,6 +36,10 @@ export class Heap {
     const address = this.#end;
     this.#end = aligned(address + 4 * floats);
     if (this.#end > this.#floats.byteLength) {
+      if (this.#end > MOST_BYTES)
+        throw new Error(
+          'a thread needs more memory than WebAssembly has; lower "training.batchSize" or raise "training.shards"',
+        );
       this.#memory.grow(Math.ceil((this.#end - this.#floats.byteLength) / PAGE));
       this.#floats = new Float32Array(this.#memory.buffer);
     }

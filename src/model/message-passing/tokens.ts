@@ -37,16 +37,15 @@ export function isRelated(rules: Rules, first: Axis, a: number, second: Axis, b:
   return isReversed ? isRelated(rules, second, b, first, a) : a === b;
 }
 
-/**
- * The first stage adds up the planes along the relations, and each token's sums pick a row of an embedding table. For
- * the position they are its empty cells; for a cell or a piece, the planes for the side and for placing; for a trait,
- * the pieces left that have it; for a line and a trait, the line's pieces that have it and its empty cells. The last two
- * are also told of the hand: that it is empty, that it lacks the trait, or that it has it.
- */
+/** The first stage adds up the planes along the relations, and each token's sums pick a row of an embedding table. */
 export const TABLE_ROWS: ReadonlyMap<Kind, number> = new Map([
+  // The position has its number of empty cells.
   [POSITION, 17],
+  // A cell or a piece has the planes for the side and for placing.
   [CELL, 2 * 2],
   [PIECE, 2 * 2],
+  // A trait has the pieces left that have it, and whether the hand is empty, lacks it or has it.
   [TRAIT, 9 * 3],
+  // A line and a trait have the line's pieces with that trait, its empty cells, and the hand as above.
   [LINE_TRAIT, 5 * 5 * 3],
 ]);

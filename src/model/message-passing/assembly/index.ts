@@ -1,7 +1,7 @@
 // The SIMD code of the fused operations and the optimizers.
 // Counts and widths are in floats, and multiples of 4.
 export { multiply, multiplyColumns, transpose } from './products';
-export { addToTable, prepare, takeSteps } from './steps';
+export { addToTable, prepare, runLayerSteps } from './steps';
 
 export function clear(y: usize, count: usize): void {
   memory.fill(y, 0, count << 2);

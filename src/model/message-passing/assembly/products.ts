@@ -1,4 +1,5 @@
-// Products of matrices that are stored row by row. They skip zeros, which half of what leaves a ReLU is.
+// Matrix products for the optimizers and for the weights' gradients. A layer's own product is `addTerms` in steps.ts.
+// Matrices are stored row by row. The products skip zeros, which half of what leaves a ReLU is.
 import { nonZero16, nonZero32, settle, storeBlock } from '../../assembly/block';
 
 /** For each bit i of `mask`: `vectors` vectors at `to` += the float at `scales + i * step` times those at `rows + i * stride`. */

@@ -55,7 +55,7 @@ let places: usize;
 let transposed: usize;
 let spare: usize;
 
-/** The weights lie at address 0. `placesAt` holds the address of each numbered vectors, and `spareAt` has room for a row of each term of a step. */
+/** The weights lie at address 0. `placesAt` holds the address of the vectors with each number, and `spareAt` has room for a row of each term of a step. */
 export function prepare(
   relationsAt: usize,
   positionsAt: usize,
@@ -264,7 +264,7 @@ function enterPosition(step: Item, position: usize): u32 {
   return perToken;
 }
 
-function takeStep(step: Item, position: usize): void {
+function runLayerStep(step: Item, position: usize): void {
   const size = step.size;
   const perToken = enterPosition(step, position);
   let to = firstOf(step, step.vectors, position);
@@ -290,10 +290,10 @@ function takeStep(step: Item, position: usize): void {
   }
 }
 
-export function takeSteps(items: usize, end: usize): void {
+export function runLayerSteps(items: usize, end: usize): void {
   for (let at = items; at < end; at += (1 + changetype<Item>(at).terms) * ITEM_BYTES) {
     for (let position = positions; position < positionsEnd; position += POSITION_BYTES)
-      takeStep(changetype<Item>(at), position);
+      runLayerStep(changetype<Item>(at), position);
   }
 }
 
