@@ -9,19 +9,13 @@ import { readRunLog } from '../../src/store/run-log.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { V0_1, V0_2, V0_3 } from '../support/releases.ts';
 
-const QUICK_JUDGING = ['games=2', 'simulations=0', 'searchPositions=0', 'policyPositions=30'].map(
-  (set) => `--set=arena.${set}`,
-);
-
-test('a 0.1.0 run resumes with the command that began it, and its log keeps its row', async () => {
+// Its next iteration would take a minute. test/train/runs.test.ts trains on from a smaller checkpoint of that release.
+test('a 0.1.0 run opens with the command that began it, and keeps its settings and its row', async () => {
   const cwd = V0_1.copyOf('run');
-  const [first] = readRunLog(join(cwd, 'logs/smoke')).rows;
-  const resumed = await runCli(
-    ['train', 'smoke', '--iterations', '2', '--set', 'selfPlay.games=20', ...QUICK_JUDGING],
-    { cwd },
-  );
+  const { rows, config } = readRunLog(join(cwd, 'logs/smoke'));
+  const resumed = await runCli(['train', 'smoke', '--iterations', '1', '--set', 'selfPlay.games=20'], { cwd });
   expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining('Resuming after iteration 1') });
-  expect(readRunLog(join(cwd, 'logs/smoke')).rows).toEqual([first, expect.objectContaining({ games: 40 })]);
+  expect(readRunLog(join(cwd, 'logs/smoke'))).toMatchObject({ rows, config: { ...config, iterations: 1 } });
   expect(loadModel(join(cwd, 'checkpoints/smoke/1'))).toEqual(loadModel(V0_1.path('export')));
 });
 

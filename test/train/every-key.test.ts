@@ -22,7 +22,7 @@ import { playGames } from '../../src/train/self-play.ts';
 
 /** The loop reads these keys and sections itself, in the same way for every method. Tests of whole runs cover them. */
 const OF_THE_LOOP =
-  /^(minutes|backend|from|keep|network\.type|selfPlay\.(games|gamesPerJob|saveRecords)|training\.reuse|(replay|demonstrations|arena|gate|checkpoints)\..*)$/;
+  /^(minutes|backend|from|keep|network\.type|selfPlay\.(games|gamesPerJob|saveRecords)|training\.(reuse|operations)|(replay|demonstrations|arena|gate|checkpoints)\..*)$/;
 /** The iteration that is tried, in which both ends of each schedule count. */
 const ITERATION = 3;
 const SMALL = {
@@ -30,7 +30,7 @@ const SMALL = {
   network: { width: 32, depth: 1 },
   search: { simulations: 24, evaluations: 16 },
   selfPlay: { emptyBoardShare: 0, minOpening: 14, maxOpening: 17, temperature: 4 },
-  training: { batchSize: 8, weightDecay: 0.5, averagingSteps: 1 },
+  training: { batchSize: 8, shards: 2, weightDecay: 0.5, averagingSteps: 1 },
 };
 /** Values that are far enough from the usual for a few games to show. Other keys get one from their schema. */
 const OTHER_VALUES = {

@@ -50,7 +50,11 @@ test('every iteration keeps its weights, and only the newest two their state', (
 
 test('the logged mistakes are those of the net:0 player on the validation suite', async () => {
   const suite = join(ROOT, 'data/validation-standard.tsv');
-  const measured = await accuracy(`net:0:${join(runIn(reference), '4')}`, { suite, workers: 1 });
+  const measured = await accuracy(`net:0:${join(runIn(reference), '4')}`, {
+    suite,
+    positions: tinyConfig().arena.policyPositions,
+    workers: 1,
+  });
   const row = readCsv(join(reference, 'logs/custom/metrics.csv'))[3];
   for (const phase of PHASES) expect(Number(row[`policy_${phase}`])).toBeCloseTo(100 * measured[phase].rate, 3);
 });
