@@ -9,7 +9,7 @@ selfPlay:
 replay:
   capacity: 2000000
 training:
-  batchSize: 256
+  batchSize: 288
   learningRate: 0.002
   finalLearningRate: 0.00005
   averagingSteps: 50

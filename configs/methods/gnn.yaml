@@ -8,11 +8,11 @@ search:
   simulations: 24
   evaluations: 16
 selfPlay:
-  games: 750
+  games: 704
   gamesPerJob: 32
   emptyBoardShare: 0
   minOpening: 11
-  maxOpening: 20
+  maxOpening: 18
   temperature: 6
 replay:
   capacity: 1000000
@@ -20,14 +20,14 @@ replay:
 training:
   optimizer: soap
   reuse: 5
-  batchSize: 128
-  shards: 8
-  learningRate: 0.004
+  batchSize: 192
+  shards: 12
+  learningRate: 0.0045
   finalLearningRate: 0.0001
   weightDecay: 0.1
   gradientClip: 10
   actionValueWeight: 5
-  averagingSteps: 20
+  averagingSteps: 15
 # Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:
   games: 10

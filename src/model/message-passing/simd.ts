@@ -13,7 +13,7 @@ const ALIGNMENT = 64;
 const PAGE = 65_536;
 const MOST_BYTES = 2 ** 32;
 
-export function aligned(address: number): number {
+function aligned(address: number): number {
   return Math.ceil(address / ALIGNMENT) * ALIGNMENT;
 }
 
