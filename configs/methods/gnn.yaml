@@ -30,7 +30,7 @@ training:
   averagingSteps: 15
 # Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:
-  games: 10
-  simulations: 25
-  searchPositions: 90
+  games: 20
+  simulations: 16
+  searchPositions: 150
   closingGames: 800

@@ -6,6 +6,7 @@ import { positionsOf } from '../../src/env/record.ts';
 import * as quarto from '../../src/index.ts';
 import { zeroModel } from '../../src/store/models.ts';
 import { ROOT, startProgram } from '../support/cli.ts';
+import { untrainedModel } from '../support/models.ts';
 
 const { createRandom, InputError, parsePosition, predict, search } = quarto;
 const openedBy = (actions, seed) => positionsOf(randomOpening('standard', actions, createRandom(seed))).at(-1);
@@ -62,17 +63,22 @@ describe.each([
   });
 });
 
-test("a network with each action's chances gives them, in the form that searchPlayer takes", async () => {
-  const model = zeroModel();
-  const winnable = parsePosition('135./..../..../.... 7');
-  const [open, won] = await predict(model, [OPEN, winnable]);
-  const totals = Array.from({ length: 32 }, (_, action) => sum(open.actions.slice(3 * action, 3 * action + 3)));
-  expect(totals).toEqual([...quarto.legalMask(OPEN)].map((legal) => expect.closeTo(Number(legal), 4)));
-  expect(won.actions.slice(3 * 19, 3 * 20)).toEqual([1, 0, 0]);
-  expect(await predict(quarto.shippedModel('standard'), OPEN)).not.toHaveProperty('actions');
-  const player = quarto.searchPlayer((position) => predict(model, position), 5, { method: 'questions' });
-  expect(sensibleActions(OPEN)).toContain(await player.act(OPEN));
-});
+test.each(['gnn', 'relational'])(
+  "%s gives each action's chances, in the form that searchPlayer takes",
+  async (type) => {
+    const model = untrainedModel('standard', type);
+    const winnable = parsePosition('135./..../..../.... 7');
+    const [open, won] = await predict(model, [OPEN, winnable]);
+    const totals = Array.from({ length: 32 }, (_, action) => sum(open.actions.slice(3 * action, 3 * action + 3)));
+    expect(totals).toEqual([...quarto.legalMask(OPEN)].map((legal) => expect.closeTo(Number(legal), 4)));
+    expect(won.actions.slice(3 * 19, 3 * 20)).toEqual([1, 0, 0]);
+    expect(await predict(quarto.shippedModel('standard'), OPEN)).not.toHaveProperty('actions');
+    const player = quarto.searchPlayer((position) => predict(model, position), 5, { method: 'questions' });
+    expect(sensibleActions(OPEN)).toContain(await player.act(OPEN));
+    const { actions } = await search(model, OPEN, { simulations: 8, noise: 0.25, temperature: 1 });
+    expect(sum(actions.map(({ visits }) => visits))).toBe(7);
+  },
+);
 
 test.each([
   [{ noise: 2 }, /"noise" must be a number from 0 to 1/],
