@@ -2,6 +2,7 @@
 // described at once, with hardly a branch. A set is a bit for each member, and a flag is all bits or none.
 import { RULE_SETS, type Rules } from '../src/env/rules.ts';
 import {
+  type Count,
   count,
   firstCodes,
   type Gathering,
@@ -9,7 +10,6 @@ import {
   type Loop,
   type Member,
   type Pointwise,
-  type Count,
 } from '../src/model/networks/turns/features/counting.ts';
 import { featuresOf } from '../src/model/networks/turns/features/definitions.ts';
 
