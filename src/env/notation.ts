@@ -61,7 +61,9 @@ function describeWin(position: Position): string {
 
 /** Reads any position that can occur in a game, finished ones too. */
 export function parsePosition(text: string, rules: Rules = 'standard'): Position {
-  const marks = readMarks(cellsOf(text).cells.join(' '));
+  const { header, cells } = cellsOf(text);
+  if (header) throw new InputError(`${quote(text)} is a game record, not a position; give only its board and piece`);
+  const marks = readMarks(cells.join(' '));
   const pieces = [...marks].map((mark) => (mark === '.' || mark === '-' ? NONE : Number.parseInt(mark, 16)));
   const position = { rules: parseRules(rules), cells: pieces.slice(0, 16), hand: pieces[16] };
   checkPossible(position);

@@ -1,6 +1,6 @@
 import { InputError, located, messageOf, quote } from '../base/errors.ts';
 import { requireUnfinished } from '../env/notation.ts';
-import { type Entry, entriesIn } from '../env/reading/entries.ts';
+import { type Entry, entriesIn, LONE_PIECE } from '../env/reading/entries.ts';
 import { GameFinder } from '../env/reading/games.ts';
 import { doubtAboutRules, parseGameLine } from '../env/reading/rows.ts';
 import { type GameRecord, resultOf } from '../env/record.ts';
@@ -22,6 +22,11 @@ export function parseGames(pasted: string, rules: Rules, warn: (message: string)
   const placeOf = (line: number): string => `line ${line}`;
   const entries = [...entriesIn(pasted, new GameFinder(rules, placeOf, warn))];
   if (entries.length === 0) throw new InputError('give a position or a game record');
+  const piece = entries.find(({ text }) => LONE_PIECE.test(text));
+  if (piece && entries.some(({ kind }) => kind === 'position' || kind === 'row'))
+    throw new InputError(
+      `${placeOf(piece.line)}: if ${quote(piece.text)} is a piece in hand, write it after its board`,
+    );
   const games: GameRecord[] = [];
   let doubt: string | undefined;
   for (const entry of entries) {

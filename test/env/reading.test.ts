@@ -56,6 +56,11 @@ test.each([
   ['a grid under its piece', (board, hand) => `In hand: ${hand}\n${grid(board, ' ')}`],
   ['a grid with the piece on its last line', (board, hand) => `${grid(board, '')} ${hand}`],
   ['a grid that has no dash', (board, hand) => `${grid(board, ' ')}\n${hand.replace('-', '')}`],
+  ['a grid with its label beside it', (board, hand) => `${grid(board, ' ')}\tIn hand: ${hand}`],
+  [
+    'a grid that has a label above it if it has a piece',
+    (board, hand) => `\n${hand === '-' ? '' : `${hand} in hand\n`}${grid(board, ' ')}`,
+  ],
   ['a link', (board, hand) => linkTo({ start: parsePosition(`${board} ${hand}`), actions: [] })],
 ])('positions written as %s read like clean ones, in files and pasted', (_, layout) => {
   fc.assert(
@@ -81,6 +86,7 @@ const ON_ONE_LINE = [
   ['a word for each turn', (words) => words.join(' ').replace(/\b(\w) (\w\w)/g, '$1$2')],
   ['a quoted cell for each move', (words) => `${words.map(quoted).join()},,,`],
   ['a number before and a note after', (words) => `12,"${words.join(' ')}",won by Ann`],
+  ['a winner in the next column', (words) => `12,${words.join(' ')},2`],
   ['a comment', (words) => `${words.join(' ')} # 3 a1 was better`],
   ['notes in braces', (words) => `{a | b} ${words.join(' {good, or # 7.} ')} {face; done}`],
   ['a final full stop', (words) => `${words.join(' ')}.`],
@@ -127,6 +133,7 @@ const ON_MANY_LINES = [
   ['numbers', (turn, at) => `${at + 1}. ${turn}`],
   ['two columns', (turn) => turn.replace(' ', '\t')],
   ['columns of move, piece and cell', (turn, at) => `${at + 1},${turn.replace(' ', ',')}`],
+  ['a column of seconds', (turn, at) => `${at + 1},${turn.replace(' ', ',')},${at % 7}`],
   ['columns of spaces', (turn, at) => `${at + 1}   ${turn}`],
   ['comments and notes', (turn, at) => `${turn}${[' # best. or 7 b2', ',a slip', '\n{hmm}', ''][at % 4]}`],
 ];
@@ -144,33 +151,37 @@ const ALL_LAYOUTS = [
   ['three turns a line', inRows(3, ', ')],
 ];
 
-test.each(ALL_LAYOUTS)('with %s, a changed character is refused, loses no move, or is quoted', (_, layout) => {
-  const characters = fc.constantFrom(...'017acdflxD \t\n,;|.:-*#{}"\'/)é');
-  const slips = fc.array(fc.tuple(fc.noBias(fc.nat()), characters), { minLength: 25, maxLength: 25 });
-  fc.assert(
-    fc.property(games, files, slips, ([game], file, slips) => {
-      const good = file(layout(game));
-      const clean = pasted(good);
-      expect(clean.games).toEqual([game]);
-      for (const [place, character] of slips) {
-        const at = place % good.length;
-        const text = good.slice(0, at) + character + good.slice(at + 1);
-        const read = unlessRefused(() => pasted(text));
-        if (!read || read.games.some(({ actions }) => actions.length === game.actions.length)) continue;
-        // The note must quote some of the changed line that the good text's note does not.
-        const changed = text.slice(text.lastIndexOf('\n', at - 1) + 1, `${text}\n`.indexOf('\n', at + 1));
-        const quotes = (note) => (note.match(/"(?:[^"\\]|\\.)*"/g) ?? []).map((each) => JSON.parse(each));
-        const bare = (each) => each.replace(/[\s,"]|\.{3}$/g, '');
-        const fresh = quotes(read.note).filter((each) => !quotes(clean.note).includes(each));
-        expect(
-          fresh.some((each) => bare(changed).includes(bare(each))),
-          JSON.stringify([text, read.note]),
-        ).toBe(true);
-      }
-    }),
-    { numRuns: 8, endOnFailure: true },
-  );
-});
+test.each(ALL_LAYOUTS)(
+  'with %s, a changed, added or missing character is refused, loses no move, or is quoted',
+  (_, layout) => {
+    const characters = fc.constantFrom(...'017acdflxD \t\n,;|.:-*#{}"\'/)é');
+    const changes = characters.chain((character) => fc.constantFrom([character, 1], [character, 0], ['', 1]));
+    const slips = fc.array(fc.tuple(fc.noBias(fc.nat()), changes), { minLength: 25, maxLength: 25 });
+    fc.assert(
+      fc.property(games, files, slips, ([game], file, slips) => {
+        const good = file(layout(game));
+        const clean = pasted(good);
+        expect(clean.games).toEqual([game]);
+        for (const [place, [added, removed]] of slips) {
+          const at = place % good.length;
+          const text = good.slice(0, at) + added + good.slice(at + removed);
+          const read = unlessRefused(() => pasted(text));
+          if (!read || read.games.some(({ actions }) => actions.length === game.actions.length)) continue;
+          // The note must quote some of the changed line that the good text's note does not.
+          const changed = text.slice(text.lastIndexOf('\n', at - 1) + 1, `${text}\n`.indexOf('\n', at + 1));
+          const quotes = (note) => (note.match(/"(?:[^"\\]|\\.)*"/g) ?? []).map((each) => JSON.parse(each));
+          const bare = (each) => each.replace(/[\s,"]|\.{3}$/g, '');
+          const fresh = quotes(read.note).filter((each) => !quotes(clean.note).includes(each));
+          expect(
+            fresh.some((each) => bare(each) !== '' && bare(changed).includes(bare(each))),
+            JSON.stringify([text, read.note]),
+          ).toBe(true);
+        }
+      }),
+      { numRuns: 8, endOnFailure: true },
+    );
+  },
+);
 
 test.each([
   ['6 bl\n7 d4\n1 a4', 'line 1: move 2 ("bl"): "'],
@@ -178,6 +189,10 @@ test.each([
   ['6 on b2\n7 d4\n1 a4', 'line 1: move 2 ("on"): "'],
   ['6 b2\t7 dr\n1 a4\t5 c2', 'line 1: move 4 ("dr"): "'],
   ['6 b2, 7 d4, 9 cl', 'move 6 ("cl"): "'],
+  ['6 onto b2\n7 d4\n1 a4', 'line 1: move 2 ("onto"): "'],
+  ['6:bl\n7:d4\n1:a4', 'line 1: move 1 ("6:bl"): "'],
+  ['6 b2\t7 d44\n1 a4\t5 c2', 'line 1: move 4 ("d44"): "'],
+  ['.b5./..../..e./.f8.\n7', 'line 2: if "7" is a piece in hand'],
   ['6 b2 7 d4\n1 a4 5 c2\nc c3 7 c4\na b3 b b4\n9 c1', 'line 3: move 11 ("7"): that piece is already on the board'],
   ['In hand: 7\n7 b2', 'line 1: this piece in hand has no board'],
 ])('the slip in %j is refused with its place and cause', (text, cause) => {
@@ -189,16 +204,24 @@ test('one note quotes all that is left out, and counts the like lines of a long 
     'line 1: left out "My games"; line 2: "3", "Ann", "{good}", "# won"',
   );
   const long = `${'Ann,7 b2 *\n'.repeat(30)}Ann,7 b2,9,x1`;
-  expect(pasted(long).note).toMatch(/line 20: "Ann"; line 31: "Ann", "x1"; and the like on 10 more lines$/);
+  expect(pasted(long).note).toMatch(/line 20: "Ann"; line 31: "Ann", "9", "x1"; and the like on 10 more lines$/);
   expect(pasted('# rules: standard\n7 b2 c a1').note).toBe('');
 });
 
-test.each(['Advanced rules', 'Rules: advanced', '# rules: advanced'])('%j holds for the lines under it', (title) => {
-  const won = parseRecord('1 a1 3 b1 5 a2 7 b2', 'advanced');
-  expect(pasted(`${title}\n1 a1 3 b1\n5 a2 7 b2`).games).toEqual([won]);
-  expect(pasted(`${title}\n13..\n5...\n....\n....\n7`).games[0].start).toEqual(positionsOf(won)[7]);
-  expect(() => listed(`${title}\n13../5.../..../.... 7`, parsePositionLine)).toThrow(/add --rules advanced/);
+test('rules beside a label are quoted, and a row that spells a month is a row', () => {
+  expect(pasted('Advanced rules, in hand: 7\n13..\n5...\n....\n....').note).toMatch(/left out "Advanced rules/);
+  expect(formatPosition(pasted('dec.\n....\n....\n....\n8').games[0].start)).toBe('dec./..../..../.... 8');
 });
+
+test.each(['Advanced rules', 'Rules: advanced', '# rules: advanced', '# advanced rules'])(
+  '%j holds for the lines under it',
+  (title) => {
+    const won = parseRecord('1 a1 3 b1 5 a2 7 b2', 'advanced');
+    expect(pasted(`${title}\n1 a1 3 b1\n5 a2 7 b2`).games).toEqual([won]);
+    expect(pasted(`${title}\n13..\n5...\n....\n....\n7`).games[0].start).toEqual(positionsOf(won)[7]);
+    expect(() => listed(`${title}\n13../5.../..../.... 7`, parsePositionLine)).toThrow(/add --rules advanced/);
+  },
+);
 
 describe('one game over several lines', () => {
   test.each(ON_MANY_LINES)('with %s, it is read, and a slip is blamed on its line', (_, layout) => {
@@ -278,6 +301,9 @@ test.each([
   ['.b5./..../..e./.f8.\tD', /could be the piece in hand or a draw/],
   ['.b5./..../..e./.f8.\t12', / 12" is not four rows of four cells and then a piece/],
   ['oops .b5./..../..e./.f8. 7\n.b5./..../..e./.f8. 7', /"o" in .* is not a piece/],
+  ['xb5x/xxxx/xxex/xf8x 7\n.b5./..../..e./.f8. 7', /"x" in .* is not a piece/],
+  ['In hand: 12\n.b5.\n....\n..e.\n.f8.', /12" is not four rows of four cells and then a piece/],
+  ['v1 standard .b5./..../..e./.f8. 7 |', /is a game record, not a position/],
   ['nothing but words', /is not a piece/],
   ['advanced .b5./..../..e./.f8. 7', /add --rules advanced/],
   ['.b5./..../..e./.f8..', /not four rows/],

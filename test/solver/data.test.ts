@@ -7,6 +7,7 @@ import { isCritical, PHASES, parseSuiteLine, phaseOf } from '../../src/env/suite
 import { canonical } from '../../src/env/symmetry.ts';
 import { shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { criticalPositions } from '../../src/eval/accuracy/make-suite.ts';
+import { openSuite } from '../../src/eval/accuracy/suite-file.ts';
 import { readLines } from '../../src/node/files.ts';
 import { packagePath } from '../../src/node/package.ts';
 import { bookScore, decodeBook, encodeBook } from '../../src/solver/book.ts';
@@ -25,6 +26,10 @@ describe.each(RULE_SETS)('under the %s rules', (rules) => {
     expect(
       all.filter((solved, index) => !isCritical(solved) || phaseOf(solved.position) !== PHASES[index % 3]),
     ).toEqual([]);
+  });
+
+  test.each(['test', 'sharp', 'validation'])('the %s suite names its rules', (name) => {
+    expect(openSuite({ suite: packagePath('data', `${name}-${rules}.tsv`) }).rules).toBe(rules);
   });
 
   test('no position is in both suites, even up to symmetry', () => {

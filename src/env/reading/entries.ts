@@ -2,7 +2,8 @@
 // - Prose before the first entry is a heading. It is left out there, and wherever it comes again, as in files that
 //   were joined. Any other prose is an entry, and so refused.
 // - A line of rules holds for the entries under it that name none.
-// - Four rows are one entry, with the piece in hand above or under them. So is a header that is wrapped over lines.
+// - Four rows are one entry, with the piece in hand above or under them; between two grids it goes to the nearer.
+// - A header that is wrapped over lines is one entry.
 // One note at the end quotes what was left out.
 import { InputError, located, quote } from '../../base/errors.ts';
 import { LINE_END } from '../../base/text.ts';
@@ -12,9 +13,9 @@ import { type Line, readLine } from './lines.ts';
 /** Text that goes on for longer before its first entry is no list. */
 const MOST_HEADINGS = 10;
 const HEADER_WITHOUT_BAR = /^v\d[^|]{0,500}$/i;
+export const LONE_PIECE = /^\S\.?$/;
 /** Of the lines that leave out equally many texts, this many are quoted. A slip among columns leaves out one more. */
 const MOST_QUOTED = 20;
-const RULES_NOTE = 'holds for what is under it and names no rules of its own';
 
 /** An entry's `text` is its notation alone, and `line` is where it begins, from 1. */
 export type Entry = Omit<Line, 'leftOut'> & { readonly line: number };
@@ -50,7 +51,8 @@ export class EntryFinder {
       const ended = this.#rows.length > 0 ? this.#endGrid() : [];
       this.#rules = `${text} `;
       // The header of a suite needs no note.
-      if (!/^\W*#/.test(typed)) this.warn(`${this.placeOf(line)}: ${quote(typed)} ${RULES_NOTE}`);
+      if (!/^\W*#/.test(typed))
+        this.warn(`${this.placeOf(line)}: ${quote(typed)} sets the rules of the lines under it`);
       return ended;
     }
     this.#hasEntries = true;
@@ -74,13 +76,16 @@ export class EntryFinder {
   }
 
   #add(entry: Entry): Entry[] {
-    const { kind, text } = entry;
-    const rows = this.#rows.length;
-    if (rows === 4 && !this.#hand && /^\S\.?$/.test(text)) {
+    const { kind, text, line } = entry;
+    const [rows, hand] = [this.#rows.length, this.#hand];
+    if (rows === 4 && !hand && (kind === 'hand' || LONE_PIECE.test(text))) {
       this.#hand = entry;
-      return this.#endGrid();
+      return line === this.#rows[3].line + 1 ? this.#endGrid() : [];
     }
+    const handIsAbove = kind === 'row' && hand?.kind === 'hand' && hand.line === line - 1;
+    if (handIsAbove) this.#hand = undefined;
     const ended = (kind === 'row' && rows < 4) || (kind === 'position' && rows === 0) ? [] : this.#endGrid();
+    if (handIsAbove) this.#hand = hand;
     if (kind === 'hand') this.#hand = entry;
     else if (kind === 'row' || kind === 'position') this.#rows.push(entry);
     else ended.push(kind === 'moves' ? { ...entry, text: this.#rules + text } : entry);
@@ -90,7 +95,8 @@ export class EntryFinder {
   #endGrid(): Entry[] {
     const [rows, hand] = [this.#rows.splice(0), this.#hand];
     this.#hand = undefined;
-    if (rows.length === 0 && hand) throw new InputError(`${this.placeOf(hand.line)}: this piece in hand has no board`);
+    if (rows.length === 0 && hand)
+      throw new InputError(`${this.placeOf(hand.line)}: this piece in hand has no board under it`);
     const text = [...rows, ...(hand ? [hand] : [])].map((part) => part.text).join('\n');
     return rows.length === 0 ? [] : [{ ...rows[0], text: splitRules(text)[0] ? text : this.#rules + text }];
   }

@@ -2,7 +2,7 @@
 // what the lines up to the next such beginning are:
 // 1. One game, if they join into a legal one.
 // 2. A game each, if the first is complete, or they have more moves than a game can.
-// 3. One game with a slip, which is refused, if at most one move comes twice or no line has more than a turn.
+// 3. One game with a slip, which is refused, if at most one move comes twice or most lines have at most a turn.
 // 4. A game each.
 // Where unfinished games leave a doubt, a note says which reading was taken.
 import { InputError, messageOf, unlessRefused } from '../../base/errors.ts';
@@ -28,7 +28,8 @@ function hasOneSlip(lines: readonly Entry[]): boolean {
   const words = lines.map((line) => unlessRefused(() => readMoves(movesOf(line).toLowerCase()).words) ?? []);
   const moves = words.flat();
   const repeats = moves.length - new Set(moves).size;
-  return moves.length <= MOST_MOVES && (repeats <= 1 || words.every((line) => line.length <= 2));
+  const shortLines = words.filter((line) => line.length <= 2).length;
+  return moves.length <= MOST_MOVES && (repeats <= 1 || shortLines > lines.length / 2);
 }
 
 export class GameFinder extends EntryFinder {

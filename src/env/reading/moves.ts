@@ -5,7 +5,7 @@ import { NOTES } from './cells.ts';
 
 const RESULT = /(?<=^|[\s,;])(?:1-0|0-1|1\/2-1\/2|½-½|\*)[\s,;]*$/;
 /** It counts as a number only before a move, so a last piece with a full stop is not lost. `7:b2` is a turn. */
-const MOVE_NUMBER = /(?<=^|[\s,;])(\d{1,3})(?:\.+|\)|:(?![a-d][1-4]))(?=[\s,;]*[0-9a-f])/gi;
+const MOVE_NUMBER = /(?<=^|[\s,;])(\d{1,3})(?:\.+|\)|:(?![a-d][\dg-z]))(?=[\s,;]*[0-9a-f])/gi;
 const SEPARATORS = /(?:->|[\s,;→-])+/;
 /** A piece and its cell, written as one word. */
 const TURN = /^([0-9a-f])[@:]?([a-d][1-4])$/i;
