@@ -1,6 +1,6 @@
 # The recipe of `zero` with a deeper network and earlier starts, sized for under 2 hours on 2 cores.
 extends: zero
-iterations: 150
+iterations: 160
 network:
   depth: 4
 selfPlay:
@@ -10,6 +10,7 @@ replay:
   capacity: 2000000
 training:
   batchSize: 288
+  shards: 6
   learningRate: 0.002
   finalLearningRate: 0.00005
   averagingSteps: 50

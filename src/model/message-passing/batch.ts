@@ -5,7 +5,7 @@ import { NONE } from '../../env/position.ts';
 import { LINES, type Rules, traitsOf, type WinCondition, winnableTraits } from '../../env/rules.ts';
 import { AXES, isRelated, KINDS, type Kind, lengthOf } from './tokens.ts';
 
-/** A position's words are its piece in hand plus 1, and then these. assembly/steps.ts repeats the numbers. */
+/** A position's words are its piece in hand plus 1, and then these. assembly/layout.ts repeats the numbers. */
 export const CELLS_WITH_TRAIT = 1;
 export const LIVE_PARTS = CELLS_WITH_TRAIT + 8;
 export const FIRST_TOKENS = LIVE_PARTS + AXES.length;

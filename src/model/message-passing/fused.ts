@@ -9,8 +9,10 @@ import { Heap } from './simd.ts';
 import { bitsOf, type Step, type Steps, type StepTerm, stepsOf, type Vectors, WAYS } from './steps.ts';
 import { AXES, KINDS } from './tokens.ts';
 
-/** An `Item` of assembly/steps.ts has this many words, of which the SIMD code fills the last ones. */
-const ITEM_WORDS = 20;
+/** An `Item` of assembly/layout.ts has this many words. */
+const ITEM_WORDS = 13;
+/** The lists of assembly/edges.ts take at most this much room for a position. */
+const LISTS_FLOATS = 1400;
 /** The vectors of this many positions stay in the processor's cache from one step to the next. */
 const CHUNK = 8;
 
@@ -63,7 +65,7 @@ export class FusedNetwork {
         way === 'product' ? { step, from: from as Step, at: 4 * weights } : [],
       ),
     );
-    this.#spareFloats = Math.max(...all.map(({ terms, width }) => terms.length * width));
+    this.#spareFloats = CHUNK * LISTS_FLOATS + ITEM_WORDS * Math.max(...all.map(({ terms }) => terms.length));
   }
 
   #item(step: Step, term?: StepTerm): number[] {

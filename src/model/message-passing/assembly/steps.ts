@@ -1,140 +1,103 @@
-// Takes the steps of ../steps.ts over the live tokens of ../batch.ts. A token's vector stays in registers while all its
-// terms are added, so each is written once. Places and sizes are in bytes.
-import { nonZero16, nonZero32, settle } from '../../assembly/block';
+// Takes the steps of ../steps.ts over the live tokens of ../batch.ts. A step first gathers what other tokens send.
+// Each token's vector then stays in registers while its own terms are added. Places and sizes are in bytes.
+import { addRow, nonZero16, nonZero32, settle } from '../../assembly/block';
+import { forgetLists, LISTS_BYTES, sendAlongEdges } from './edges';
+import {
+  BIAS,
+  CELL,
+  CELLS_WITH_TRAIT,
+  endOf,
+  firstOf,
+  ITEM_BYTES,
+  Item,
+  liveParts,
+  MAX,
+  MAX_BACK,
+  PIECE,
+  POSITION_BYTES,
+  PRODUCT_BACK,
+  relatedParts,
+  SUM,
+  setLayout,
+  TABLE,
+  TRAIT,
+  termOf,
+  WHOLE,
+  wordOf,
+} from './layout';
 
-// These repeat the numbers of ../batch.ts, ../tokens.ts and ../steps.ts.
-const CELLS_WITH_TRAIT: usize = 1;
-const LIVE_PARTS: usize = 9;
-const FIRST_TOKENS: usize = 15;
-const POSITION_BYTES: usize = 96;
-const AXES: usize = 6;
-const PARTS: usize = 32;
-const WHOLE: usize = 0;
-const CELL: usize = 2;
-const TRAIT: usize = 3;
-const PIECE: usize = 4;
-const PRODUCT_BACK: u32 = 1;
-const SUM: u32 = 2;
-const MAX: u32 = 3;
-const MAX_BACK: u32 = 4;
-const BIAS: u32 = 5;
-const TABLE: u32 = 6;
-const ITEM_BYTES: usize = 80;
-
-/** A step, or one of the terms that follow it. ../fused.ts writes the fields up to `ties`. */
+/** One of a token's own terms. A product has a matrix. */
 @unmanaged
-class Item {
-  boardAxis: usize;
-  setAxis: usize;
-  kind: usize;
-  /** This field, `gate`, `tops` and `ties` number vectors, and 0 stands for none. */
-  vectors: usize;
-  size: usize;
-  terms: usize;
-  relu: u32;
-  gate: usize;
-  way: u32;
-  weights: usize;
-  scale: f32;
-  tops: usize;
-  ties: usize;
-  // The rest describe a term in the position at hand.
+class OwnTerm {
   at: usize;
   stride: usize;
   matrix: usize;
-  liveBoards: u32;
-  liveSets: u32;
-  relatedBoards: usize;
-  relatedSets: usize;
+  isProduct: u32;
 }
+const OWN_TERM_BYTES: usize = 16;
 
-let relations: usize;
 let positions: usize;
 let positionsEnd: usize;
-let places: usize;
 let transposed: usize;
-let spare: usize;
+let lists: usize;
+let ownTerms: usize;
 
-/** The weights lie at address 0. `placesAt` holds the address of the vectors with each number, and `spareAt` has room for a row of each term of a step. */
+/** The weights lie at address 0. `spare` has room for the lists of each position, and then for a step's own terms. */
 export function prepare(
-  relationsAt: usize,
-  positionsAt: usize,
+  relations: usize,
+  first: usize,
   count: usize,
-  placesAt: usize,
+  places: usize,
   transposedAt: usize,
-  spareAt: usize,
+  spare: usize,
 ): void {
-  relations = relationsAt;
-  positions = positionsAt;
-  positionsEnd = positionsAt + count * POSITION_BYTES;
-  places = placesAt;
+  setLayout(relations, places);
+  positions = first;
+  positionsEnd = first + count * POSITION_BYTES;
   transposed = transposedAt;
-  spare = spareAt;
-}
-
-function wordOf(words: usize, index: usize): u32 {
-  return load<u32>(words + (index << 2));
-}
-
-function relationOf(axis: usize, other: usize): usize {
-  return relations + (((axis * AXES + other) * PARTS) << 2);
-}
-
-/** The place of the lowest bit of `parts` among the bits of `live`. */
-function rank(live: u32, parts: u32): usize {
-  return popcnt(live & (parts - 1) & ~parts) as usize;
-}
-
-/** The address of a position's first token, among vectors that have the item's kind and size. */
-function firstOf(item: Item, vectors: usize, position: usize): usize {
-  return wordOf(places, vectors) + wordOf(position, FIRST_TOKENS + item.kind) * item.size;
+  lists = spare;
+  ownTerms = spare + count * LISTS_BYTES;
+  for (let at = lists; at < ownTerms; at += LISTS_BYTES) forgetLists(at);
 }
 
 /** TABLE_ROWS in ../tokens.ts describes these. */
 function tableRow(step: Item, position: usize, board: usize, set: usize): usize {
   const hand = wordOf(position, 0);
-  const left = wordOf(position, LIVE_PARTS + PIECE);
-  const empty = wordOf(position, LIVE_PARTS + CELL);
+  const left = liveParts(position, PIECE);
+  const empty = liveParts(position, CELL);
   if (step.boardAxis === WHOLE && step.setAxis === WHOLE) return popcnt(empty);
   if (step.setAxis !== TRAIT) return 2 * (popcnt(left) & 1) + min(hand, 1);
-  const having = wordOf(relationOf(TRAIT, PIECE), set);
+  const having = relatedParts(TRAIT, set, PIECE);
   const ofHand = hand > 0 ? 1 + ((having >> (hand - 1)) & 1) : 0;
   if (step.boardAxis === WHOLE) return 3 * popcnt(left & having) + ofHand;
-  const cells = wordOf(relationOf(step.boardAxis, CELL), board);
+  const cells = relatedParts(step.boardAxis, board, CELL);
   return 3 * (5 * popcnt(cells & wordOf(position, CELLS_WITH_TRAIT + set)) + popcnt(cells & empty)) + ofHand;
 }
 
-/** Writes a token's maximum, or the gradient that maxima pass back to it, to the term's spare row. `own` is its offset. */
-function poolMaximum(step: Item, term: Item, position: usize, board: usize, set: usize, own: usize): void {
+/** Adds each token's row of a table to its vector, or with `isBack` its vector to that row. */
+function addByTable(isBack: bool, step: Item, table: usize, vectors: usize): void {
   const size = step.size;
-  const first = firstOf(term, term.vectors, position);
-  const stride = popcnt(term.liveSets) * size;
-  const sets = wordOf(term.relatedSets, set) & term.liveSets;
-  const boards = wordOf(term.relatedBoards, board) & term.liveBoards;
-  const isBack = term.way === MAX_BACK;
-  const tops = wordOf(places, term.tops) - wordOf(places, term.vectors);
-  const ties = isBack ? wordOf(places, term.ties) - wordOf(places, term.vectors) : firstOf(step, term.ties, position);
-  const inputs = firstOf(step, step.gate, position) + own;
-  for (let column: usize = 0; column < size; column += 16) {
-    let total = f32x4.splat(0);
-    let reached = f32x4.splat(0);
-    for (let boardsLeft = boards; boardsLeft; boardsLeft &= boardsLeft - 1) {
-      const row = first + rank(term.liveBoards, boardsLeft) * stride + column;
-      for (let left = sets; left; left &= left - 1) {
-        const from = row + rank(term.liveSets, left) * size;
-        const x = v128.load(from);
-        if (isBack) {
-          // Symmetric positions are full of ties, which share the gradient.
-          const isTop = f32x4.eq(v128.load(from + tops), v128.load(inputs + column));
-          total = f32x4.add(total, v128.and(isTop, f32x4.div(x, v128.load(from + ties))));
-        } else {
-          reached = f32x4.add(v128.and(reached, f32x4.le(x, total)), v128.and(f32x4.splat(1), f32x4.ge(x, total)));
-          total = f32x4.pmax(total, x);
-        }
+  for (let position = positions; position < positionsEnd; position += POSITION_BYTES) {
+    for (let boards = liveParts(position, step.boardAxis); boards; boards &= boards - 1) {
+      for (let sets = liveParts(position, step.setAxis); sets; sets &= sets - 1, vectors += size) {
+        const row = table + inline.always(tableRow(step, position, ctz(boards), ctz(sets))) * size;
+        inline.always(addRow(isBack ? row : vectors, isBack ? vectors : row, size));
       }
     }
-    v128.store(term.at + column, total);
-    if (!isBack) v128.store(ties + own + column, reached);
+  }
+}
+
+/** Adds the gradient of each token of a step to the row that it read of a table. */
+export function addToTable(table: usize, step: usize, gradients: usize): void {
+  addByTable(true, changetype<Item>(step), table, gradients);
+}
+
+function gather(step: Item, term: Item): void {
+  for (let position = positions, at = lists; position < positionsEnd; position += POSITION_BYTES, at += LISTS_BYTES) {
+    if (term.way === MAX) inline.always(sendAlongEdges(MAX, 4, step, term, position, at));
+    else if (term.way === MAX_BACK) inline.always(sendAlongEdges(MAX_BACK, 4, step, term, position, at));
+    else if (step.size < 64) inline.always(sendAlongEdges(SUM, 1, step, term, position, at));
+    else inline.always(sendAlongEdges(SUM, 4, step, term, position, at));
   }
 }
 
@@ -145,17 +108,8 @@ function finish(step: Item, to: usize, gate: usize, offset: usize, y: v128): voi
   v128.store(to + offset, y);
 }
 
-/** Adds up all terms for 1, 4 or 8 vectors of four floats, from `column` on, of the position's token `index`. */
-function addTerms(
-  vectors: usize,
-  step: Item,
-  to: usize,
-  gate: usize,
-  column: usize,
-  index: usize,
-  board: usize,
-  set: usize,
-): void {
+/** Adds up the own terms of the token `index`, for 1, 4 or 8 vectors of four floats from `column` on. */
+function addTerms(vectors: usize, step: Item, end: usize, to: usize, gate: usize, column: usize, index: usize): void {
   const size = step.size;
   let a = f32x4.splat(0);
   let b = a;
@@ -165,40 +119,18 @@ function addTerms(
   let f = a;
   let g = a;
   let h = a;
-  const end = changetype<usize>(step) + step.terms * ITEM_BYTES;
-  for (let at = changetype<usize>(step) + ITEM_BYTES; at <= end; at += ITEM_BYTES) {
-    const term = changetype<Item>(at);
-    if (term.way <= PRODUCT_BACK) {
+  for (let at = ownTerms; at < end; at += OWN_TERM_BYTES) {
+    const term = changetype<OwnTerm>(at);
+    if (term.isProduct) {
       let x = term.at + index * term.stride;
       let rows = term.matrix + column;
-      for (let left = term.size as i32; left > 0; left -= 128, x += 128, rows += size << 5) {
+      for (let left = term.stride as i32; left > 0; left -= 128, x += 128, rows += size << 5) {
         let mask: u32 = 15;
         if (left >= 128) mask = inline.always(nonZero32(x));
         else if (left >= 64) mask = inline.always(nonZero16(x));
         for (; mask; mask &= mask - 1) {
           const scale = v128.load32_splat(x + ((ctz(mask) as usize) << 2));
           const row = rows + (ctz(mask) as usize) * size;
-          a = f32x4.add(a, f32x4.mul(scale, v128.load(row)));
-          if (vectors === 1) continue;
-          b = f32x4.add(b, f32x4.mul(scale, v128.load(row, 16)));
-          if (vectors > 4) inline.always(settle(to, a, b));
-          c = f32x4.add(c, f32x4.mul(scale, v128.load(row, 32)));
-          d = f32x4.add(d, f32x4.mul(scale, v128.load(row, 48)));
-          if (vectors === 4) continue;
-          e = f32x4.add(e, f32x4.mul(scale, v128.load(row, 64)));
-          f = f32x4.add(f, f32x4.mul(scale, v128.load(row, 80)));
-          g = f32x4.add(g, f32x4.mul(scale, v128.load(row, 96)));
-          h = f32x4.add(h, f32x4.mul(scale, v128.load(row, 112)));
-        }
-      }
-    } else if (term.way === SUM) {
-      const scale = f32x4.splat(term.scale);
-      const liveSets = term.liveSets;
-      const sets = wordOf(term.relatedSets, set) & liveSets;
-      for (let boards = wordOf(term.relatedBoards, board) & term.liveBoards; boards; boards &= boards - 1) {
-        const rows = term.at + rank(term.liveBoards, boards) * term.stride + column;
-        for (let left = sets; left; left &= left - 1) {
-          const row = rows + rank(liveSets, left) * size;
           a = f32x4.add(a, f32x4.mul(scale, v128.load(row)));
           if (vectors === 1) continue;
           b = f32x4.add(b, f32x4.mul(scale, v128.load(row, 16)));
@@ -239,74 +171,58 @@ function addTerms(
   inline.always(finish(step, to, gate, 112, h));
 }
 
-function termOf(step: Item, index: usize): Item {
-  return changetype<Item>(changetype<usize>(step) + (1 + index) * ITEM_BYTES);
+function addOwnTerms(step: Item, termsEnd: usize, end: usize): void {
+  const size = step.size;
+  let gate = firstOf(step, step.gate, positions);
+  for (let to = firstOf(step, step.vectors, positions), index: usize = 0; to < end; to += size, gate += size, index++) {
+    let at: usize = 0;
+    for (; at + 128 <= size; at += 128) inline.always(addTerms(8, step, termsEnd, to + at, gate + at, at, index));
+    if (size - at === 64) inline.always(addTerms(4, step, termsEnd, to + at, gate + at, at, index));
+    else if (size === 16) inline.always(addTerms(1, step, termsEnd, to, gate, 0, index));
+  }
 }
 
-/** Points each term at the position. Gives a bit for each term whose row must be found for every token. */
-function enterPosition(step: Item, position: usize): u32 {
-  let perToken: u32 = 0;
+/** Writes an own term at `to`, and gives the place of the next. */
+function writeOwnTerm(to: usize, at: usize, stride: usize, matrix: usize, isProduct: bool): usize {
+  const term = changetype<OwnTerm>(to);
+  term.at = at;
+  term.stride = stride;
+  term.matrix = matrix;
+  term.isProduct = isProduct ? 1 : 0;
+  return to + OWN_TERM_BYTES;
+}
+
+function runLayerStep(step: Item): void {
+  const start = firstOf(step, step.vectors, positions);
+  const end = endOf(step, positionsEnd - POSITION_BYTES);
+  let termsEnd = ownTerms;
+  let hasGathered = false;
   for (let index: usize = 0; index < step.terms; index++) {
     const term = termOf(step, index);
     const way = term.way;
-    term.liveBoards = wordOf(position, LIVE_PARTS + term.boardAxis);
-    term.liveSets = wordOf(position, LIVE_PARTS + term.setAxis);
-    term.relatedBoards = relationOf(step.boardAxis, term.boardAxis);
-    term.relatedSets = relationOf(step.setAxis, term.setAxis);
-    term.matrix = (way === PRODUCT_BACK ? transposed : 0) + term.weights;
-    term.at = firstOf(term, term.vectors, position);
-    term.stride = way === SUM ? popcnt(term.liveSets) * term.size : term.size;
-    if (way < MAX || way > TABLE) continue;
-    term.at = way === BIAS ? term.matrix : spare + index * step.size;
-    term.stride = 0;
-    if (way !== BIAS) perToken |= 1 << (index as u32);
-  }
-  return perToken;
-}
-
-function runLayerStep(step: Item, position: usize): void {
-  const size = step.size;
-  const perToken = enterPosition(step, position);
-  let to = firstOf(step, step.vectors, position);
-  let gate = firstOf(step, step.gate, position);
-  let index: usize = 0;
-  for (let boards = wordOf(position, LIVE_PARTS + step.boardAxis); boards; boards &= boards - 1) {
-    for (let sets = wordOf(position, LIVE_PARTS + step.setAxis); sets; sets &= sets - 1) {
-      const board = ctz(boards) as usize;
-      const set = ctz(sets) as usize;
-      for (let left = perToken; left; left &= left - 1) {
-        const term = termOf(step, ctz(left));
-        if (term.way === TABLE) term.at = term.matrix + tableRow(step, position, board, set) * size;
-        else poolMaximum(step, term, position, board, set, index * size);
-      }
-      let at: usize = 0;
-      for (; at + 128 <= size; at += 128) inline.always(addTerms(8, step, to + at, gate + at, at, index, board, set));
-      if (size - at === 64) inline.always(addTerms(4, step, to + at, gate + at, at, index, board, set));
-      else if (size === 16) inline.always(addTerms(1, step, to, gate, 0, index, board, set));
-      index++;
-      to += size;
-      gate += size;
+    if (way === BIAS) termsEnd = writeOwnTerm(termsEnd, term.weights, 0, 0, false);
+    else if (way < SUM || way > TABLE) {
+      const matrix = (way === PRODUCT_BACK ? transposed : 0) + term.weights;
+      termsEnd = writeOwnTerm(termsEnd, firstOf(term, term.vectors, positions), term.size, matrix, way < SUM);
+    } else {
+      if (!hasGathered) memory.fill(start, 0, end - start);
+      if (way === MAX) memory.fill(firstOf(step, term.ties, positions), 0, end - start);
+      if (way === TABLE) addByTable(false, step, term.weights, start);
+      else gather(step, term);
+      hasGathered = true;
     }
   }
+  if (hasGathered && termsEnd === ownTerms && !step.relu && !step.gate) return;
+  if (hasGathered) {
+    // What was gathered is read first, since a product uses the token's place as a scratch pad.
+    memory.copy(ownTerms + OWN_TERM_BYTES, ownTerms, termsEnd - ownTerms);
+    writeOwnTerm(ownTerms, start, step.size, 0, false);
+    termsEnd += OWN_TERM_BYTES;
+  }
+  addOwnTerms(step, termsEnd, end);
 }
 
 export function runLayerSteps(items: usize, end: usize): void {
-  for (let at = items; at < end; at += (1 + changetype<Item>(at).terms) * ITEM_BYTES) {
-    for (let position = positions; position < positionsEnd; position += POSITION_BYTES)
-      runLayerStep(changetype<Item>(at), position);
-  }
-}
-
-/** Adds the gradient of each token of a step to the row that it read of a table. */
-export function addToTable(table: usize, item: usize, gradients: usize): void {
-  const step = changetype<Item>(item);
-  for (let position = positions; position < positionsEnd; position += POSITION_BYTES) {
-    for (let boards = wordOf(position, LIVE_PARTS + step.boardAxis); boards; boards &= boards - 1) {
-      for (let sets = wordOf(position, LIVE_PARTS + step.setAxis); sets; sets &= sets - 1) {
-        let row = table + tableRow(step, position, ctz(boards), ctz(sets)) * step.size;
-        for (const end = gradients + step.size; gradients < end; gradients += 16, row += 16)
-          v128.store(row, f32x4.add(v128.load(row), v128.load(gradients)));
-      }
-    }
-  }
+  for (let at = items; at < end; at += (1 + changetype<Item>(at).terms) * ITEM_BYTES)
+    runLayerStep(changetype<Item>(at));
 }
