@@ -40,7 +40,8 @@ export class TokenBatch {
   positions = 0;
   /** For each state, the number of its position. */
   readonly positionOf: Int32Array;
-  readonly #counts = new Int32Array(KINDS.length);
+  /** The number of tokens of each kind, in the order of KINDS. */
+  readonly counts = new Uint32Array(KINDS.length);
 
   /** With `putsHandBack`, neighbouring states that have the same board are one position, and share their tokens. */
   constructor(
@@ -84,18 +85,19 @@ export class TokenBatch {
       }
     }
     for (let kind = 0; kind < KINDS.length; kind++) {
-      words[at + FIRST_TOKENS + kind] = this.#counts[kind];
-      this.#counts[kind] += countBits(words[at + BOARD_AXES[kind]]) * countBits(words[at + SET_AXES[kind]]);
+      words[at + FIRST_TOKENS + kind] = this.counts[kind];
+      this.counts[kind] += countBits(words[at + BOARD_AXES[kind]]) * countBits(words[at + SET_AXES[kind]]);
     }
   }
 
   tokens(kind: Kind): number {
-    return this.#counts[KINDS.indexOf(kind)];
+    return this.counts[KINDS.indexOf(kind)];
   }
 
-  /** The number of a position's first token of a kind. Past the last position, it is the number of those tokens. */
-  firstToken(kind: Kind, position: number): number {
-    return this.words[position * POSITION_WORDS + FIRST_TOKENS + KINDS.indexOf(kind)] ?? this.tokens(kind);
+  /** The number of a position's first token of each kind. Past the last position, it is the number of those tokens. */
+  firstTokens(position: number): Uint32Array {
+    const at = position * POSITION_WORDS + FIRST_TOKENS;
+    return position < this.positions ? this.words.subarray(at, at + KINDS.length) : this.counts;
   }
 
   /** Calls `visit` with the number of each of a position's tokens of a kind, and with its two parts. */

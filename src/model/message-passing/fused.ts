@@ -16,14 +16,27 @@ const LISTS_FLOATS = 1400;
 /** The vectors of this many positions stay in the processor's cache from one step to the next. */
 const CHUNK = 8;
 
+/** Some vectors, by the numbers that the SIMD code has for them and for their kind. */
+interface Slot {
+  readonly number: number;
+  readonly kind: number;
+  readonly width: number;
+}
+
+/** A term that has weights, with all that their gradient needs. `at` is the address of the weights. */
+interface WeightedTerm {
+  readonly way: StepTerm['way'];
+  readonly at: number;
+  readonly item: number;
+  readonly input: Slot;
+  readonly gradient: Slot;
+  readonly isTransposed: boolean;
+}
+
 /** Where a batch lies in the heap. `places[n]` is the address of the vectors with the number n. */
 interface Layout {
-  readonly program: number;
   readonly positions: number;
   readonly places: Uint32Array;
-  readonly spare: number;
-  /** The transpose of every matrix, laid out as the weights are. Only the way back has it. */
-  readonly transposed: number;
 }
 
 /** A product skips the zeros of its first factor, so a matrix's gradient is added up transposed if that skips more. */
@@ -32,40 +45,74 @@ function addsTransposed(step: Step, from: Step): boolean {
 }
 
 export class FusedNetwork {
-  /** The weights lie at its start, and the activations of the last batch after them. */
+  /** It holds the weights, their transposes, the program and spare room, and then the activations of the last batch. */
   readonly heap = new Heap();
   readonly steps: Steps;
-  /** The SIMD code numbers these vectors from 1, and their gradients after them. */
-  readonly #forward: Vectors[];
+  /** The SIMD code numbers the forward vectors from 1, and their gradients after them. */
   readonly #numbers: ReadonlyMap<Vectors | undefined, number>;
-  /** The relations, and then the items of all steps. */
-  readonly #program: Uint32Array;
-  readonly #itemOffsets = new Map<Step, number>();
-  readonly #spareFloats: number;
-  /** Each product, with the address of its matrix. */
-  readonly #products: readonly { step: Step; from: Step; at: number }[];
+  readonly #slots: Record<'forward' | 'backward' | 'heads' | 'headGradients', readonly Slot[]>;
+  readonly #weighted: readonly WeightedTerm[];
+  readonly #products: readonly WeightedTerm[];
+  /** The program is the relations, and then the items of the forward and the backward steps. */
+  readonly #addresses: Record<'transposed' | 'program' | 'forward' | 'backward' | 'end' | 'spare' | 'batch', number>;
 
   constructor(
     readonly network: MessagePassing,
     private readonly condition: WinCondition,
   ) {
+    const { heap } = this;
     this.steps = stepsOf(network);
-    const { forward, gradients } = this.steps;
-    this.#forward = forward.flatMap((step) => [step, ...step.terms.flatMap(({ ties }) => ties ?? [])]);
-    this.#numbers = new Map([undefined, ...this.#forward, ...gradients.values()].map((each, number) => [each, number]));
+    const { forward, backward, gradients, heads, weightCount } = this.steps;
+    const stored = forward.flatMap((step) => [step, ...step.terms.flatMap(({ ties }) => ties ?? [])]);
+    this.#numbers = new Map([undefined, ...stored, ...gradients.values()].map((each, number) => [each, number]));
+    const slotOf = (vectors: Vectors): Slot => ({
+      number: this.#numbers.get(vectors) as number,
+      kind: KINDS.indexOf(vectors.kind),
+      width: vectors.width,
+    });
+    const gradientOf = (step: Step): Slot => slotOf(gradients.get(step) as Step);
+    this.#slots = {
+      forward: stored.map(slotOf),
+      backward: backward.map(slotOf),
+      heads: heads.map(slotOf),
+      headGradients: heads.map(gradientOf),
+    };
+
+    heap.borrow(weightCount);
+    const [transposed, program] = [heap.borrow(weightCount), heap.borrow(0)];
     const words = [...relationWords(condition.rules)];
-    const all = [...forward, ...this.steps.backward];
-    for (const step of all) {
-      this.#itemOffsets.set(step, 4 * words.length);
+    const items = new Map<Step, number>();
+    for (const step of [...forward, ...backward]) {
+      items.set(step, program + 4 * words.length);
       words.push(...this.#item(step), ...step.terms.flatMap((term) => this.#item(step, term)));
     }
-    this.#program = Uint32Array.from(words);
-    this.#products = forward.flatMap((step) =>
-      step.terms.flatMap(({ way, from, weights = 0 }) =>
-        way === 'product' ? { step, from: from as Step, at: 4 * weights } : [],
-      ),
+    const itemOf = (step: Step): number => items.get(step) as number;
+    const mostTerms = Math.max(...[...items.keys()].map(({ terms }) => terms.length));
+    this.#addresses = {
+      transposed,
+      program: heap.store(Uint32Array.from(words)),
+      forward: itemOf(forward[0]),
+      backward: itemOf(backward[0]),
+      end: program + 4 * words.length,
+      spare: heap.borrow(CHUNK * LISTS_FLOATS + ITEM_WORDS * mostTerms),
+      batch: heap.borrow(0),
+    };
+
+    this.#weighted = forward.flatMap((step) =>
+      step.terms.flatMap(({ way, from = step, weights }) => {
+        if (weights === undefined) return [];
+        const isTransposed = way === 'product' && addsTransposed(step, from as Step);
+        return {
+          way,
+          at: 4 * weights,
+          item: itemOf(step),
+          input: slotOf(from),
+          gradient: gradientOf(step),
+          isTransposed,
+        };
+      }),
     );
-    this.#spareFloats = CHUNK * LISTS_FLOATS + ITEM_WORDS * Math.max(...all.map(({ terms }) => terms.length));
+    this.#products = this.#weighted.filter(({ way }) => way === 'product');
   }
 
   #item(step: Step, term?: StepTerm): number[] {
@@ -86,8 +133,7 @@ export class FusedNetwork {
   }
 
   load(weights: Float32Array): void {
-    this.heap.release();
-    this.heap.store(weights);
+    this.heap.floats().set(weights);
   }
 
   batchOf(states: Int32Array): TokenBatch {
@@ -97,38 +143,27 @@ export class FusedNetwork {
   /** Borrows room for a batch's activations. They always get the same places, so the way back finds them. */
   #layOut(batch: TokenBatch): Layout {
     const { heap } = this;
-    heap.release(4 * this.steps.weightCount);
-    const [program, positions] = [heap.store(this.#program), heap.store(batch.words)];
-    const places = new Uint32Array(this.#numbers.size);
-    for (const [index, { kind, width }] of this.#forward.entries())
-      places[1 + index] = heap.borrow(batch.tokens(kind) * width);
-    return { program, positions, places, spare: heap.borrow(this.#spareFloats), transposed: 0 };
+    heap.release(this.#addresses.batch);
+    const layout = { positions: heap.store(batch.words), places: new Uint32Array(this.#numbers.size) };
+    for (const { number, kind, width } of this.#slots.forward)
+      layout.places[number] = heap.borrow(batch.counts[kind] * width);
+    return layout;
   }
 
-  #addressOf({ places }: Layout, vectors?: Vectors): number {
-    return places[this.#numbers.get(vectors) as number];
-  }
-
-  /** Without a step, it gives the end of the last one. */
-  #itemOf({ program }: Layout, step?: Step): number {
-    return program + (step ? (this.#itemOffsets.get(step) as number) : this.#program.byteLength);
-  }
-
-  /** Takes the steps from `first` up to `end`, for a chunk of the batch. */
-  #runSteps(batch: TokenBatch, layout: Layout, chunk: number, first: Step, end?: Step): void {
-    const { program, positions, places, transposed, spare } = layout;
+  /** Takes the steps whose items lie from `first` up to `end`, for a chunk of the batch. */
+  #runSteps(batch: TokenBatch, { positions, places }: Layout, chunk: number, first: number, end: number): void {
+    const { program, transposed, spare } = this.#addresses;
     const [start, count] = [positions + 4 * POSITION_WORDS * chunk, Math.min(CHUNK, batch.positions - chunk)];
     this.heap.simd.prepare(program, start, count, this.heap.store(places), transposed, spare);
-    this.heap.simd.runLayerSteps(this.#itemOf(layout, first), this.#itemOf(layout, end));
+    this.heap.simd.runLayerSteps(first, end);
   }
 
   /** Gives the places of the heads among the heap's floats. */
   forward(batch: TokenBatch): HeadStarts {
-    const { forward, backward, heads } = this.steps;
     const layout = this.#layOut(batch);
     for (let chunk = 0; chunk < batch.positions; chunk += CHUNK)
-      this.#runSteps(batch, layout, chunk, forward[0], backward[0]);
-    return heads.map((head) => this.#addressOf(layout, head) / 4);
+      this.#runSteps(batch, layout, chunk, this.#addresses.forward, this.#addresses.backward);
+    return this.#slots.heads.map(({ number }) => layout.places[number] / 4);
   }
 
   /** Writes an evaluator's row for each state. */
@@ -148,55 +183,52 @@ export class FusedNetwork {
    */
   backward(batch: TokenBatch, seed: (starts: HeadStarts) => void): Float32Array {
     const { heap } = this;
-    const { forward, backward, gradients, heads, weightCount } = this.steps;
-    const layout = { ...this.#layOut(batch), transposed: heap.borrow(weightCount) };
-    const gradient = heap.borrow(weightCount);
-    heap.simd.clear(gradient, weightCount);
-    for (const { step, from, at } of this.#products)
-      heap.simd.transpose(layout.transposed + at, at, from.width, step.width);
-    const starts = heads.map((head) => {
-      const address = heap.borrow(batch.tokens(head.kind) * head.width);
-      heap.simd.clear(address, batch.tokens(head.kind) * head.width);
-      layout.places[this.#numbers.get(gradients.get(head)) as number] = address;
-      return address / 4;
+    const { weightCount } = this.steps;
+    const { transposed } = this.#addresses;
+    const layout = this.#layOut(batch);
+    const total = heap.borrow(weightCount);
+    heap.simd.clear(total, weightCount);
+    for (const { at, input, gradient } of this.#products)
+      heap.simd.transpose(transposed + at, at, input.width, gradient.width);
+    const starts = this.#slots.headGradients.map(({ number, kind, width }) => {
+      layout.places[number] = heap.borrow(batch.counts[kind] * width);
+      heap.simd.clear(layout.places[number], batch.counts[kind] * width);
+      return layout.places[number] / 4;
     });
     seed(starts);
 
     const scratch = heap.borrow(0);
     for (let chunk = 0; chunk < batch.positions; chunk += CHUNK) {
+      const [firsts, ends] = [batch.firstTokens(chunk), batch.firstTokens(chunk + CHUNK)];
       // Every chunk's gradients use the same room, so their places are those that the batch's first token would have.
       heap.release(scratch);
-      for (const step of backward) {
-        const [first, end] = [chunk, chunk + CHUNK].map(
-          (position) => batch.firstToken(step.kind, position) * step.width,
-        );
-        layout.places[this.#numbers.get(step) as number] = heap.borrow(end - first) - 4 * first;
+      for (const { number, kind, width } of this.#slots.backward)
+        layout.places[number] = heap.borrow((ends[kind] - firsts[kind]) * width) - 4 * firsts[kind] * width;
+      this.#runSteps(batch, layout, chunk, this.#addresses.backward, this.#addresses.end);
+      for (const term of this.#weighted) {
+        const { kind } = term.gradient;
+        this.#addWeightGradient(total + term.at, term, layout.places, firsts[kind], ends[kind] - firsts[kind]);
       }
-      this.#runSteps(batch, layout, chunk, backward[0]);
-      for (const step of forward) this.#addWeightGradients(batch, layout, chunk, step, gradient);
     }
 
     // The transposed weights are no longer needed, so their room serves to turn these matrices back.
-    for (const { step, from, at } of this.#products.filter(({ step, from }) => addsTransposed(step, from))) {
-      heap.simd.transpose(layout.transposed, gradient + at, step.width, from.width);
-      heap.simd.copy(gradient + at, layout.transposed, step.width * from.width);
+    for (const { at, input, gradient, isTransposed } of this.#products) {
+      if (!isTransposed) continue;
+      heap.simd.transpose(transposed, total + at, gradient.width, input.width);
+      heap.simd.copy(total + at, transposed, gradient.width * input.width);
     }
-    return heap.floats(gradient, weightCount);
+    return heap.floats(total, weightCount);
   }
 
-  #addWeightGradients(batch: TokenBatch, layout: Layout, chunk: number, step: Step, gradient: number): void {
+  /** Adds to `to` what `rows` tokens from `first` on contribute. */
+  #addWeightGradient(to: number, term: WeightedTerm, places: Uint32Array, first: number, rows: number): void {
     const { simd } = this.heap;
-    const first = batch.firstToken(step.kind, chunk);
-    const rows = batch.firstToken(step.kind, chunk + CHUNK) - first;
-    const dy = this.#addressOf(layout, this.steps.gradients.get(step)) + 4 * first * step.width;
-    for (const { way, from, weights = 0 } of step.terms) {
-      const to = gradient + 4 * weights;
-      if (way === 'bias') simd.sumRows(to, dy, rows, step.width);
-      if (way === 'table') simd.addToTable(to, this.#itemOf(layout, step), dy);
-      if (way !== 'product' || !from) continue;
-      const x = this.#addressOf(layout, from) + 4 * first * from.width;
-      if (addsTransposed(step, from as Step)) simd.multiplyColumns(to, dy, x, rows, step.width, from.width);
-      else simd.multiplyColumns(to, x, dy, rows, from.width, step.width);
-    }
+    const { way, input, gradient } = term;
+    const x = places[input.number] + 4 * first * input.width;
+    const dy = places[gradient.number] + 4 * first * gradient.width;
+    if (way === 'bias') simd.sumRows(to, dy, rows, gradient.width);
+    else if (way === 'table') simd.addToTable(to, term.item, dy);
+    else if (term.isTransposed) simd.multiplyColumns(to, dy, x, rows, gradient.width, input.width);
+    else simd.multiplyColumns(to, x, dy, rows, input.width, gradient.width);
   }
 }
