@@ -1,5 +1,5 @@
 # The defaults of the network `gnn`. Other keys have those of docs/configuration.md.
-iterations: 40
+iterations: 36
 network:
   width: 32
   depth: 1
