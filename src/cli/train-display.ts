@@ -9,7 +9,7 @@ import type { Metrics } from '../store/run-log.ts';
 import type { Stage, TrainEvent } from '../train/events.ts';
 import { startProgress } from './progress.ts';
 import { headingOf, legendOf } from './train-heading.ts';
-import { formatJudgement, iterationLine, timeLines } from './train-lines.ts';
+import { formatJudgement, iterationLine, secondsLeft, timeLines } from './train-lines.ts';
 
 /** Where each stage starts within an iteration, and its length, roughly. */
 const STAGE_SPANS: Readonly<Record<Stage, readonly [number, number]>> = {
@@ -17,26 +17,25 @@ const STAGE_SPANS: Readonly<Record<Stage, readonly [number, number]>> = {
   learning: [0.45, 0.45],
   evaluation: [0.9, 0.1],
 };
-const RECENT_ITERATIONS = 5;
 
 /** Shows a run's events on standard error, and keeps its report current. */
 export class TrainDisplay {
   /** The run's closing match, once it has been played. */
   match: ClosingMatch | undefined;
   readonly #progress = startProgress();
-  #config: Config | undefined;
+  /** The event `start` comes before any that needs it. */
+  #config!: Config;
   #logs = '';
   #history: Metrics[] = [];
   #verdict: Verdict | undefined;
   #busy: number | undefined;
-  #positions = 0;
 
   show(event: TrainEvent): void {
     if (event.type === 'start') this.#start(event);
     else if (event.type === 'warning') this.#progress.log(`warning: ${event.message}`);
     else if (event.type === 'iteration') this.#iteration(event);
     else if (event.type === 'start-measured')
-      this.#progress.log(`before training | ${formatJudgement(event.mistakes, this.#positions)}`);
+      this.#progress.log(`before training | ${formatJudgement(event.mistakes, this.#config)}`);
     else if (event.type === 'closing-match') this.match = event.match;
     else if (event.iteration > this.#history.length) this.#advance(event);
     else this.#progress.update(event.share, 'of the closing match');
@@ -59,7 +58,6 @@ export class TrainDisplay {
   #start(event: Extract<TrainEvent, { type: 'start' }>): void {
     const { folders, config, history } = event;
     this.#config = config;
-    this.#positions = config.arena.policyPositions;
     this.#logs = folders.logs;
     this.#history = [...history];
     const { log } = this.#progress;
@@ -70,23 +68,9 @@ export class TrainDisplay {
     if (history.length > 0) log(`Resuming after iteration ${history.length}`);
   }
 
-  /** `done` is how much of the next iteration is done. Unknown before the first has ended. */
-  #secondsLeft(done: number): number | undefined {
-    const last = this.#history.at(-1);
-    if (!last || !this.#config) return undefined;
-    const { iterations, minutes } = this.#config;
-    const earlier = this.#history.at(-1 - RECENT_ITERATIONS) ?? { iteration: 0, seconds: 0 };
-    const each = (last.seconds - earlier.seconds) / (last.iteration - earlier.iteration);
-    const left = Math.min(
-      (iterations - last.iteration) * each,
-      minutes > 0 ? 60 * minutes - last.seconds : Number.POSITIVE_INFINITY,
-    );
-    return Math.max(0, left - done * each);
-  }
-
   #advance({ iteration, stage, share }: Extract<TrainEvent, { type: 'progress' }>): void {
     const [start, length] = STAGE_SPANS[stage];
-    const left = this.#secondsLeft(start + share * length);
+    const left = secondsLeft(this.#history, this.#config, start + share * length);
     const spent = this.#history.at(-1)?.seconds ?? 0;
     const status = `iteration ${iteration}: ${stage} ${Math.floor(100 * share)}%`;
     if (left === undefined) this.#progress.update(0, status);
@@ -97,7 +81,7 @@ export class TrainDisplay {
     this.#busy = busy;
     this.#history.push(row);
     this.#writeReport();
-    this.#progress.log(iterationLine(row, this.#positions, this.#secondsLeft(0) ?? 0));
+    this.#progress.log(iterationLine(this.#history, this.#config));
   }
 
   #tellVerdict(): void {

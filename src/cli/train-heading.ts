@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { counted } from '../base/format.ts';
 import { MAX_ITERATIONS } from '../base/limits.ts';
 import type { Config } from '../config/schema.ts';
+import { chancePercent } from '../eval/accuracy/accuracy.ts';
 import type { TrainEvent } from '../train/events.ts';
 
 function describeLength({ iterations, minutes }: Config): string {
@@ -33,9 +34,10 @@ export function headingOf(event: Extract<TrainEvent, { type: 'start' }>): string
   ];
 }
 
-export function legendOf({ arena }: Config): string[] {
+export function legendOf({ rules, arena }: Config): string[] {
+  const chance = chancePercent(rules, arena.policyPositions).toFixed(0);
   return [
-    `Legend: arena is the score against ${arena.baseline}, where 0.5 is even; ± is a 95% margin`,
-    '  net:0 mistakes: how often the network alone gives away a win or a draw, early/middle/late; chance is about 50%',
+    `Legend: arena is the score of net:${arena.simulations} against ${arena.baseline}, where 0.5 is even; ± is a 95% margin`,
+    `  net:0 mistakes: how often the network alone gives away a win or a draw, early/middle/late; chance is ${chance}%`,
   ];
 }

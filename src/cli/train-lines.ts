@@ -1,6 +1,7 @@
 // What `train` says after each iteration and at the end of a run.
 
 import { counted, formatDuration } from '../base/format.ts';
+import type { Config } from '../config/schema.ts';
 import { PHASES } from '../env/suite.ts';
 import { marginOf, percentMargin } from '../eval/statistics.ts';
 import { describeMatch } from '../report/data.ts';
@@ -8,11 +9,15 @@ import { levelledOff } from '../report/verdict.ts';
 import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics } from '../store/run-log.ts';
 
-/** The arena's score and the mistakes on so many positions, with their margins. That of the mistakes is their widest. */
-export function formatJudgement(row: Partial<Metrics>, positions: number): string {
+const RECENT_ITERATIONS = 5;
+/** A first iteration that is shorter than this takes up to twice as long as the others, since the code is compiled in it. */
+const WARM_UP_SECONDS = 30;
+
+/** The arena's score and the mistakes, with their margins. That of the mistakes is their widest. */
+export function formatJudgement(row: Partial<Metrics>, { arena }: Config): string {
   const { arena_score: score = 0, arena_low: low = 0, arena_high: high = 1 } = row;
   const percents = PHASES.map((phase) => row[`policy_${phase}`] ?? 0);
-  const margin = Math.max(...percents.map((percent) => percentMargin(percent, positions / PHASES.length)));
+  const margin = Math.max(...percents.map((percent) => percentMargin(percent, arena.policyPositions / PHASES.length)));
   const mistakes = `${percents.map((percent) => percent.toFixed(0)).join('/')}% ±${margin.toFixed(0)}`;
   return `arena ${score.toFixed(2)} ±${marginOf(score, [low, high]).toFixed(2)} | net:0 mistakes ${mistakes}`;
 }
@@ -27,16 +32,32 @@ function formatGate({ gate_score: score, gate_margin: margin = 0, promoted }: Me
   return `gate ${score.toFixed(2)} ±${margin.toFixed(2)}, ${promoted ? 'promoted' : 'not promoted'}`;
 }
 
-export function iterationLine(row: Metrics, positions: number, secondsLeft: number): string {
-  const level = levelledOff(row);
+/** From the median time of the newest iterations, once there is one to go by. `done` is the next one's share that is done. */
+export function secondsLeft(
+  history: readonly Metrics[],
+  { iterations, minutes }: Config,
+  done = 0,
+): number | undefined {
+  const ends = [0, ...history.map(({ seconds }) => seconds)];
+  const recent = ends.slice(ends[1] < WARM_UP_SECONDS ? 1 : 0).slice(-1 - RECENT_ITERATIONS);
+  const times = recent.slice(1).map((end, index) => end - recent[index]);
+  const each = times.sort((a, b) => a - b).at((times.length - 1) / 2);
+  const byClock = minutes > 0 ? 60 * minutes - ends[history.length] : Number.POSITIVE_INFINITY;
+  if (each === undefined) return undefined;
+  return Math.max(0, Math.min((iterations - history.length) * each, byClock) - done * each);
+}
+
+export function iterationLine(history: readonly Metrics[], config: Config): string {
+  const [row, left] = [history[history.length - 1], secondsLeft(history, config)];
+  const level = levelledOff(row, config);
   const parts = [
     `iteration ${row.iteration}`,
     `${row.games_per_second.toFixed(row.games_per_second < 10 ? 1 : 0)} games/s`,
     formatLosses(row),
-    formatJudgement(row, positions),
+    formatJudgement(row, config),
     formatGate(row),
     level && `levelled off: ${level}`,
-    `${formatDuration(secondsLeft)} left`,
+    left !== undefined && `${formatDuration(left)} left`,
   ];
   return parts.filter(Boolean).join(' | ');
 }

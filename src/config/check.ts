@@ -52,7 +52,7 @@ export function conflictOf(
   { searches }: Method,
 ): string | undefined {
   if (search.method !== 'auto' && !searches.includes(search.method))
-    return `"search.method": the self-play of this network cannot search by "${search.method}", only by "${searches[0]}"`;
+    return `"search.method": the self-play of this network cannot search by "${search.method}"; leave the key out`;
   if (keep.length > 0 && from === '') return '"keep" needs "from", the checkpoint to keep it from';
   if (selfPlay.minOpening > selfPlay.maxOpening) return '"selfPlay.minOpening" must not be above "selfPlay.maxOpening"';
   if (training.shards > training.batchSize) return '"training.shards" must not be above "training.batchSize"';

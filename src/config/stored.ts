@@ -10,17 +10,24 @@ import { type Config, namesFile } from './schema.ts';
 /** What run.json and checkpoint.json both say of how a run was made. */
 export type StoredRun = Pick<RunLog, 'from' | 'start'> & { readonly config: object };
 
-/** An absolute path as seen from `folder`. The way into the home folder would spell the user's name, so that is "~". */
-export function portablePath(path: string, folder: string): string {
+function isAtHome(path: string): boolean {
+  return resolve(path).startsWith(homedir() + sep);
+}
+
+/**
+ * An absolute path as seen from `folder`, or from anywhere if that is not known. A path into the home folder would spell
+ * the user's name, so it starts with "~".
+ */
+export function portablePath(path: string, folder?: string): string {
   if (!isAbsolute(path)) return path;
-  const isAtHome = (place: string): boolean => resolve(place).startsWith(homedir() + sep);
-  const way = isAtHome(path) && !isAtHome(folder) ? join('~', relative(homedir(), path)) : relative(folder, path);
+  const fromFolder = folder === undefined ? path : relative(folder, path);
+  const way = isAtHome(path) && !(folder && isAtHome(folder)) ? join('~', relative(homedir(), path)) : fromFolder;
   // The dot keeps it from being read as a name.
   return (/^(\.\.|~)/.test(way) || isAbsolute(way) ? way : `./${way}`).replaceAll(sep, '/');
 }
 
 /** The config for a file in `folder`, where its paths start as in any config. */
-export function portableConfig<T extends object>(config: T, folder: string, section = ''): T {
+export function portableConfig<T extends object>(config: T, folder?: string, section = ''): T {
   const entries = Object.entries(config).map(([key, value]) => {
     if (namesFile(section + key, value)) return [key, portablePath(value, folder)];
     return [key, section === '' && value?.constructor === Object ? portableConfig(value, folder, `${key}.`) : value];

@@ -1,5 +1,6 @@
 // The keys that change nothing for a network.
 
+import { ATTRIBUTES } from '../env/rules.ts';
 import { METHODS } from '../methods/index.ts';
 import { definitionOf, engineNameOf } from '../model/network.ts';
 import type { NetworkSettings } from '../model/settings.ts';
@@ -16,9 +17,10 @@ export interface ConfiguredNetwork {
 }
 
 /** The keys that other keys leave without an effect, under any method. */
-function overruledKeys({ search, selfPlay, training, demonstrations, gate }: Config): string[] {
+function overruledKeys({ iterations, curriculum, search, selfPlay, training, demonstrations, gate }: Config): string[] {
   const { emptyBoardShare, minOpening, temperatureUntil, noiseShare } = selfPlay;
   const fewestPlaced = emptyBoardShare > 0 ? 0 : Math.floor(minOpening / 2);
+  const endsInCurriculum = iterations <= (ATTRIBUTES.length - 1) * curriculum.stageIterations;
   const isOverruled = {
     'search.evaluations': search.evaluations >= search.simulations,
     'selfPlay.minOpening': emptyBoardShare === 1,
@@ -29,6 +31,9 @@ function overruledKeys({ search, selfPlay, training, demonstrations, gate }: Con
     // A schedule never rises.
     'selfPlay.finalNoiseShare': selfPlay.finalNoiseShare > noiseShare,
     'training.finalLearningRate': training.finalLearningRate > training.learningRate,
+    // Demonstrations and the gate wait for the full rules.
+    'demonstrations.file': endsInCurriculum,
+    'gate.games': endsInCurriculum,
     'demonstrations.passes': demonstrations.file === '',
     'gate.threshold': gate.games === 0,
   };
@@ -52,7 +57,14 @@ export function unusedKeyWarnings(run: ConfiguredNetwork): string[] {
   const defaults = valuesOf(methodDefaults(definitionOf(network).method));
   const where = (path: string): string =>
     overruledKeys(config).includes(path) ? "beside this config's other values" : `on the ${network.type} network`;
-  return unusedKeys(run)
+  const warnings = unusedKeys(run)
     .filter((path) => valueAt(config, path) !== valueAt(defaults, path))
     .map((path) => `${path} has no effect ${where(path)}`);
+  const { simulations, evaluations } = config.search;
+  // Whoever asks for a larger search may not know that the method's defaults limit it by another key.
+  if (evaluations > 0 && evaluations === defaults.search.evaluations && simulations > defaults.search.simulations)
+    warnings.push(
+      `search.simulations has little effect while search.evaluations ends a search at ${evaluations}; raise that too`,
+    );
+  return warnings;
 }

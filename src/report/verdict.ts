@@ -1,4 +1,5 @@
 // Whether a run has learned, in words. It goes by the mistakes of `net:0`, the least noisy measure in the log.
+import { valueAt } from '../config/schema.ts';
 import { percentInterval, percentMargin } from '../eval/statistics.ts';
 import { percentMistakes } from '../store/mistakes.ts';
 import type { MetricsRow, RunLog } from '../store/run-log.ts';
@@ -9,6 +10,9 @@ import { arenaSettingsAt, positionsAt, type Verdict } from './data.ts';
 const SMALL_GAIN = 1.5;
 /** That is asked after every iteration, so its bound is 3 standard errors, or this many 95% margins. */
 const BOUND_IN_MARGINS = 1.5;
+
+/** A run is not said to have learned nothing while its sample leaves a gain of this many points possible. */
+const PLAIN_GAIN = 5;
 
 /** A percentage of mistakes. */
 interface Rate {
@@ -31,18 +35,19 @@ function noiseOf({ percent, positions }: Rate): number {
   return (high - low) / 2;
 }
 
-function compareWithin(noise: number, rate: Rate, reference: Rate): Comparison {
-  if (Math.abs(rate.percent - reference.percent) <= noise) return 'level';
-  return rate.percent < reference.percent ? 'better' : 'worse';
+function comparisonOf(gain: number, margin: number): Comparison {
+  if (Math.abs(gain) <= margin) return 'level';
+  return gain > 0 ? 'better' : 'worse';
 }
 
 function compare(rate: Rate, reference: Rate): Comparison {
-  return compareWithin(Math.hypot(noiseOf(rate), noiseOf(reference)), rate, reference);
+  return comparisonOf(reference.percent - rate.percent, Math.hypot(noiseOf(rate), noiseOf(reference)));
 }
 
-/** Checkpoints of one run err in many of the same positions, so their difference is less noisy than that of strangers. */
-function compareInRun(rate: Rate, earlier: Rate): Comparison {
-  return compareWithin(Math.max(noiseOf(rate), noiseOf(earlier)), rate, earlier);
+/** The log has the gain since the start position by position, unless the run began before 0.4.0. */
+function compareWithStart(last: Measured, first: Measured): Comparison {
+  const { total_gain: gain, total_gain_margin: margin = 0 } = last.row;
+  return gain === undefined ? compare(last, first) : comparisonOf(gain, margin);
 }
 
 function format({ percent, positions }: Rate): string {
@@ -63,11 +68,12 @@ function searchesOf(run: RunLog): Measured[] {
 }
 
 function headlineOf(run: RunLog, first: Measured, last: Measured, chance: Rate, searches: readonly Rate[]): string {
-  const [byStart, byChance] = [compareInRun(last, first), compare(last, chance)];
+  const [byStart, byChance] = [compareWithStart(last, first), compare(last, chance)];
   if (byStart === 'worse') return 'Has got worse';
   if (byChance === 'worse') return 'Has not learned, and is worse than chance';
   if (byStart === 'level') {
-    if (run.rows.length === 1) return 'Too early to tell';
+    const { total_gain: gain = 0, total_gain_margin: margin = 0 } = last.row;
+    if (run.rows.length === 1 || gain + margin > PLAIN_GAIN) return 'Too early to tell';
     const wasUntrained = !run.from && first.row.iteration === 0;
     return wasUntrained || byChance === 'level' ? 'Has not learned' : 'Has learned nothing new';
   }
@@ -78,7 +84,9 @@ function headlineOf(run: RunLog, first: Measured, last: Measured, chance: Rate, 
 
 function describePolicy(first: Measured, last: Measured, chance: Rate): string {
   const when = first.row.iteration === 0 ? 'before training' : `at iteration ${first.row.iteration}`;
-  const start = `${AGAINST[compareInRun(last, first)]} its ${format(first)} ${when} and `;
+  const { total_gain: gain, total_gain_margin: margin = 0 } = last.row;
+  const paired = gain === undefined ? '' : ` (a gain of ${gain.toFixed(1)} ±${margin.toFixed(1)} points)`;
+  const start = `${AGAINST[compareWithStart(last, first)]} its ${format(first)} ${when}${paired} and `;
   const byChance = `${AGAINST[compare(last, chance)]} chance (${format(chance)})`;
   return `the network alone errs in ${format(last)} of positions, ${last === first ? '' : start}${byChance}`;
 }
@@ -91,12 +99,11 @@ function describeSearch({ from, arenaSettings }: RunLog, [before, now]: readonly
 }
 
 /** How little the run is known to have gained, if its gain is small and cannot be told from none. */
-export function levelledOff({
-  iteration,
-  recent_gain: gain,
-  recent_gain_margin: margin = 0,
-}: MetricsRow): string | undefined {
+export function levelledOff(row: MetricsRow, config: object): string | undefined {
+  const { iteration, learning_rate: rate = 0, recent_gain: gain, recent_gain_margin: margin = 0 } = row;
   if (gain === undefined || Math.abs(gain) > margin) return undefined;
+  // A run that is level at a high learning rate still gains when the rate falls. The log rounds the rate.
+  if (rate > 1.001 * Number(valueAt(config, 'training.finalLearningRate'))) return undefined;
   const bound = Math.ceil(10 * (gain + BOUND_IN_MARGINS * margin)) / 10;
   // A run that may be decaying is not level either.
   if (bound > SMALL_GAIN || gain - margin < -SMALL_GAIN) return undefined;
@@ -104,12 +111,12 @@ export function levelledOff({
 }
 
 /** It says nothing of a trend that the data does not show. */
-function describeTrend(policy: readonly Measured[], last: Measured): string {
+function describeTrend({ config }: RunLog, policy: readonly Measured[], last: Measured): string {
   const { iteration, best_iteration, recent_gain: gain = 0, recent_gain_margin: margin = 0 } = last.row;
   const best = policy.find(({ row }) => row.iteration === best_iteration);
-  if (best && compareInRun(last, best) === 'worse')
+  if (best && compare(last, best) === 'worse')
     return ` It has fallen back from ${format(best)} at iteration ${best_iteration}, its best checkpoint.`;
-  const level = levelledOff(last.row);
+  const level = levelledOff(last.row, config);
   if (level) return ` It has levelled off, with ${level}.`;
   if (Math.abs(gain) <= margin) return '';
   const change = `${gain > 0 ? 'fallen' : 'risen'} by ${Math.abs(gain).toFixed(1)} ±${margin.toFixed(1)} points`;
@@ -128,7 +135,7 @@ export function verdictOf(run: RunLog, chanceOn: (positions: number) => number):
   const chance = { percent: chanceOn(positionsAt(run, last.row.iteration, 'policy')) };
   return {
     headline: headlineOf(run, first, last, chance, searches),
-    grounds: `${describePolicy(first, last, chance)}; ${describeSearch(run, searches)}.${describeTrend(policy, last)}`,
+    grounds: `${describePolicy(first, last, chance)}; ${describeSearch(run, searches)}.${describeTrend(run, policy, last)}`,
   };
 }
 

@@ -9,8 +9,8 @@ import { valuesOf } from '../config/load.ts';
 import { valueAt } from '../config/schema.ts';
 import { portableConfig, portablePath } from '../config/stored.ts';
 import { RULE_SETS, type Rules } from '../env/rules.ts';
-import { PHASES, phaseOf, type SolvedPosition } from '../env/suite.ts';
-import { chanceOfMistake, shippedSuite } from '../eval/accuracy/accuracy.ts';
+import { PHASES, phaseOf } from '../env/suite.ts';
+import { chanceOfMistake, chancePercent, shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { mean } from '../eval/statistics.ts';
 import type { MethodName } from '../mcts/evaluator.ts';
 import { METHODS } from '../methods/index.ts';
@@ -28,18 +28,13 @@ import { verdictOf } from './verdict.ts';
 /** A run that has written nothing for this long, and for five times its usual iteration, is taken to have been killed. */
 const PATIENCE_SECONDS = 1800;
 
-/** The percent of mistakes to expect from `safe`. */
-function chanceIn(positions: readonly SolvedPosition[]): number {
-  return 100 * mean(positions.map(chanceOfMistake));
-}
-
 /** The figures of `safe` are computed, since one sample of its random choices is several points off. */
 export function shippedBaselines(rules: Rules): Baseline[] {
   const suite = shippedSuite(rules, 'validation');
   return readCsv(packagePath('data', `baselines-${rules}.csv`)).map((row) => {
     const [early, middle, late] = PHASES.map((phase) =>
       row.player === 'safe'
-        ? chanceIn(suite.filter(({ position }) => phaseOf(position) === phase))
+        ? 100 * mean(suite.filter(({ position }) => phaseOf(position) === phase).map(chanceOfMistake))
         : Number(row[`mistakes_${phase}`]),
     );
     return { name: row.player, rules, mistakes: { early, middle, late } };
@@ -106,7 +101,7 @@ export function writeReport(logFolders: readonly string[], file: string, isGoing
     name: labels[index],
     method: methodOf(log),
     defaults: defaultsOf(methodOf(log)),
-    verdict: verdictOf(log, (positions) => chanceIn(shippedSuite(rulesOf(log), 'validation').slice(0, positions))),
+    verdict: verdictOf(log, (positions) => chancePercent(rulesOf(log), positions)),
     match: matchOfBest(folders[index], log.rows),
     ratings: readRatings(folders[index]),
   }));

@@ -37,6 +37,8 @@ const USUAL_METRICS = [
   'held_out_loss',
   'policy_entropy',
   'gradient_norm',
+  'total_gain',
+  'total_gain_margin',
   'recent_gain',
   'recent_gain_margin',
 ] as const;
@@ -78,6 +80,8 @@ const startSchema = z.object({
   kept: z.array(z.enum(KEEPABLE)).optional(),
   /** The percent of mistakes before any training, by the columns of metrics.csv. */
   mistakes: z.partialRecord(z.enum(METRICS), z.number()).optional(),
+  /** A bit for each position in which `net:0` then made a mistake. */
+  wrong: z.string().optional(),
 });
 
 /** Where a run began. */
@@ -197,7 +201,7 @@ export function writeRunLog(folder: string, { rows, arenaSettings, ...run }: Run
 
 /** The columns that some runs, or some releases, do not measure. */
 type Optional =
-  | Extract<Metric, `${'search' | 'recent' | 'gate'}_${string}` | `${string}_loss`>
+  | Extract<Metric, `${'search' | 'total' | 'recent' | 'gate'}_${string}` | `${string}_loss`>
   | 'promoted'
   | 'policy_entropy'
   | 'gradient_norm';

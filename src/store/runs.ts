@@ -8,7 +8,7 @@ import { newestCheckpoint } from './checkpoint.ts';
 import { MANIFEST, namesIn, runIterations } from './checkpoint-files.ts';
 import { matchOfBest } from './closing-match.ts';
 import { percentMistakes } from './mistakes.ts';
-import { counterpart, type MetricsRow, readRunLog } from './run-log.ts';
+import { type ArenaSettings, arenaSettingsOf, counterpart, type RunLog, readRunLog } from './run-log.ts';
 import { findLogs, findRun } from './run-names.ts';
 
 /** The figures are those of the best checkpoint, and `null` before the first. */
@@ -25,6 +25,8 @@ export interface RunSummary {
   readonly bytes: number;
   /** When it last finished an iteration, or else began. */
   readonly updated: string;
+  /** What the two figures were measured with, and the interval of the score. */
+  readonly measure: { readonly settings: ArenaSettings; readonly interval: readonly [number, number] };
 }
 
 /** A run may have lost either folder. */
@@ -57,21 +59,22 @@ function bytesIn(path: string): number {
   return namesIn(path).reduce((bytes, name) => bytes + bytesIn(join(path, name)), 0);
 }
 
-function readHistory({ logs, checkpoints }: RunPlaces): { config: object; rows: readonly MetricsRow[] } {
+function readHistory({ logs, checkpoints }: RunPlaces): { config: object } & Pick<RunLog, 'rows' | 'arenaSettings'> {
   const log = logs && unlessRefused(() => readRunLog(logs));
   if (log) return log;
   const saved = checkpoints && newestCheckpoint(checkpoints, () => {});
-  if (saved) return { config: saved.config, rows: saved.history };
+  if (saved) return { config: saved.config, rows: saved.history, arenaSettings: {} };
   throw new InputError(`${logs ?? checkpoints} has neither a log nor a checkpoint that can be read`);
 }
 
 export function summaryOf(run: RunPlaces): RunSummary {
-  const { config, rows } = readHistory(run);
+  const { config, rows, arenaSettings } = readHistory(run);
   const { network, rules } = config as { network?: { type?: string }; rules?: string };
   const last = rows.at(-1);
   const best = rows.find(({ iteration }) => iteration === last?.best_iteration) ?? last;
   const mistakes = percentMistakes(best ?? {});
   const match = run.logs ? unlessRefused(() => matchOfBest(`${run.logs}`, rows)) : undefined;
+  const settings = arenaSettings[best?.iteration ?? 0] ?? arenaSettingsOf(config);
   const folders = [run.logs ?? [], run.checkpoints ?? []].flat();
   const newest = run.checkpoints && runIterations(run.checkpoints).at(-1);
   return {
@@ -84,5 +87,11 @@ export function summaryOf(run: RunPlaces): RunSummary {
     arena: match?.score ?? best?.arena_score ?? null,
     bytes: folders.reduce((bytes, folder) => bytes + bytesIn(folder), 0),
     updated: statSync(newest ? join(`${run.checkpoints}`, `${newest}`, MANIFEST) : folders[0]).mtime.toISOString(),
+    measure: match
+      ? {
+          settings: { ...settings, baseline: match.baseline, simulations: String(match.simulations) },
+          interval: [match.score - match.margin, match.score + match.margin],
+        }
+      : { settings, interval: [best?.arena_low ?? 0, best?.arena_high ?? 1] },
   };
 }

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { messageOf, unlessRefused } from '../base/errors.ts';
+import { chancePercent } from '../eval/accuracy/accuracy.ts';
 import type { Pool } from '../node/pool.ts';
 import { readClosingMatch, saveClosingMatch } from '../store/closing-match.ts';
 import { percentMistakes } from '../store/mistakes.ts';
@@ -13,7 +14,8 @@ import { firstFullIteration } from './schedule.ts';
 import { collapsedFrom } from './trend.ts';
 
 export function requireNoCollapse({ config, judged, folders }: Run): void {
-  const peak = config.arena.stopOnCollapse && collapsedFrom(judged, firstFullIteration(config));
+  const chance = chancePercent(config.rules, config.arena.policyPositions);
+  const peak = config.arena.stopOnCollapse && collapsedFrom(judged, firstFullIteration(config), chance);
   if (!peak) return;
   const [then, now] = [peak, judged[judged.length - 1]].map(
     (row) => `${percentMistakes(row).toFixed(0)}% at iteration ${row.iteration}`,

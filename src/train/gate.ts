@@ -7,6 +7,7 @@ import { marginOf } from '../eval/statistics.ts';
 import type { Model } from '../model/model.ts';
 import type { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
+import { matchOptions } from './judge.ts';
 import { firstFullIteration } from './schedule.ts';
 
 export class Gate {
@@ -22,7 +23,7 @@ export class Gate {
   }
 
   async offer(pool: Pool, model: Model): Promise<Pick<Metrics, 'promoted' | 'gate_score' | 'gate_margin'>> {
-    const { rules, seed, arena, gate } = this.config;
+    const { arena, gate } = this.config;
     const { iteration } = model.info.run;
     // A match has the full rules, so it cannot judge what a curriculum's earlier stages teach.
     if (gate.games === 0 || iteration < firstFullIteration(this.config)) {
@@ -32,9 +33,7 @@ export class Gate {
     const [newer, older] = [model, { ...model, weights: this.weights }].map((each) =>
       modelPlayer(each, arena.simulations),
     );
-    // Each match has its own openings, or weights that were lucky in them would stay.
-    const options = { rules, games: gate.games, opening: arena.opening, seed: seed + iteration };
-    const { score, interval } = await playMatch(pool, newer, older, options);
+    const { score, interval } = await playMatch(pool, newer, older, matchOptions(this.config, gate.games, model));
     const isPromoted = score >= gate.threshold;
     if (isPromoted) this.weights = model.weights;
     return { promoted: Number(isPromoted), gate_score: score, gate_margin: marginOf(score, interval) };

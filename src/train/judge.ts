@@ -7,7 +7,7 @@ import { PHASES, type Phase, type SolvedPosition } from '../env/suite.ts';
 import { type Accuracy, judgeSuite, shippedSuite } from '../eval/accuracy/accuracy.ts';
 import { batchedMoves } from '../eval/accuracy/batched-moves.ts';
 import { distribute } from '../eval/distribute.ts';
-import { playMatch, summarizeMatch } from '../eval/matches/arena.ts';
+import { type MatchOptions, playMatch, summarizeMatch } from '../eval/matches/arena.ts';
 import type { ScoredGame } from '../eval/matches/game.ts';
 import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/players/player-spec.ts';
 import { marginOf } from '../eval/statistics.ts';
@@ -35,6 +35,11 @@ function columnsOf(prefix: string, accuracy: Accuracy): object {
   return Object.fromEntries(measured.map((phase) => [`${prefix}_${phase}`, percent(phase)]));
 }
 
+/** Each iteration has its own openings, so that its luck is its own, and the scores of several can be pooled. */
+export function matchOptions({ rules, seed, arena }: Config, games: number, { info }: Model): MatchOptions {
+  return { rules, games, opening: arena.opening, seed: seed + info.run.iteration };
+}
+
 export class Judge {
   readonly #baseline: PlayerSource;
   readonly #suite: readonly SolvedPosition[];
@@ -45,12 +50,12 @@ export class Judge {
   }
 
   async assess(pool: Pool, engine: Engine, model: Model): Promise<Assessment> {
-    const { rules, seed, arena } = this.config;
+    const { arena } = this.config;
     const searcher = modelPlayer(model, arena.simulations);
     const accuracy = (simulations: number, positions: number): Promise<Accuracy> =>
       judgeSuite(this.#suite.slice(0, positions), (requests) => batchedMoves(engine, model, simulations, requests));
     const [match, search, policy] = await Promise.all([
-      playMatch(pool, searcher, this.#baseline, { rules, games: arena.games, opening: arena.opening, seed }),
+      playMatch(pool, searcher, this.#baseline, matchOptions(this.config, arena.games, model)),
       accuracy(arena.simulations, arena.searchPositions),
       accuracy(0, arena.policyPositions),
     ]);

@@ -1,5 +1,5 @@
 // What a new run starts from: random weights or a model's, and perhaps more of that model's checkpoint.
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { bytesOf, checksumOf } from '../base/bytes.ts';
 import { InputError, located, unlessRefused } from '../base/errors.ts';
 import type { Difference } from '../config/differences.ts';
@@ -46,12 +46,15 @@ export function startDifferences(run: StoredRun, folder: string, config: Config)
   const [stored, { keep = [] }] = [storedStart(run, folder), storedConfig(run)];
   const differ = (path: string, was: string, now: string): Difference[] =>
     was === now ? [] : [{ path, was: was || 'not given', now: now || 'not given' }];
-  // The model may have moved with the project.
-  function hasSameWeights(): boolean {
+  function isSameModel(): boolean {
     const model = config.from === '' ? undefined : unlessRefused(() => startingModel(config));
-    return model !== undefined && identityOf(model).weightsChecksum === run.start?.model?.weightsChecksum;
+    // The model may have moved with the project.
+    if (model) return identityOf(model).weightsChecksum === run.start?.model?.weightsChecksum;
+    // The name of a run that has been deleted no longer leads to its checkpoints, and a resume does not need them.
+    const [, ...names] = stored.split(`${sep}checkpoints${sep}`);
+    return names.length > 0 && config.from.endsWith(sep + names.at(-1));
   }
-  const isSame = [stored, exactStart(run, folder)].includes(config.from) || hasSameWeights();
+  const isSame = [stored, exactStart(run, folder)].includes(config.from) || isSameModel();
   return isSame ? differ('--keep', keep.join(), config.keep.join()) : differ('--from', stored, config.from);
 }
 

@@ -7,6 +7,7 @@ import type { ConfigInput } from '../config/schema.ts';
 import { unusedKeyWarnings } from '../config/unused-keys.ts';
 import { stopBackend } from '../device/backend.ts';
 import { openEngine } from '../device/open-engine.ts';
+import { METHODS } from '../methods/index.ts';
 import { searchNameOf } from '../methods/searches.ts';
 import { definitionOf, initialWeights } from '../model/network.ts';
 import { freshState, type OptimizerState } from '../model/optimizer.ts';
@@ -100,7 +101,7 @@ export async function runTraining(
       folders,
       config,
       summary: `learns from ${reads}, computed by ${engine.description}`,
-      method: { name: method, search: searchNameOf(method, config.search) },
+      method: { name: method, search: METHODS[method].selfPlaySearch ? 'survey' : searchNameOf(method, config.search) },
       backend: engine.backend,
       workers: pool.workers,
       history: run.history,

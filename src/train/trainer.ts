@@ -17,17 +17,22 @@ import type { Emit, Stage } from './events.ts';
 import type { Gate } from './gate.ts';
 import type { Assessment, Judge } from './judge.ts';
 import type { Learner, MeanLosses } from './learner.ts';
-import { rounded } from './metrics.ts';
 import { POLICY_ENTROPY } from './policy-entropy.ts';
 import { Replay } from './replay.ts';
 import type { Run } from './run.ts';
 import { conditionAt, firstFullIteration, learningRateAt } from './schedule.ts';
 import { type Dispatcher, SelfPlayJobs, withJobsFor } from './self-play-jobs.ts';
-import { bestIteration, recentGain } from './trend.ts';
+import { bestIteration, recentGain, totalGain } from './trend.ts';
 
 const ENTROPY_POSITIONS = 128;
 const NO_SAMPLES =
   'self-play made no samples, so there is nothing to learn. Its games are decided as they start: lower selfPlay.minOpening and selfPlay.maxOpening, or raise selfPlay.games';
+
+/** Keeps the log readable: six significant digits, and whole numbers as they are. */
+function rounded<Row extends Partial<Metrics>>(row: Row): Row {
+  const round = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+  return Object.fromEntries(Object.entries(row).map(([column, value]) => [column, round(value)])) as Row;
+}
 
 export interface TrainerParts {
   readonly run: Run;
@@ -87,8 +92,9 @@ export class Trainer {
 
   async #measureStart(): Promise<void> {
     const { run, learner, judge, pool, engine, emit } = this.parts;
-    const mistakes = rounded((await judge.assess(pool, engine, this.#model(learner.state.averaged, 0))).columns);
-    run.recordStart({ mistakes });
+    const { columns, wrong } = await judge.assess(pool, engine, this.#model(learner.state.averaged, 0));
+    const mistakes = rounded(columns);
+    run.recordStart({ mistakes, wrong });
     emit({ type: 'start-measured', mistakes });
   }
 
@@ -229,7 +235,10 @@ export class Trainer {
       replay_size: replay.size,
     });
     const judged = [...run.judged, { ...row, wrong }];
-    const gain = rounded(recentGain(judged, firstFullIteration(run.config)));
-    return { ...row, ...gain, best_iteration: bestIteration(judged, keptRows(run.folders.checkpoints, judged)) };
+    const gains = rounded({
+      ...totalGain(run.start?.wrong, wrong),
+      ...recentGain(judged, firstFullIteration(run.config)),
+    });
+    return { ...row, ...gains, best_iteration: bestIteration(judged, keptRows(run.folders.checkpoints, judged)) };
   }
 }

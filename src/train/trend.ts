@@ -1,14 +1,13 @@
-// What a run's `net:0` mistakes show: its best checkpoint, its recent gain, and a collapse. All checkpoints meet the
+// What a run's `net:0` mistakes show: its best checkpoint, its gains, and a collapse. All checkpoints meet the
 // same positions, so they are compared position by position. docs/training.md states the rules.
 
-import { mean, pairedDifference, sum, Z } from '../eval/statistics.ts';
+import { mean, pairedDifference, percentMargin, sum, Z } from '../eval/statistics.ts';
 import { fewestMistakes, percentMistakes, WHOLE_SUITE } from '../store/mistakes.ts';
 import type { Metrics, MetricsRow } from '../store/run-log.ts';
 
 /** `wrong` has a bit for each position that the checkpoint got wrong. Releases before 0.4.0 did not keep it. */
 export type JudgedRow = MetricsRow & { readonly wrong?: string };
 
-const CHANCE_PERCENT = 50;
 /** Fewer iterations than this show no trend. */
 const LEAST_SPAN = 10;
 /** A long run's trend is fitted to this many rows, evenly spaced. */
@@ -25,19 +24,31 @@ function unpackBits(packed: string): number[] {
   return Array.from(BigInt(`0x${packed}`).toString(2).slice(1), Number);
 }
 
+/** How many points fewer mistakes `now` has than `before`, position by position, with its 95% margin. */
+function pairedGain(before: string, now: string): { gain: number; margin: number } {
+  const [first, second] = [before, now].map(unpackBits);
+  // A resume may have changed the size of the sample, which always starts with the same positions.
+  const { difference, interval } = pairedDifference(first.slice(0, second.length), second.slice(0, first.length));
+  return { gain: 100 * difference, margin: 50 * (interval[1] - interval[0]) };
+}
+
+/** The gain since the run's start, if the start's answers were kept. */
+export function totalGain(start: string | undefined, now: string): Pick<Metrics, 'total_gain' | 'total_gain_margin'> {
+  if (start === undefined) return {};
+  const { gain, margin } = pairedGain(start, now);
+  return { total_gain: gain, total_gain_margin: margin };
+}
+
 /** How many standard errors fewer mistakes `a` makes than `b`. */
 function leadOf(a: JudgedRow, b: JudgedRow): number {
-  const [first, second] = [a, b].map(({ wrong }) => (wrong === undefined ? undefined : unpackBits(wrong)));
-  if (first && second) {
-    // A resume may have changed the size of the sample, which always starts with the same positions.
-    const { difference, interval } = pairedDifference(second.slice(0, first.length), first.slice(0, second.length));
-    return (2 * Z * difference) / (interval[1] - interval[0]);
+  if (a.wrong !== undefined && b.wrong !== undefined) {
+    const { gain, margin } = pairedGain(b.wrong, a.wrong);
+    return (Z * gain) / margin;
   }
-  const [p, q] = [a, b].map((row) => percentMistakes(row) / 100);
-  return (
-    (q - p) /
-    Math.sqrt((p * (1 - p)) / (first?.length ?? WHOLE_SUITE) + (q * (1 - q)) / (second?.length ?? WHOLE_SUITE))
+  const margins = [a, b].map((row) =>
+    percentMargin(percentMistakes(row), row.wrong === undefined ? WHOLE_SUITE : unpackBits(row.wrong).length),
   );
+  return (Z * (percentMistakes(b) - percentMistakes(a))) / Math.hypot(...margins);
 }
 
 /** The luckiest of many equal checkpoints leads by about the root of 2 ln(count) standard errors, so the bar rises. */
@@ -84,15 +95,15 @@ export function recentGain(
   return { recent_gain: -100 * span * slope, recent_gain_margin: 100 * Math.max(Z * span * error, 3 / positions) };
 }
 
-/** The run's best row from iteration `first` on, if the newest rows have all lost much of its lead over chance. */
-export function collapsedFrom(history: readonly JudgedRow[], first: number): JudgedRow | undefined {
+/** The run's best row from iteration `first` on, if the newest rows have all lost much of its lead over `chance`. */
+export function collapsedFrom(history: readonly JudgedRow[], first: number, chance: number): JudgedRow | undefined {
   const rows = history.slice(first - 1);
   if (rows.length <= COLLAPSE_ITERATIONS) return undefined;
   const peak = fewestMistakes(rows);
   // A run that began strong, from a model or from demonstrations, often loses much before its own games restore it.
   const share = isClearlyBetter(peak, rows[0], rows.length) ? 0.5 : 0.8;
   const least = percentMistakes(peak);
-  const limit = least + Math.max(COLLAPSE_POINTS, share * (CHANCE_PERCENT - least));
+  const limit = least + Math.max(COLLAPSE_POINTS, share * (chance - least));
   const recent = rows.slice(-COLLAPSE_ITERATIONS);
   const isFarWorse = (row: JudgedRow): boolean =>
     percentMistakes(row) > limit && isClearlyBetter(peak, row, history.length);

@@ -53,6 +53,8 @@ test('nothing that a run shares holds an absolute path', () => {
     expect(readFileSync(join(cwd, file), 'utf8').includes(cwd), file).toBe(false);
   const [path, folder] = [join(homedir(), 'nets/mine.js'), '/srv/logs/run'];
   expect([portablePath(path, folder), absolutePath('~/nets/mine.js', folder)]).toEqual(['~/nets/mine.js', path]);
+  // The text of a dry run may be saved anywhere.
+  expect([portablePath(path), portablePath(folder)]).toEqual(['~/nets/mine.js', folder]);
 });
 
 test('--dry-run writes nothing, and its text and run.json are configs that train the same weights', async () => {
@@ -98,6 +100,14 @@ test('a resume keeps what its shipped config no longer says, and tells of it', a
   });
 });
 
+test('the same --from resumes after that run has been deleted, and another does not', async () => {
+  const out = copyOfProject();
+  for (const folder of ['logs', 'checkpoints']) rmSync(join(out, folder, 'zero'), { recursive: true });
+  const resume = (...words) => runCli(['train', '--name', 'branch', '--dry-run', ...words], { cwd: out });
+  expect(await resume(...BRANCH)).toMatchObject({ code: 0 });
+  expect(await resume('--from', 'other')).toMatchObject({ code: 2, stderr: expect.stringContaining('--from: was') });
+});
+
 test('a path that 0.3.0 stored from --set is found from the project', () => {
   const file = join(V0_3.copyOf('runs'), 'logs/turns/run.json');
   writeFileSync(file, readFileSync(file, 'utf8').replace('"file": ""', '"file": "games.txt"'));
@@ -141,7 +151,9 @@ test('runs lists each run with its best checkpoint and its size, the fewest mist
     bytes: files.reduce((bytes, file) => bytes + (file.isFile() ? file.size : 0), 0),
     updated: expect.stringMatching(/^\d{4}-.*Z$/),
   });
-  expect((await cli('runs')).stdout).toMatch(/^run +network.*\n(branch|zero) .*\n(branch|zero) .*\n$/);
+  expect((await cli('runs')).stdout).toMatch(
+    /^run +network.*\n((branch|zero) .* ±\d+\.\d .* ±0\.\d\d +net:5 against safe .*\n){2}$/,
+  );
 });
 
 test('a lower checkpoints.keepWeights prunes a finished run', async () => {

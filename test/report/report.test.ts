@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { measureAccuracy, shippedSuite } from '../../src/eval/accuracy/accuracy.ts';
 import { resolvePlayer } from '../../src/eval/players/player-spec.ts';
 import { withPool } from '../../src/node/pool.ts';
-import { groupSeries } from '../../src/report/page/curves.ts';
+import { groupSeries, pooledScores } from '../../src/report/page/curves.ts';
 import { groupSeeds } from '../../src/report/page/groups.ts';
 import { panelsOf } from '../../src/report/page/panels.ts';
 import { configTable, runSummaries } from '../../src/report/page/tables.ts';
@@ -134,6 +134,23 @@ describe('contents', () => {
   test("one run's arena score carries its interval", () => {
     const [{ points }] = groupSeries({ runs: [example] }, 'arena_score', 'games');
     expect(points[0]).toEqual({ x: 100, y: 0.4, low: 0.3, high: 0.5 });
+  });
+
+  test("the arena's scores are pooled in blocks that end with the run, and their margin narrows", () => {
+    const rows = Array.from({ length: 13 }, (_, iteration) => {
+      const arena_score = 0.3 + iteration / 50;
+      return { iteration, arena_score, arena_low: arena_score - 0.2, arena_high: arena_score + 0.2 };
+    });
+    const margin = 0.2 / Math.sqrt(5);
+    expect(pooledScores(rows).map(Object.values)).toEqual(
+      [
+        [5, 0.4],
+        [10, 0.5],
+      ].map(([iteration, score]) =>
+        [iteration, score, score - margin, score + margin].map((value) => expect.closeTo(value)),
+      ),
+    );
+    expect(pooledScores(rows.slice(0, 10))).toEqual([]);
   });
 
   test("a run that got worse shows its own best checkpoint, and not its parent's figures", () => {

@@ -29,7 +29,7 @@ function verdictFor(
       { simulations: simulations[at] ?? simulations[0], searchPositions: samples[at] ?? samples[0] },
     ]),
   );
-  const run = { from, start, rows, arenaSettings };
+  const run = { config: { training: { finalLearningRate: 1e-4 } }, from, start, rows, arenaSettings };
   return formatVerdict(verdictOf(run, () => 53));
 }
 
@@ -55,6 +55,10 @@ test.each([
   [[49, 30], { search: [20, 35] }, /^Learned, but its search has got worse/],
   [[49, 45, 30], { search: [20, 35], simulations: ['200', '5'] }, /^Learned: .*not measured alike/],
   [[48.9, 48.2, 48.2], {}, /^Has not learned: .*better than chance/],
+  // Position by position, a gain may be clear though the rates are close, or open though they are apart.
+  [[30, 29, 28], { from: 'model', last: { total_gain: 2, total_gain_margin: 1.2 } }, /^Learned: .*gain of 2\.0 ±1\.2/],
+  [[50, 48, 46], { last: { total_gain: 4, total_gain_margin: 7 } }, /^Too early to tell/],
+  [[50, 50, 50], { last: { total_gain: 0, total_gain_margin: 2.5 } }, /^Has not learned/],
   [[48.9, 48.2], {}, /^Too early to tell/],
   [[54, 53, 52], {}, /^Has not learned: .*within noise of chance/],
   [[60, 52], {}, /^Has improved only as far as chance/],

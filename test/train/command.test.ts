@@ -29,7 +29,7 @@ test('smoke trains from any folder, learns, and says so in plain text', async ()
   const { code, stdout, stderr } = await runCli(['train', 'smoke'], { cwd });
   expect(code).toBe(0);
   expect(stderr).toMatch(/Back end wasm, device CPU/);
-  expect(stderr).toMatch(/iteration 1 \| [\d.]+ games\/s \| loss: policy \d.*arena \d.* left/);
+  expect(stderr).toMatch(/iteration 2 \| [\d.]+ games\/s \| loss: policy \d.*arena \d.* left/);
   expect([...(stdout + stderr)].filter((letter) => letter < ' ' && letter !== '\n')).toEqual([]);
   expect(stdout).toContain(join('logs', 'smoke', 'report.html'));
   expect(readFileSync(join(cwd, 'logs/smoke/report.html'), 'utf8')).toContain('smoke');

@@ -139,6 +139,7 @@ test.each([
   [{ selfPlay: { finalNoiseShare: 0.9 } }, 'selfPlay.finalNoiseShare'],
   [{ training: { finalLearningRate: 0.5 } }, 'training.finalLearningRate'],
   [{ demonstrations: { passes: 1 } }, 'demonstrations.passes'],
+  [{ iterations: 6, curriculum: { stageIterations: 2 }, gate: { games: 4 } }, 'gate.games'],
 ])('a key that another overrules is named (%#)', (keys, path) => {
   const config = resolveConfig(
     settingsIn({ ...keys, 'network.type': 'turns' }, () => 'test'),
@@ -148,3 +149,18 @@ test.each([
     expect.stringContaining(`${path} has no effect`),
   ]);
 });
+
+test.each(['gnn', 'relational'])(
+  'a larger search that the default limit on evaluations would cut short is named for %s',
+  (type) => {
+    const warningsOf = (search) => {
+      const config = resolveConfig(
+        settingsIn({ search, 'network.type': type }, () => 'test'),
+        NETWORKS[type].method,
+      );
+      return unusedKeyWarnings({ config, network: config.network });
+    };
+    expect(warningsOf({ simulations: 2000 })).toEqual([expect.stringMatching(/^search.simulations has little effect/)]);
+    expect(warningsOf({ simulations: 2000, evaluations: 100 })).toEqual([]);
+  },
+);

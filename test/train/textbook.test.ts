@@ -95,7 +95,9 @@ test("a third output gets relational's method, its defaults, and the choice of P
   const byPuct = { iterations: 1, search: { ...TINY.search, method: 'puct' } };
   await train(configWith({ chances: true }, byPuct), { ...options, name: 'puct' });
   expect(weightsOf(out, 'puct', 1)).not.toBe(weightsOf(out, 'own', 1));
-  await expect(train(configWith({}, { search: { method: 'questions' } }), options)).rejects.toThrow(/only by "puct"/);
+  await expect(train(configWith({}, { search: { method: 'questions' } }), options)).rejects.toThrow(
+    /cannot search by "questions"/,
+  );
 });
 
 test('params are set one at a time, and merge with those of a config that is extended', () => {

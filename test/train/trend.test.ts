@@ -4,7 +4,7 @@ import { createRandom } from '../../src/base/random.ts';
 import { levelledOff } from '../../src/report/verdict.ts';
 import { fewestMistakes } from '../../src/store/mistakes.ts';
 import { requireNoCollapse } from '../../src/train/ending.ts';
-import { bestIteration, collapsedFrom, packBits, recentGain } from '../../src/train/trend.ts';
+import { bestIteration, collapsedFrom, packBits, recentGain, totalGain } from '../../src/train/trend.ts';
 
 const SEEDS = Array.from({ length: 12 }, (_, seed) => seed);
 
@@ -21,7 +21,11 @@ function simulate(percents, seed = 0, positions = 1500) {
 }
 
 const line = (from, to, length) => Array.from({ length }, (_, at) => from + ((to - from) * at) / (length - 1));
-const levelOf = (rows) => levelledOff({ iteration: rows.length, ...recentGain(rows, 1) });
+const levelOf = (rows, rate = 1e-4) =>
+  levelledOff(
+    { iteration: rows.length, learning_rate: rate, ...recentGain(rows, 1) },
+    { training: { finalLearningRate: 1e-4 } },
+  );
 const prefixes = (rows, step = 1) => rows.flatMap((_, at) => ((at + 1) % step ? [] : [rows.slice(0, at + 1)]));
 const [slow, level, decaying] = [line(36, 30, 44), line(30, 30, 44), [...line(40, 28, 14), ...line(28, 37, 30)]].map(
   (percents) => SEEDS.map((seed) => simulate(percents, seed)),
@@ -66,16 +70,27 @@ describe('the best checkpoint', () => {
 
 describe('levelling off', () => {
   test('is never said of a slow, steady gain, or of a decay', () => {
-    const said = [...slow, ...decaying].flatMap((rows) => prefixes(rows, 4).map(levelOf));
+    const said = [...slow, ...decaying].flatMap((rows) => prefixes(rows, 4).map((part) => levelOf(part)));
     expect(said.filter(Boolean)).toEqual([]);
   });
 
   test('is said of a long level run, but not while a short one or a small sample leaves a gain possible', () => {
     const long = SEEDS.slice(0, 4).map((seed) => simulate(line(30, 30, 300), seed));
-    const said = long.map(levelOf).filter(Boolean);
+    const said = long.map((rows) => levelOf(rows)).filter(Boolean);
     expect(said.length).toBeGreaterThan(2);
     expect(said[0]).toMatch(/^under [01]\.\d points gained since iteration 150$/);
     expect([levelOf(long[0].slice(0, 19)), levelOf(simulate(line(0, 0, 100), 0, 30))]).toEqual([undefined, undefined]);
+  });
+
+  test('is not said while the learning rate has yet to fall', () => {
+    const rows = simulate(line(30, 30, 300));
+    expect([levelOf(rows), levelOf(rows, 2e-4)]).toEqual([expect.any(String), undefined]);
+  });
+
+  test('the gain since the start is known better than either rate, and its margin covers the true one', () => {
+    const gains = slow.map((rows) => totalGain(rows[0].wrong, rows[43].wrong));
+    expect(gains.filter((row) => Math.abs(row.total_gain - 6) > row.total_gain_margin).length).toBeLessThan(3);
+    expect(Math.max(...gains.map((row) => row.total_gain_margin))).toBeLessThan(2.3);
   });
 
   test('the margin of the recent gain covers the true one', () => {
@@ -95,7 +110,7 @@ describe('levelling off', () => {
 
 describe('a collapse', () => {
   const stopsAt = (percents, first = 1) =>
-    prefixes(simulate(percents)).find((rows) => collapsedFrom(rows, first))?.length;
+    prefixes(simulate(percents)).find((rows) => collapsedFrom(rows, first, 52))?.length;
   const learning = line(46, 26, 10);
 
   test.each([
@@ -116,7 +131,11 @@ describe('a collapse', () => {
     const run = (stopOnCollapse) => ({
       judged,
       folders: { checkpoints: 'run' },
-      config: { arena: { stopOnCollapse }, curriculum: { stageIterations: 0 } },
+      config: {
+        rules: 'standard',
+        arena: { stopOnCollapse, policyPositions: 1500 },
+        curriculum: { stageIterations: 0 },
+      },
     });
     expect(bestIteration(judged)).toBe(6);
     expect(() => requireNoCollapse(run(true))).toThrow(

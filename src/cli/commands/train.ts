@@ -4,6 +4,7 @@ import { InputError, quote } from '../../base/errors.ts';
 import { counted } from '../../base/format.ts';
 import { MAX_ITERATIONS, MAX_MINUTES } from '../../base/limits.ts';
 import { parseOverride, type Setting, settingsIn, stoppingPoint } from '../../config/keys.ts';
+import { portableConfig } from '../../config/stored.ts';
 import { BACKENDS } from '../../device/backend.ts';
 import type { QueueDispatcher } from '../../queue/dispatcher.ts';
 import { planRun, type RunPlan } from '../../train/run-config.ts';
@@ -76,7 +77,7 @@ async function printPlan(plan: RunPlan, { workers, queue }: TrainFlags): Promise
     dryRun: true,
     onEvent: (event) => event.type === 'warning' && warn(event.message),
   });
-  print(stringify(plan.config).trimEnd());
+  print(stringify(portableConfig(plan.config)).trimEnd());
 }
 
 async function runTrain(flags: TrainFlags): Promise<void> {

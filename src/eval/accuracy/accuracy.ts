@@ -62,6 +62,11 @@ export function chanceOfMistake(solved: SolvedPosition): number {
   return chance;
 }
 
+/** The percent of mistakes to expect from `safe` in the first so many positions of the suite that judges a run. */
+export function chancePercent(rules: Rules, positions: number): number {
+  return 100 * mean(shippedSuite(rules, 'validation').slice(0, positions).map(chanceOfMistake));
+}
+
 function rateOf(answers: readonly Judged[]): MistakeRate {
   const mistakes = answers.map(({ mistake }) => Number(mistake));
   return {

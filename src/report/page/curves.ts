@@ -27,6 +27,25 @@ function runCurve(run: RunLog, metric: Metric, axis: XAxis): CurvePoint[] {
   });
 }
 
+/** One checkpoint plays few games, so the scores of this many are also shown as one. */
+export const POOLED = 5;
+
+/** A row for each whole block of checkpoints, with the score of all their games. The newest block ends with the run. */
+export function pooledScores(rows: readonly MetricsRow[]): MetricsRow[] {
+  const trained = rows.filter(({ iteration, arena_score }) => iteration > 0 && arena_score !== undefined);
+  if (trained.length < 2 * POOLED) return [];
+  return Array.from({ length: Math.floor(trained.length / POOLED) }, (_, index) => {
+    const start = (trained.length % POOLED) + index * POOLED;
+    const block = trained.slice(start, start + POOLED);
+    const meanOf = (metric: Metric): number => mean(block.map((row) => row[metric] ?? 0));
+    const score = meanOf('arena_score');
+    const margin =
+      Math.hypot(...block.map(({ arena_low = 0, arena_high = 1 }) => (arena_high - arena_low) / 2)) / POOLED;
+    const [arena_low, arena_high] = [Math.max(0, score - margin), Math.min(1, score + margin)];
+    return { ...block[Math.floor(POOLED / 2)], arena_score: score, arena_low, arena_high };
+  });
+}
+
 /** The curve's height at each of the ascending `places`, or `undefined` beyond its ends. */
 function interpolate(curve: readonly CurvePoint[], places: readonly number[]): (number | undefined)[] {
   let next = 0;

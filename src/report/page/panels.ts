@@ -2,10 +2,10 @@
 import type { Rules } from '../../env/rules.ts';
 import { PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import { type CurvePlot, curveLine, levelLine } from '../../figures/curves.ts';
-import type { ArenaSettings, Metric, RunLog } from '../../store/run-log.ts';
+import type { ArenaSettings, Metric, MetricsRow, RunLog } from '../../store/run-log.ts';
 import { startRows } from '../../store/start-rows.ts';
 import { type ReportData, rulesOf } from '../data.ts';
-import { groupSeries, ratingCurve, type XAxis } from './curves.ts';
+import { groupSeries, POOLED, pooledScores, ratingCurve, type XAxis } from './curves.ts';
 import type { RunGroup } from './groups.ts';
 
 export type Panel = Omit<CurvePlot, 'xTitle'>;
@@ -37,6 +37,7 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
     yTitle: string,
     describe: string | ((settings: ArenaSettings) => string),
     levelsUnder: (rules: Rules) => Panel['levels'] = () => [],
+    pool: (rows: readonly MetricsRow[]) => readonly MetricsRow[] = (rows) => rows,
   ): Panel[] {
     const titleOf = typeof describe === 'string' ? () => describe : describe;
     const titles = [...new Set(data.runs.flatMap((run) => Object.values(run.arenaSettings).map(titleOf)))];
@@ -44,7 +45,7 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
       const part = (run: RunLog): RunLog => {
         const rows = run.rows.filter((row) => titleOf(run.arenaSettings[row.iteration]) === title);
         // The start was measured as the first iteration was.
-        return { ...run, rows: rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows };
+        return { ...run, rows: pool(rows[0] === run.rows[0] ? [...startRows(run.start), ...rows] : rows) };
       };
       const curves = groups.flatMap(({ name, runs }, index) =>
         (rulesOf(runs[0]) === rules ? groupSeries({ runs: runs.map(part) }, metric, axis) : []).map((series) => ({
@@ -74,6 +75,7 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
     const opening = openings.size > 1 ? `, openings of ${settings.opening}` : '';
     return `Arena score of ${searcher(settings)} against ${settings.baseline ?? 'the baseline'}${opening}`;
   };
+  const pooledTitle = (settings: ArenaSettings): string => `${arenaTitle(settings)}, ${POOLED} checkpoints pooled`;
   const even = { ...levelLine('even with the baseline', 0), y: 0.5 };
 
   const sections: Record<string, Panel[]> = {
@@ -83,6 +85,7 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
     learning: [
       [
         ...panels('arena_score', 'points a game', arenaTitle, () => [even]),
+        ...panels('arena_score', 'points a game', pooledTitle, () => [even], pooledScores),
         ...panels('gate_score', 'points a game', 'Gate: score against the weights of self-play'),
       ].map((each) => ({ ...each, yRange: [0, 1] as const })),
       panels('policy_loss', 'nats', 'Policy loss'),
