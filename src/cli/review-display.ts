@@ -1,7 +1,7 @@
 import type { TextTable } from '../base/format.ts';
 import { actionName, formatPosition } from '../env/notation.ts';
 import { type GameRecord, positionsOf, resultOf } from '../env/record.ts';
-import { KIND_NAMES, KINDS } from '../eval/accuracy/mistake-kinds.ts';
+import { KIND_KEYS, KIND_NAMES } from '../eval/accuracy/mistake-kinds.ts';
 import { type GameReview, type PlayerSummary, playersOf } from '../eval/accuracy/review.ts';
 import { describeMistake, type GameMistake } from '../play/coach.ts';
 import type { ShownGame } from '../report/results/review.ts';
@@ -44,7 +44,7 @@ export function asJson(game: number, { record, mistakes }: GameReview): string {
 
 export function playerSummaryTable(summaries: ReadonlyMap<string, PlayerSummary>): TextTable {
   const columns = { games: 'Games', wins: 'Won', draws: 'Drawn', losses: 'Lost', forfeits: 'Forfeits' };
-  const keys = [...(Object.keys(columns) as (keyof typeof columns)[]), 'mistakes' as const, ...KINDS];
+  const keys = [...(Object.keys(columns) as (keyof typeof columns)[]), 'mistakes' as const, ...KIND_KEYS];
   const header = ['Player', ...Object.values(columns), 'Mistakes', ...Object.values(KIND_NAMES)];
   const rows = [...summaries].map(([name, summary]) => [printable(name), ...keys.map((key) => String(summary[key]))]);
   return [header, ...rows];

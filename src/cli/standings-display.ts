@@ -38,7 +38,7 @@ function crossTable(placings: readonly Placing[]): string {
 }
 
 /** The folders of the runs whose checkpoints took part. */
-export function runsIn(placings: readonly Placing[]): string[] {
+export function runsAmong(placings: readonly Placing[]): string[] {
   return [...new Set(placings.flatMap(({ checkpoint }) => checkpoint?.run ?? []))];
 }
 
@@ -54,7 +54,7 @@ export function describeStandings(placings: readonly Placing[], anchor: string):
   return [
     `Standings. The anchor, at Elo 0, is ${printable(anchor)}\n${formatTable(standingsTable(placings))}`,
     `Cross-table: the score of each row against each column\n${crossTable(placings)}`,
-    ...runsIn(placings).map((run) => runTable(placings, run)),
+    ...runsAmong(placings).map((run) => runTable(placings, run)),
   ].join('\n\n');
 }
 

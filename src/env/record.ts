@@ -1,7 +1,7 @@
 import { InputError, located, messageOf, quote, unlessRefused, wrongArgument } from '../base/errors.ts';
 import { actionName, formatPosition, parseAction, parsePosition } from './notation.ts';
 import { emptyPosition, isOver, outcome, type Position, play, type Seat } from './position.ts';
-import { NOTES, splitRules } from './reading/cells.ts';
+import { BRACED_NOTES, splitRules } from './reading/cells.ts';
 import { type Moves, readMoves } from './reading/moves.ts';
 import { parseRules, RULE_SETS, type Rules } from './rules.ts';
 
@@ -161,7 +161,7 @@ function parseBare(text: string, rules: Rules): GameRecord {
 
 /** Reads one game. `rules` applies unless it names its own. */
 export function parseRecord(text: string, rules: Rules = 'standard'): GameRecord {
-  if (!/^\s*v\d/i.test(text) && !text.replace(NOTES, '').includes('|')) {
+  if (!/^\s*v\d/i.test(text) && !text.replace(BRACED_NOTES, '').includes('|')) {
     const [named = rules, moves] = splitRules(text);
     return parseBare(moves, named);
   }

@@ -71,14 +71,11 @@ const FLAT_GNN = Float32Array.from([...FLAT_ACTIONS, ...FLAT_SCORES, ...new Floa
 /** Equal priors and value 0. */
 export const FLAT_EVALUATOR = singleEvaluator('puct', () => FLAT_EVALUATION);
 
-/** The same chances for every turn. */
-export const FLAT_TURNS = singleEvaluator('turns', () => FLAT_SCORES);
-
-/** What each method does with nothing learned. */
-export const CONTROLS: Readonly<Record<MethodName, Evaluator<Float32Array>>> = {
+/** For each method, an evaluator that gives every position and action the same outputs. A search on it is a model's control. */
+export const UNTRAINED_EVALUATORS: Readonly<Record<MethodName, Evaluator<Float32Array>>> = {
   puct: FLAT_EVALUATOR,
   questions: singleEvaluator('questions', () => FLAT_ACTIONS),
-  turns: FLAT_TURNS,
+  turns: singleEvaluator('turns', () => FLAT_SCORES),
   gnn: singleEvaluator('gnn', () => FLAT_GNN),
 };
 

@@ -5,7 +5,7 @@ import { lowestBit } from '../env/packed.ts';
 import { chancesOfValue } from './evaluator.ts';
 import { EDGES, NO_NODE, type Nodes } from './nodes.ts';
 import { type PuctSettings, puctSearch } from './puct.ts';
-import { NO_CHOICE, type SearchRules } from './tree.ts';
+import { NO_CHOICE, type SearchStrategy } from './tree.ts';
 
 export interface SearchEdge {
   readonly prior: number;
@@ -47,7 +47,7 @@ function viewOf(nodes: Nodes, node: number, proofs: boolean): SearchNode & { rea
   return { visits: nodes.visits[node], estimate, value, edges, choices };
 }
 
-export function puctWith({ select, backUp }: OwnRules, settings: PuctSettings): SearchRules {
+export function puctWith({ select, backUp }: OwnRules, settings: PuctSettings): SearchStrategy {
   const puct = puctSearch(settings);
   // A node with one action is passed through without an evaluation.
   const isForced = (nodes: Nodes, node: number): boolean => (nodes.choices[node] & (nodes.choices[node] - 1)) === 0;

@@ -4,7 +4,7 @@ import { ACTIONS, PLACE } from '../env/position.ts';
 import { type Backup, updateBounds, updateChances } from './backup.ts';
 import { EDGES, NO_NODE, type Nodes } from './nodes.ts';
 import { optionsByVisits } from './results.ts';
-import { NO_CHOICE, type SearchRules, type Tree } from './tree.ts';
+import { NO_CHOICE, type SearchStrategy, type Tree } from './tree.ts';
 
 export interface PuctSettings {
   /** The constant c of PUCT. */
@@ -62,7 +62,7 @@ function selectByPuct(tree: Tree, node: number, { exploration, proofs }: PuctSet
   return best;
 }
 
-export function puctSearch(settings: PuctSettings): SearchRules {
+export function puctSearch(settings: PuctSettings): SearchStrategy {
   return {
     pruneUnsafe: settings.pruneUnsafe,
     transpositions: settings.transpositions,

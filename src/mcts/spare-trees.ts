@@ -1,22 +1,26 @@
 // A tree's columns are large, so a thread keeps those of finished searches for the next ones.
 import type { WinCondition } from '../env/rules.ts';
 import type { Coroutine } from './coroutine.ts';
-import { type SearchRules, Tree } from './tree.ts';
+import { type SearchStrategy, Tree } from './tree.ts';
 
 const MOST_SPARE_NODES = 1024;
 
 const spare = new Map<string, Tree[]>();
 
-/** Lends `use` a tree that starts at `state`. Rules with one `name` must be the same; without one, no tree is kept. */
+/** Lends `use` a tree that starts at `state`. Strategies with one `name` must be the same; without one, no tree is kept. */
 export function* withTree<Result>(
-  { name, condition, rules }: { readonly name?: string; readonly condition: WinCondition; rules(): SearchRules },
+  {
+    name,
+    condition,
+    strategy,
+  }: { readonly name?: string; readonly condition: WinCondition; strategy(): SearchStrategy },
   state: Int32Array,
   use: (tree: Tree) => Coroutine<Result>,
 ): Coroutine<Result> {
   const key = `${name} ${condition.rules} ${condition.attributes}`;
   const trees = spare.get(key) ?? [];
   if (name !== undefined) spare.set(key, trees);
-  const tree = trees.pop() ?? new Tree(condition, rules());
+  const tree = trees.pop() ?? new Tree(condition, strategy());
   tree.start(state);
   tree.noise.fill(0);
   tree.noiseShare = 0;

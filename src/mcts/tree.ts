@@ -10,8 +10,8 @@ import { EDGES, NO_NODE, Nodes } from './nodes.ts';
 import type { Option } from './results.ts';
 import { Tactics } from './tactics.ts';
 
-/** The parts of a search that can be exchanged. */
-export interface SearchRules {
+/** How a search expands, selects and backs up. Each method brings its own. */
+export interface SearchStrategy {
   /** Take wins at once, and leave out unsafe actions. */
   readonly pruneUnsafe: boolean;
   /** Let move orders that reach the same future share a node. */
@@ -50,7 +50,7 @@ export class Tree {
 
   constructor(
     readonly condition: WinCondition,
-    readonly rules: SearchRules,
+    readonly strategy: SearchStrategy,
   ) {
     this.tactics = new Tactics(condition);
   }
@@ -73,9 +73,9 @@ export class Tree {
 
   /** Runs simulations until they or the evaluations are used up, or the root is proven. */
   *search(simulations: number, evaluations: number = simulations): Coroutine<void> {
-    const { nodes, rules } = this;
+    const { nodes, strategy } = this;
     for (let done = 0, asked = 0; done < simulations && asked < evaluations; done++) {
-      if (nodes.isProven(this.root) && !rules.goesOn?.(this)) return;
+      if (nodes.isProven(this.root) && !strategy.goesOn?.(this)) return;
       const node = this.#descend(NO_CHOICES);
       if (this.#needsEvaluation(node)) {
         this.expand(node, yield this.#leaf);
@@ -100,13 +100,13 @@ export class Tree {
 
   /** Takes in a node's evaluation. */
   expand(node: number, row: Float32Array): void {
-    this.rules.expand(this, node, row);
+    this.strategy.expand(this, node, row);
     this.nodes.expanded[node] = 1;
   }
 
   /** What the search has found for each choice at a node. */
   options(node: number = this.root): Option[] {
-    return this.rules.options(this.nodes, node);
+    return this.strategy.options(this.nodes, node);
   }
 
   #descend(given: readonly number[]): number {
@@ -116,7 +116,7 @@ export class Tree {
       this.#path[this.#depth] = node;
       const isGiven = this.#depth < given.length;
       if (!isGiven && (!nodes.expanded[node] || (this.#depth > 0 && nodes.isProven(node)))) return node;
-      const choice = isGiven ? given[this.#depth] : this.rules.select(this, node);
+      const choice = isGiven ? given[this.#depth] : this.strategy.select(this, node);
       if (choice === NO_CHOICE) return node;
       nodes.visits[node]++;
       nodes.edgeVisits[node * EDGES + choice]++;
@@ -131,7 +131,7 @@ export class Tree {
   /** Brings a node up to date with what is known of its children. */
   update(node: number): void {
     const { nodes } = this;
-    if (nodes.expanded[node] && !nodes.isProven(node)) this.rules.backUp(nodes, node);
+    if (nodes.expanded[node] && !nodes.isProven(node)) this.strategy.backUp(nodes, node);
   }
 
   #copyToLeaf(node: number): void {
@@ -155,18 +155,18 @@ export class Tree {
   #nodeForLeaf(parent: number): number {
     const { nodes, tactics } = this;
     tactics.inspect(this.#leaf, 0);
-    const known = this.rules.transpositions ? nodes.find(tactics.keyLow, tactics.keyHigh) : NO_NODE;
+    const known = this.strategy.transpositions ? nodes.find(tactics.keyLow, tactics.keyHigh) : NO_NODE;
     if (known !== NO_NODE) return known;
     const node = nodes.add(this.#leaf, tactics.keyLow, tactics.keyHigh);
     let choices = tactics.won ? 0 : tactics.legal;
     if (choices === 0) prove(nodes, node, tactics.won ? 1 : 0, 0);
-    else if (this.rules.pruneUnsafe) {
+    else if (this.strategy.pruneUnsafe) {
       if (tactics.wins !== 0) prove(nodes, node, 1, 1);
       else if (tactics.safe === 0) prove(nodes, node, -1, nodes.isGiving(node) ? 2 : 3);
       choices = tactics.wins || tactics.safe || choices;
     }
     nodes.choices[node] = choices;
-    if (!nodes.isProven(node) && this.rules.prepare(this, node, parent)) nodes.expanded[node] = 1;
+    if (!nodes.isProven(node) && this.strategy.prepare(this, node, parent)) nodes.expanded[node] = 1;
     return node;
   }
 }

@@ -6,7 +6,7 @@ import type { Coroutine } from '../mcts/coroutine.ts';
 import type { PuctSettings } from '../mcts/puct.ts';
 import type { QuestionSettings } from '../mcts/questions/search.ts';
 import type { PolicyTarget } from '../mcts/results.ts';
-import type { SearchRules, Tree } from '../mcts/tree.ts';
+import type { SearchStrategy, Tree } from '../mcts/tree.ts';
 import type { LossWeights, Targets } from '../model/loss.ts';
 import type { NetworkSettings } from '../model/settings.ts';
 
@@ -50,7 +50,7 @@ export interface Method {
   readonly groupsSamples: boolean;
   /** The config keys that change nothing under these settings. */
   unusedKeys(settings: MethodSettings): string[];
-  rules(settings: SearchSettings): SearchRules;
+  strategy(settings: SearchSettings): SearchStrategy;
   /** What self-play runs at each root, if that is not the tree's usual search. */
   selfPlaySearch?(tree: Tree, simulations: number, evaluations: number, random: Random): Coroutine<void>;
   /** The policy and the value of a packed state, without search, as an evaluation. Each action's chances may follow. */

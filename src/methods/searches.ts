@@ -1,7 +1,7 @@
 // Which search a player runs, given its evaluator's method and the `method` that its settings ask for.
 
 import { InputError } from '../base/errors.ts';
-import { CONTROLS, type Evaluator, type MethodName } from '../mcts/evaluator.ts';
+import { type Evaluator, type MethodName, UNTRAINED_EVALUATORS } from '../mcts/evaluator.ts';
 import { METHODS } from './index.ts';
 import type { SearchName, SearchSettings } from './method.ts';
 import { PUCT_KEYS } from './search-keys.ts';
@@ -24,7 +24,7 @@ export function searchingMethod(own: MethodName, { method }: Asked = {}): Method
 /** An evaluator that has learned nothing, in place of one of the method `own`. Without that, the settings choose. */
 export function untrainedEvaluator(settings: Asked = {}, own?: MethodName): Evaluator {
   const { method = 'auto' } = settings;
-  return CONTROLS[searchingMethod(own ?? (method === 'auto' ? SHIPPED_METHOD : method), settings)];
+  return UNTRAINED_EVALUATORS[searchingMethod(own ?? (method === 'auto' ? SHIPPED_METHOD : method), settings)];
 }
 
 /** Refuses a search that this method cannot run, and a setting that the search would not read. */

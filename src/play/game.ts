@@ -49,7 +49,7 @@ export function newGame(start: Position, seats: Seats): Game {
 }
 
 /** Refuses a finished position. The person has it on the screen, so the message does not repeat it. */
-export function requirePlayable(position: Position): Position {
+export function requireNotOver(position: Position): Position {
   if (isOver(position)) throw new InputError(`the game is over, as ${describeEnd(position)}`);
   return position;
 }

@@ -1,12 +1,12 @@
 import { requireInteger } from '../base/errors.ts';
 import type { Random } from '../base/random.ts';
 import type { Position } from '../env/position.ts';
-import { Engine } from '../solver/engine.ts';
+import { SolverEngine } from '../solver/engine.ts';
 import { horizonOf, type Reaches, randomReaching, WIN_UNIT } from '../solver/score.ts';
 import type { Player } from './player.ts';
 
 const TABLE_MB = 16;
-let threadEngine: Engine | undefined;
+let threadEngine: SolverEngine | undefined;
 
 /** By bisection. 0 and then 1 are tried first, as most positions look even. */
 function bestScore(reaches: Reaches, position: Position): number {
@@ -27,7 +27,7 @@ export function minimaxPlayer(depth: number, { evaluate = true }: { evaluate?: b
   requireInteger('the depth of minimax', depth, 1, Number.MAX_SAFE_INTEGER);
   return {
     act(position: Position, random: Random): number {
-      threadEngine ??= new Engine(TABLE_MB);
+      threadEngine ??= new SolverEngine(TABLE_MB);
       const engine = threadEngine;
       const horizon = horizonOf(position, depth);
       const reaches: Reaches = (next, target) => engine.reaches(next, target, horizon);

@@ -50,11 +50,11 @@ export function bestAction(tree: Tree, symmetry: Symmetry): number {
   return actionBefore(symmetry, tree.actionOf(bestOption(tree.options()).choice));
 }
 
-function chancesAlong({ nodes, root, rules }: Tree, choice: number): Chances | undefined {
+function chancesAlong({ nodes, root, strategy }: Tree, choice: number): Chances | undefined {
   const chances = (win: number, loss: number): Chances => ({ win, draw: Math.max(0, 1 - win - loss), loss });
   const edge = root * EDGES + choice;
   const child = nodes.children[edge];
-  if (rules.chancesOnEdges) return chances(nodes.edgeWin[edge], nodes.edgeLoss[edge]);
+  if (strategy.chancesOnEdges) return chances(nodes.edgeWin[edge], nodes.edgeLoss[edge]);
   if (child === NO_NODE) return undefined;
   const [win, loss] = [nodes.win[child], nodes.loss[child]];
   return nodes.isGiving(root) ? chances(loss, win) : chances(win, loss);

@@ -12,7 +12,7 @@ import type { Evaluator, MethodName } from '../mcts/evaluator.ts';
 import { sampleDirichlet } from '../mcts/noise.ts';
 import { type Prediction, predictionOf } from '../mcts/prediction.ts';
 import { withTree } from '../mcts/spare-trees.ts';
-import type { SearchRules, Tree } from '../mcts/tree.ts';
+import type { SearchStrategy, Tree } from '../mcts/tree.ts';
 import { METHODS } from '../methods/index.ts';
 import type { SearchSettings } from '../methods/method.ts';
 import { searchingMethod } from '../methods/searches.ts';
@@ -46,7 +46,7 @@ export interface Search {
   /** The share of Dirichlet noise at the root. */
   readonly noise?: number;
   /** A user's rules of selection and backup, which replace those of PUCT. */
-  readonly ownRules?: (settings: SearchSettings) => SearchRules;
+  readonly ownRules?: (settings: SearchSettings) => SearchStrategy;
 }
 
 /** Runs a search that wants a policy and a value on an evaluator of another method, whose rows are converted. */
@@ -71,7 +71,7 @@ export function searchTree<Result>(
   const kind = {
     name: ownRules ? undefined : searching + (JSON.stringify(settings) ?? ''),
     condition: fullGame(position.rules),
-    rules: () => (ownRules ?? METHODS[searching].rules)(all),
+    strategy: () => (ownRules ?? METHODS[searching].strategy)(all),
   };
   const work = withTree(kind, pack(mapPosition(symmetry, position)), function* (tree) {
     tree.noiseShare = noise;

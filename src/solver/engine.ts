@@ -18,7 +18,7 @@ interface Exports {
 let compiled: WebAssembly.Module | undefined;
 
 /** The WebAssembly search and its table. The table changes how long an answer takes, never the answer. */
-export class Engine {
+export class SolverEngine {
   readonly #search: Exports;
   readonly #state = new Int32Array(STATE_WORDS);
   #rules: Rules | undefined;

@@ -5,7 +5,7 @@ import { requireUnfinished } from '../env/notation.ts';
 import { ACTIONS, isGive, isOver, legalActions, type Position, play, winningActions } from '../env/position.ts';
 import type { Value } from '../env/suite.ts';
 import { type Book, bookScore } from './book.ts';
-import { Engine } from './engine.ts';
+import { SolverEngine } from './engine.ts';
 import { type Goal, parseGoal } from './goal.ts';
 import { ANY_WIN, actionReaches, DRAW, decisiveScore, type Reaches, winWithin } from './score.ts';
 
@@ -48,11 +48,11 @@ function valueFrom(reaches: (target: number) => boolean, win: number): Value | '
 
 /** Exact answers under either rule set. They never depend on what was asked before. */
 export class Solver {
-  readonly #engine: Engine;
+  readonly #engine: SolverEngine;
   readonly #book: Book | undefined;
 
   constructor({ memoryMb = DEFAULT_MEMORY_MB, book }: SolverOptions = {}) {
-    this.#engine = new Engine(memoryMb);
+    this.#engine = new SolverEngine(memoryMb);
     this.#book = book;
   }
 

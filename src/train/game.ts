@@ -57,7 +57,7 @@ export function playGame(
   const method = METHODS[name];
   const random = createRandom(seed, 'game', number);
   const start = startingState(condition.rules, selfPlay, random);
-  const kind = { name: JSON.stringify([name, search]), condition, rules: () => method.rules(search) };
+  const kind = { name: JSON.stringify([name, search]), condition, strategy: () => method.strategy(search) };
   return withTree(kind, start, function* (tree) {
     const { nodes } = tree;
     const played = [tree.root];

@@ -6,7 +6,7 @@ import { loadConfig } from '../../src/config/load.ts';
 import { pack, unpack } from '../../src/env/packed.ts';
 import { isOver, legalActions, piecesPlaced, play, safeActions } from '../../src/env/position.ts';
 import { fullGame, RULE_SETS } from '../../src/env/rules.ts';
-import { CONTROLS, TURN_LOGITS } from '../../src/mcts/evaluator.ts';
+import { TURN_LOGITS, UNTRAINED_EVALUATORS } from '../../src/mcts/evaluator.ts';
 import { Tactics } from '../../src/mcts/tactics.ts';
 import { CHANCES_BY_CODE } from '../../src/methods/chances-code.ts';
 import { endgameValue } from '../../src/methods/gnn/endgame.ts';
@@ -84,14 +84,17 @@ test('the turns that are tried do not depend on their outcomes, but noise and th
       .filter(({ position }) => piecesPlaced(position) === 5)
       .map(({ position, codes }) => [position.hand, codes.map(Boolean)]);
   };
-  const changed = (change) => ({ ...CONTROLS.gnn, evaluate: (state) => CONTROLS.gnn.evaluate(state).map(change) });
-  const flat = await tried({ evaluator: CONTROLS.gnn });
+  const changed = (change) => ({
+    ...UNTRAINED_EVALUATORS.gnn,
+    evaluate: (state) => UNTRAINED_EVALUATORS.gnn.evaluate(state).map(change),
+  });
+  const flat = await tried({ evaluator: UNTRAINED_EVALUATORS.gnn });
   expect(flat.flat(2).filter((each) => each === true)).toHaveLength(16);
   expect(
     await tried({ evaluator: changed((x, at) => (at >= 32 && at < TURN_LOGITS ? 0.05 * (1 + (at % 7)) : x)) }),
   ).toEqual(flat);
   expect(await tried({ evaluator: changed((x, at) => (at >= TURN_LOGITS ? 9 * (at % 2) : x)) })).not.toEqual(flat);
-  expect(await tried({ evaluator: CONTROLS.gnn, noiseShare: 1 })).not.toEqual(flat);
+  expect(await tried({ evaluator: UNTRAINED_EVALUATORS.gnn, noiseShare: 1 })).not.toEqual(flat);
 });
 
 test('games are the same however they are cut into jobs', async () => {

@@ -30,7 +30,7 @@ function giving(numberAt) {
 const FLAT = giving(() => 1 / 3);
 
 function searched(position, evaluator, simulations, competes = true) {
-  const tree = new Tree(fullGame(position.rules), METHODS.questions.rules({ transpositions: true, competes }));
+  const tree = new Tree(fullGame(position.rules), METHODS.questions.strategy({ transpositions: true, competes }));
   tree.start(pack(position));
   runOne(tree.search(simulations), evaluator);
   return tree;

@@ -7,7 +7,7 @@ import { legalActions, play, sensibleActions } from '../../src/env/position.ts';
 import { fullGame } from '../../src/env/rules.ts';
 import { isMistake } from '../../src/env/suite.ts';
 import { runOne } from '../../src/mcts/coroutine.ts';
-import { FLAT_TURNS, singleEvaluator, TURN_SCORES_SIZE, turnScoreAt } from '../../src/mcts/evaluator.ts';
+import { singleEvaluator, TURN_SCORES_SIZE, turnScoreAt, UNTRAINED_EVALUATORS } from '../../src/mcts/evaluator.ts';
 import { bestOption } from '../../src/mcts/results.ts';
 import { Tree } from '../../src/mcts/tree.ts';
 import { METHODS } from '../../src/methods/index.ts';
@@ -23,14 +23,14 @@ function scoring(score) {
 }
 
 function searched(position, evaluator, simulations, transpositions = true) {
-  const tree = new Tree(fullGame(position.rules), METHODS.turns.rules({ transpositions }));
+  const tree = new Tree(fullGame(position.rules), METHODS.turns.strategy({ transpositions }));
   tree.start(pack(position));
   runOne(tree.search(simulations), evaluator);
   return tree;
 }
 
 describe.each([
-  ['flat', FLAT_TURNS],
+  ['flat', UNTRAINED_EVALUATORS.turns],
   ['certain and wrong', scoring((state, at) => Number(((state[0] + (at >> 1)) & 1) === (at & 1)))],
   ['not numbers', scoring(() => Number.NaN)],
 ])('with scores that are %s', (_, evaluator) => {
@@ -73,7 +73,7 @@ test('N simulations evaluate at most N positions, and only the root is ever one 
       const hands = [];
       const counting = singleEvaluator('turns', (state) => {
         hands.push(unpack(position.rules, state).hand);
-        return FLAT_TURNS.evaluate(state);
+        return UNTRAINED_EVALUATORS.turns.evaluate(state);
       });
       expect(legalActions(position)).toContain(evaluatorPlayer(counting, simulations).act(position, createRandom(1)));
       expect(hands.length).toBeLessThanOrEqual(simulations);
@@ -84,7 +84,7 @@ test('N simulations evaluate at most N positions, and only the root is ever one 
 
 test('a win on the last placement is a win, and a full board is otherwise a draw', () => {
   const boundsOf = (text) => {
-    const { nodes, root } = searched(parsePosition(text), FLAT_TURNS, 1);
+    const { nodes, root } = searched(parsePosition(text), UNTRAINED_EVALUATORS.turns, 1);
     return [nodes.lower[root], nodes.upper[root], solver.value(parsePosition(text))];
   };
   const lastTurns = Array.from({ length: 40 }, (_, seed) => safePosition('standard', 28, seed)).flatMap((position) =>
@@ -104,7 +104,7 @@ test('a lost position is resisted for longer than a random safe action would', (
     if (solver.value(position) !== 'L') continue;
     const lasts = (action) => solver.solve(play(position, action), { line: true }).distance;
     const lengths = sensibleActions(position).map(lasts);
-    totals.search += lasts(evaluatorPlayer(FLAT_TURNS, 20_000).act(position, createRandom(seed)));
+    totals.search += lasts(evaluatorPlayer(UNTRAINED_EVALUATORS.turns, 20_000).act(position, createRandom(seed)));
     totals.random += lengths.reduce((a, b) => a + b) / lengths.length;
     totals.longest += Math.max(...lengths);
   }
@@ -113,10 +113,10 @@ test('a lost position is resisted for longer than a random safe action would', (
 
 test('noise at the root draws visits to its choice', () => {
   const visitsOfLast = (noiseShare) => {
-    const tree = searched(safePosition('standard', 8, 1), FLAT_TURNS, 1);
+    const tree = searched(safePosition('standard', 8, 1), UNTRAINED_EVALUATORS.turns, 1);
     tree.noise[tree.options().at(-1).choice] = 1;
     tree.noiseShare = noiseShare;
-    runOne(tree.search(60), FLAT_TURNS);
+    runOne(tree.search(60), UNTRAINED_EVALUATORS.turns);
     return tree.options().at(-1).visits;
   };
   expect(visitsOfLast(0.25)).toBeGreaterThan(visitsOfLast(0));
@@ -159,7 +159,7 @@ test('in the opening alone, a player prefers a quiet placement to a sharp one wi
     const [quiet, sharp] = sensibleActions(position);
     // The other cells are bad, and a score is a chance of a win and then one of a loss.
     const chances = { [quiet - 16]: [0.01, 0.01], [sharp - 16]: [0.4, 0.2] };
-    const tree = new Tree(fullGame('standard'), METHODS.turns.rules({ transpositions: true, competes: true }));
+    const tree = new Tree(fullGame('standard'), METHODS.turns.strategy({ transpositions: true, competes: true }));
     tree.start(pack(position));
     runOne(
       tree.search(1),

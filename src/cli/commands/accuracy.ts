@@ -3,7 +3,7 @@ import { actionName, formatPosition } from '../../env/notation.ts';
 import { formatSuiteHeader, formatSuiteLine, PHASE_PIECES, PHASES } from '../../env/suite.ts';
 import { type MistakeRate, measureAccuracy } from '../../eval/accuracy/accuracy.ts';
 import { type Diagnosis, diagnose, MAX_REFUTATION_DEPTH, type Miss } from '../../eval/accuracy/diagnosis.ts';
-import { KIND_NAMES, KINDS } from '../../eval/accuracy/mistake-kinds.ts';
+import { KIND_KEYS, KIND_NAMES } from '../../eval/accuracy/mistake-kinds.ts';
 import { openSuite } from '../../eval/accuracy/suite-file.ts';
 import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { withPool } from '../../node/pool.ts';
@@ -31,7 +31,7 @@ function tallyRow(name: string, { positions, mistakes, rate, interval, chance }:
 }
 
 function describeDiagnosis({ kinds, depths }: Diagnosis): string[] {
-  const rows = KINDS.map((kind) => {
+  const rows = KIND_KEYS.map((kind) => {
     const { positions, mistakes } = kinds[kind];
     return [KIND_NAMES[kind], String(positions), String(mistakes), positions ? formatRate(mistakes / positions) : '-'];
   });

@@ -25,7 +25,7 @@ import {
   crossScores,
   describeStandings,
   type Placing,
-  runsIn,
+  runsAmong,
   standingsRows,
   standingsTable,
 } from '../standings-display.ts';
@@ -137,7 +137,7 @@ async function runTournament(flags: TournamentFlags): Promise<void> {
   warnOfRepeats(distinctGames, schedule.length);
   await csv?.write(formatRatings(standingsRows(placings, anchor)));
   await html?.write(await pageOf(heading, placings, anchor));
-  for (const run of runsIn(placings)) addToReport(run, placings, anchor);
+  for (const run of runsAmong(placings)) addToReport(run, placings, anchor);
 }
 
 export default defineCommand(

@@ -9,7 +9,7 @@ import {
   type Explanation,
   explain,
 } from '../../play/explanation.ts';
-import { currentPosition, type Game, recordOf, requirePlayable, sidesIn } from '../../play/game.ts';
+import { currentPosition, type Game, recordOf, requireNotOver, sidesIn } from '../../play/game.ts';
 import {
   type Coach,
   describeAttempt,
@@ -35,7 +35,7 @@ export class TerminalCoach {
   constructor(private readonly resources: PlayerResources) {}
 
   async hint(game: Game): Promise<void> {
-    const position = requirePlayable(currentPosition(game));
+    const position = requireNotOver(currentPosition(game));
     const explanations: Explanation[] = [];
     for (const action of legalActions(position)) {
       const explanation = await this.#coach.explain(position, action);

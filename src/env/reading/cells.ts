@@ -7,7 +7,7 @@ const CELL =
 const QUOTED_CELLS = /(?<=^|[\t,;|])"((?:[^"]|"")*)"(?= *(?:[\t,;|#]|$))/g;
 const OUTER_QUOTES = /^["'`“„‘]|["'`“”’]$/g;
 /** JSON is no note. */
-export const NOTES = /\{(?!\s*")[^{}]*\}/g;
+export const BRACED_NOTES = /\{(?!\s*")[^{}]*\}/g;
 const HEADER_START = /^[^\S\t]*["'`“„‘]?v\d[\d.]*\W+(stan|adva|\w+\s+\S{4}\/)/i;
 /** A header ends at its bar, or at a separator if a spreadsheet took the bar. Its names may hold either. */
 const HEADER = /^(?:[^"|]|"(?:[^"\\]|\\.)*")*\||^(?:[^"\t,;]|"(?:[^"\\]|\\.)*")*(?=[\t,;])|^.*/s;
@@ -37,8 +37,8 @@ export function cellsOf(line: string): { header?: string; cells: string[]; remar
     rest = rest.slice(typed.length);
     const text = quoted?.replaceAll('""', '"') ?? plain;
     const isComment = /^#(?!v=\d)/.test(text);
-    remarks.push(...(isComment ? [text.trim()] : (text.match(NOTES) ?? [])));
-    const cell = isComment ? '' : text.replace(NOTES, ' ').trim().replace(OUTER_QUOTES, '').trim();
+    remarks.push(...(isComment ? [text.trim()] : (text.match(BRACED_NOTES) ?? [])));
+    const cell = isComment ? '' : text.replace(BRACED_NOTES, ' ').trim().replace(OUTER_QUOTES, '').trim();
     if (cell) cells.push(cell.replace(/[^\S\n]+/g, ' '));
   }
   return { header, cells, remarks };

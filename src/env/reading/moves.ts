@@ -1,7 +1,7 @@
 // The moves of a record as people write them: numbered, joined by hyphens, with the result after them.
 
 import { InputError } from '../../base/errors.ts';
-import { NOTES } from './cells.ts';
+import { BRACED_NOTES } from './cells.ts';
 
 const RESULT = /(?<=^|[\s,;])(?:1-0|0-1|1\/2-1\/2|½-½|\*)[\s,;]*$/;
 /** It counts as a number only before a move, so a last piece with a full stop is not lost. `7:b2` is a turn. */
@@ -20,7 +20,7 @@ export interface Moves {
 }
 
 export function readMoves(typed: string): Moves {
-  const spaced = typed.replace(NOTES, ' ').replace(/[–—−]/g, '-').replace(/\s+/g, ' ');
+  const spaced = typed.replace(BRACED_NOTES, ' ').replace(/[–—−]/g, '-').replace(/\s+/g, ' ');
   // Among numbered moves, a last "3." may be a number whose move is missing.
   const endsInNumber = spaced.search(MOVE_NUMBER) >= 0 && / \d+\. ?$/.test(spaced);
   const text = endsInNumber ? spaced : spaced.replace(/(?<=[\w½] ?)\. ?$/, '');

@@ -17,7 +17,7 @@ export const MISTAKE_KINDS = {
 
 export type MistakeKind = keyof typeof MISTAKE_KINDS;
 
-export const KINDS = Object.keys(MISTAKE_KINDS) as MistakeKind[];
+export const KIND_KEYS = Object.keys(MISTAKE_KINDS) as MistakeKind[];
 
 export const KIND_NAMES: Readonly<Record<MistakeKind, string>> = {
   gives: 'Gives',
@@ -27,5 +27,5 @@ export const KIND_NAMES: Readonly<Record<MistakeKind, string>> = {
 };
 
 export function byKind<T>(make: (kind: MistakeKind) => T): Record<MistakeKind, T> {
-  return Object.fromEntries(KINDS.map((kind) => [kind, make(kind)])) as Record<MistakeKind, T>;
+  return Object.fromEntries(KIND_KEYS.map((kind) => [kind, make(kind)])) as Record<MistakeKind, T>;
 }

@@ -12,7 +12,7 @@ import { defineTask } from '../../node/task.ts';
 import { findMistakes, type GameMistake } from '../../play/coach.ts';
 import { gamesOf } from '../../store/records.ts';
 import { sharedSolver } from '../solving.ts';
-import { byKind, KINDS, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
+import { byKind, KIND_KEYS, MISTAKE_KINDS, type MistakeKind } from './mistake-kinds.ts';
 
 const SEATS: readonly Seat[] = [0, 1];
 const UNNAMED = ['the first player', 'the second player'] as const;
@@ -73,6 +73,6 @@ export function countReview(summaries: Map<string, PlayerSummary>, { record, mis
     if (result !== undefined) summary[result === 'draw' ? 'draws' : result === seat ? 'wins' : 'losses']++;
     if (record.forfeit?.seat === seat) summary.forfeits++;
     summary.mistakes += own.length;
-    for (const kind of KINDS) summary[kind] += own.filter(MISTAKE_KINDS[kind]).length;
+    for (const kind of KIND_KEYS) summary[kind] += own.filter(MISTAKE_KINDS[kind]).length;
   }
 }

@@ -5,7 +5,7 @@ import { playMatch } from '../matches/arena.ts';
 import type { PlayerSource } from '../players/player-spec.ts';
 import { type Interval, mean, meanInterval, pairedDifference } from '../statistics.ts';
 import { type Judged, measureAccuracy } from './accuracy.ts';
-import { KINDS, MISTAKE_KINDS } from './mistake-kinds.ts';
+import { KIND_KEYS, MISTAKE_KINDS } from './mistake-kinds.ts';
 
 export interface Measurement {
   readonly value: number;
@@ -55,7 +55,7 @@ export async function measureScorecard(
   }
   for (const phase of PHASES) addRate('mistakes', phase, ({ position }) => phaseOf(position) === phase);
   addRate('mistakes', 'all', () => true);
-  for (const kind of KINDS)
+  for (const kind of KIND_KEYS)
     addRate('kinds', kind, ({ action, marks }) => MISTAKE_KINDS[kind]({ action, before: bestValue(marks) }));
   return { measures, millisecondsPerMove: accuracy.millisecondsPerMove };
 }

@@ -1,7 +1,7 @@
 // The search by questions, for a network that tells the chances of actions before they are tried.
 
 import { EDGES } from '../nodes.ts';
-import type { SearchRules, Tree } from '../tree.ts';
+import type { SearchStrategy, Tree } from '../tree.ts';
 import { CAREFUL_OPENING, EVEN } from './ambition.ts';
 import { backUpProducts, refreshEdges } from './products.ts';
 import { OneQuestionSelection } from './question.ts';
@@ -28,13 +28,13 @@ interface RootRule {
 }
 
 /** How the edges come by those chances. */
-type Expansion = Pick<SearchRules, 'prepare' | 'expand'>;
+type Expansion = Pick<SearchStrategy, 'prepare' | 'expand'>;
 
 export function questionSearch(
   expansion: Expansion,
   { transpositions, competes = false }: QuestionSettings,
   root?: RootRule,
-): SearchRules {
+): SearchStrategy {
   const ambition = competes ? CAREFUL_OPENING : EVEN;
   const selection = new OneQuestionSelection(ambition, root?.ask);
   return {

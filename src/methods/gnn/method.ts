@@ -10,7 +10,7 @@ import { actionChancesAt, ROW_SIZES, TURN_LOGITS, TURN_SCORES, UNSOUND_LOGIT } f
 import { NO_NODE } from '../../mcts/nodes.ts';
 import { questionSearch } from '../../mcts/questions/search.ts';
 import { Tactics } from '../../mcts/tactics.ts';
-import type { SearchRules, Tree } from '../../mcts/tree.ts';
+import type { SearchStrategy, Tree } from '../../mcts/tree.ts';
 import type { Method, SearchSettings } from '../method.ts';
 import { PUCT_PATHS } from '../search-keys.ts';
 import { chancesTarget, isSearched, policyTarget, valueTarget } from '../targets.ts';
@@ -33,7 +33,7 @@ function proveOrInherit(tree: Tree, node: number, parent: number): boolean {
   return false;
 }
 
-function rules(settings: SearchSettings): SearchRules {
+function strategy(settings: SearchSettings): SearchStrategy {
   return questionSearch({ prepare: settings.competes ? inheritScores : proveOrInherit, expand }, settings);
 }
 
@@ -64,7 +64,7 @@ export const gnnMethod: Method = {
   ],
   caches: false,
   groupsSamples: true,
-  rules,
+  strategy,
   selfPlaySearch: survey,
   predict,
   samplesOf: gnnSamples,

@@ -4,7 +4,7 @@
 import type { Random } from '../../base/random.ts';
 import { lowestBit, packedEmptyCells, STATE_WORDS } from '../../env/packed.ts';
 import type { Coroutine } from '../../mcts/coroutine.ts';
-import { CONTROLS } from '../../mcts/evaluator.ts';
+import { UNTRAINED_EVALUATORS } from '../../mcts/evaluator.ts';
 import { EDGES } from '../../mcts/nodes.ts';
 import type { Tree } from '../../mcts/tree.ts';
 import { ENDGAME_CELLS } from './endgame.ts';
@@ -50,7 +50,7 @@ export function* survey(tree: Tree, simulations: number, evaluations: number, ra
   const empty = packedEmptyCells(state, 0);
   const isEndgame = empty <= ENDGAME_CELLS;
   // In the endgame all turns are proven, so their first chances do not matter.
-  if (!nodes.expanded[root]) tree.expand(root, isEndgame ? CONTROLS.gnn.evaluate(state) : yield state);
+  if (!nodes.expanded[root]) tree.expand(root, isEndgame ? UNTRAINED_EVALUATORS.gnn.evaluate(state) : yield state);
   // A turn that reaches the endgame needs no evaluation.
   const count = empty - 1 > ENDGAME_CELLS ? Math.min(simulations, evaluations) : simulations;
   const turns = openTurns(tree, random).sort((a, b) => a.key - b.key);

@@ -27,7 +27,7 @@ export const puctMethod: Method = {
   unusedKeys: ({ network }) => (network.layers ? ['training.actionValueWeight'] : []),
   caches: true,
   groupsSamples: false,
-  rules: puctSearch,
+  strategy: puctSearch,
   predict: networkPrediction,
   samplesOf: puctSamples,
   targetsOf: (samples, weights) => ({

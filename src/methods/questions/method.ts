@@ -2,7 +2,7 @@
 
 import { puctSearch } from '../../mcts/puct.ts';
 import { questionSearch } from '../../mcts/questions/search.ts';
-import type { SearchRules } from '../../mcts/tree.ts';
+import type { SearchStrategy } from '../../mcts/tree.ts';
 import type { Method, SearchSettings } from '../method.ts';
 import { networkPrediction } from '../method.ts';
 import { PUCT_PATHS } from '../search-keys.ts';
@@ -15,7 +15,7 @@ import { FEWEST_EMPTY, questionSamples } from './samples.ts';
 const FEWEST_EVALUATED = 6;
 
 /** PUCT selects, but the edges still get their chances, since the samples need them. */
-function puctRules(settings: SearchSettings): SearchRules {
+function puctStrategy(settings: SearchSettings): SearchStrategy {
   const puct = puctSearch({ ...settings, pruneUnsafe: true });
   return {
     ...puct,
@@ -30,10 +30,10 @@ function puctRules(settings: SearchSettings): SearchRules {
   };
 }
 
-function rules(settings: SearchSettings): SearchRules {
-  if (settings.method === 'puct') return puctRules(settings);
+function strategy(settings: SearchSettings): SearchStrategy {
+  if (settings.method === 'puct') return puctStrategy(settings);
   const fewest = settings.competes ? FEWEST_EMPTY : FEWEST_EVALUATED;
-  const prepare: SearchRules['prepare'] = (tree, node, parent) => prepareActions(tree, node, parent, fewest);
+  const prepare: SearchStrategy['prepare'] = (tree, node, parent) => prepareActions(tree, node, parent, fewest);
   return questionSearch({ prepare, expand: expandActions }, settings, settings.competes ? undefined : DOUBT_SELECTION);
 }
 
@@ -47,7 +47,7 @@ export const questionsMethod: Method = {
   ],
   caches: false,
   groupsSamples: false,
-  rules,
+  strategy,
   predict: networkPrediction,
   samplesOf: questionSamples,
   targetsOf: (samples, weights) => ({

@@ -9,7 +9,7 @@ import { EVALUATION_SIZE, ILLEGAL_LOGIT, POLICY_SHARPNESS, UNSOUND_LOGIT } from 
 import type { QuestionSettings } from '../../mcts/questions/search.ts';
 import { questionSearch } from '../../mcts/questions/search.ts';
 import { withTree } from '../../mcts/spare-trees.ts';
-import type { SearchRules } from '../../mcts/tree.ts';
+import type { SearchStrategy } from '../../mcts/tree.ts';
 import { POLICY_TARGET, SAMPLE_WORDS } from '../../model/sample.ts';
 import type { Method } from '../method.ts';
 import { PUCT_PATHS } from '../search-keys.ts';
@@ -17,13 +17,13 @@ import { valueTarget } from '../targets.ts';
 import { expandTurns, inheritScores } from './expansion.ts';
 import { turnSamples } from './samples.ts';
 
-function rules(settings: QuestionSettings): SearchRules {
+function strategy(settings: QuestionSettings): SearchStrategy {
   return questionSearch({ prepare: inheritScores, expand: expandTurns }, settings);
 }
 
 /** A search of one simulation. So wins at once, unsafe actions and decided positions are right whatever the scores. */
 function predict(condition: WinCondition, state: Int32Array): Coroutine<Float32Array> {
-  const kind = { name: 'prediction of turns', condition, rules: () => rules({ transpositions: false }) };
+  const kind = { name: 'prediction of turns', condition, strategy: () => strategy({ transpositions: false }) };
   return withTree(kind, state, function* (tree) {
     const { legal } = tree.tactics;
     yield* tree.search(1);
@@ -67,7 +67,7 @@ export const turnsMethod: Method = {
   ],
   caches: false,
   groupsSamples: false,
-  rules,
+  strategy,
   predict,
   samplesOf: turnSamples,
   // A turn ends where a piece is to be given.

@@ -29,8 +29,8 @@ export interface Turns {
   spread(actions: Term): Term;
 }
 
-export const TRAITS = constant([16, 8], (piece, trait) => (traitsOf(piece) >> trait) & 1);
-export const PIECES_WITH = TRAITS.transpose(1, 0);
+export const PIECE_TRAITS = constant([16, 8], (piece, trait) => (traitsOf(piece) >> trait) & 1);
+export const PIECES_WITH = PIECE_TRAITS.transpose(1, 0);
 
 /** From a [batch, 1, 16] set: its members in ascending order, one a slot. */
 export function slotsOf(members: Term, slots: number): Term {
@@ -57,7 +57,7 @@ export function turnsOf(state: Term, condition: WinCondition, slots: number): Tu
   const [cellSlots, pieceSlots] = [slotsOf(empty, slots), slotsOf(unplaced, slots)];
   const everyTurn = constant([slots, slots], () => 1).reshape(slots, slots, 1);
   const onLine = cellSlots.matMul(cellInLine).reshape(1, slots, lines.length, 1);
-  const lacks = pieceSlots.matMul(TRAITS).equal(0).reshape(slots, 1, 1, 8);
+  const lacks = pieceSlots.matMul(PIECE_TRAITS).equal(0).reshape(slots, 1, 1, 8);
   const after = boardsOf(
     empty.sub(cellSlots).reshape(1, slots, 16).mul(everyTurn),
     unplaced.sub(pieceSlots).reshape(slots, 1, 16).mul(everyTurn),

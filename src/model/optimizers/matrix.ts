@@ -3,7 +3,7 @@
 import type { Heap } from '../message-passing/simd.ts';
 
 /** The SIMD code takes four floats at a time, so a side is padded with zeros to a multiple of that. */
-export function padded(length: number): number {
+export function paddedLength(length: number): number {
   return 4 * Math.ceil(length / 4);
 }
 

@@ -13,7 +13,7 @@ import {
   type StepFactors,
 } from '../optimizer.ts';
 import type { NetworkSettings } from '../settings.ts';
-import { copyRows, Matrix, padded } from './matrix.ts';
+import { copyRows, Matrix, paddedLength } from './matrix.ts';
 import { muonDirection } from './muon.ts';
 import { soapDirection, soapStateSize } from './soap.ts';
 
@@ -44,7 +44,7 @@ export function blocksOf(network: NetworkSettings, settings: OptimizerSettings):
     const isTaken = spread > 0 && !isTable && !frozen && TAKES_MATRIX[settings.optimizer](rows, columns);
     const optimizer = isTaken ? settings.optimizer : 'adamw';
     end += rows * columns;
-    if (optimizer === 'soap') stateEnd += soapStateSize(padded(rows), padded(columns));
+    if (optimizer === 'soap') stateEnd += soapStateSize(paddedLength(rows), paddedLength(columns));
     return { ...parameter, start, rows, columns, optimizer, state: [stateStart, stateEnd] };
   });
 }
@@ -54,7 +54,13 @@ let heap: Heap | undefined;
 /** Copies a block's part of a flat vector into this thread's heap. */
 function load({ start, rows, columns }: Block, vector: Float32Array): Matrix {
   heap ??= new Heap();
-  return new Matrix(heap, padded(rows), padded(columns), vector.subarray(start, start + rows * columns), columns);
+  return new Matrix(
+    heap,
+    paddedLength(rows),
+    paddedLength(columns),
+    vector.subarray(start, start + rows * columns),
+    columns,
+  );
 }
 
 function save({ start, rows, columns }: Block, vector: Float32Array, matrix: Matrix): void {

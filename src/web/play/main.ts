@@ -15,7 +15,7 @@ import { GameMode } from './modes/game.ts';
 import { SetUpMode } from './modes/setup.ts';
 import { guarded, notify } from './notice.ts';
 import { Page } from './page.ts';
-import { SECTIONS, type Section } from './view.ts';
+import { PAGE_SECTIONS, type Section } from './view.ts';
 
 const site: Site = JSON.parse(byId('site').textContent ?? '');
 const page = new Page(site, { learn, puzzles });
@@ -31,7 +31,7 @@ function visit(game: Game): void {
 }
 
 function sectionInHistory(): Section {
-  return SECTIONS.find((section) => section === history.state?.section) ?? 'play';
+  return PAGE_SECTIONS.find((section) => section === history.state?.section) ?? 'play';
 }
 
 function followAddress(): void {
@@ -59,7 +59,7 @@ for (const card of [adviceCard, reviewCard, settingsCard, movesCard, gamesCard, 
   page.cards.push(card(page));
 }
 wireFiles(page);
-for (const section of SECTIONS) onClick(`to-${section}`, () => page.open(section));
+for (const section of PAGE_SECTIONS) onClick(`to-${section}`, () => page.open(section));
 onClick('retry', () => page.jobs.retry());
 ignoreStrayTaps();
 addEventListener('click', () => notify(''), { capture: true });

@@ -13,7 +13,7 @@ import { SetUpMode } from './modes/setup.ts';
 import { notify, showFailure } from './notice.ts';
 import { TableButtons } from './table.ts';
 import { ToolRow } from './tools.ts';
-import { type Mode, type PageView, SECTIONS, type Section } from './view.ts';
+import { type Mode, PAGE_SECTIONS, type PageView, type Section } from './view.ts';
 import { Workers } from './workers.ts';
 
 /** Something beside the table, redrawn with it. */
@@ -188,7 +188,7 @@ function writeAddress(link: string, section: Section, isNewEntry: boolean): void
 
 function showFrame({ section, status, position, usable, isHalted }: PageView): void {
   document.body.dataset.section = section;
-  for (const each of SECTIONS) byId(`to-${each}`).setAttribute('aria-current', String(each === section));
+  for (const each of PAGE_SECTIONS) byId(`to-${each}`).setAttribute('aria-current', String(each === section));
   byId('table').classList.toggle('over', isHalted || (usable.length === 0 && isOver(position)));
   setText(byId('previous'), status.previous);
   setText(byId('status'), status.headline);

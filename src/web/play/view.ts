@@ -2,8 +2,8 @@ import type { Position } from '../../env/position.ts';
 import type { Threat } from '../../play/threats.ts';
 import type { Hints, ReviewSoFar } from './workers.ts';
 
-export const SECTIONS = ['play', 'learn', 'puzzles'] as const;
-export type Section = (typeof SECTIONS)[number];
+export const PAGE_SECTIONS = ['play', 'learn', 'puzzles'] as const;
+export type Section = (typeof PAGE_SECTIONS)[number];
 
 export interface Status {
   readonly previous: string;

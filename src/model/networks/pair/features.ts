@@ -4,7 +4,7 @@
 
 import { LINES, type WinCondition, winnableTraits } from '../../../env/rules.ts';
 import { concat, constant, type Term } from '../../graph.ts';
-import { PIECES_WITH, slotsOf, TRAITS } from '../boards.ts';
+import { PIECE_TRAITS, PIECES_WITH, slotsOf } from '../boards.ts';
 import { choose, placingFlag } from '../layers.ts';
 
 export interface Features {
@@ -41,15 +41,15 @@ function atLeast(count: Term, limit: number): Term {
  */
 function describe(pool: Term, singles: Term, pairs: Term, triples: Term): { safe: Term; traits: Term } {
   const positions = triples.shape[1];
-  const supply = pool.matMul(TRAITS);
+  const supply = pool.matMul(PIECE_TRAITS);
   // A trait is hot, warm or cool when one, two or three of the pieces left could complete a line with it.
   const hot = atLeast(triples, 1).mul(atLeast(supply, 1));
   const warm = atLeast(pairs, 1).mul(atLeast(supply, 2));
   const cool = atLeast(singles, 1).mul(atLeast(supply, 3));
   const hotTraits = hot.matMul(PIECES_WITH);
   const safe = pool.mul(hotTraits.equal(0));
-  const safeWith = safe.matMul(TRAITS);
-  const unsafeByThisAlone = pool.mul(hotTraits.equal(1)).matMul(TRAITS);
+  const safeWith = safe.matMul(PIECE_TRAITS);
+  const unsafeByThisAlone = pool.mul(hotTraits.equal(1)).matMul(PIECE_TRAITS);
   const warmKind = pairs.atMost(3).mul(4).add(safeWith.atMost(3)).sub(3);
   const hotKind = triples.atMost(2).mul(2).add(11).add(warm);
   const kind = choose(hot, hotKind, choose(warm, warmKind, cool.sub(1)));
@@ -91,7 +91,7 @@ export function findFeatures(state: Term, condition: WinCondition, slots: number
   const here = linesWith.map((live) =>
     byCell(cellSlots.matMul(live.matMul(cellInLine.transpose(1, 0)).transpose(0, 2, 1))),
   );
-  const traits = byPiece(pieceSlots.matMul(TRAITS));
+  const traits = byPiece(pieceSlots.matMul(PIECE_TRAITS));
   const extended = here.map((live) => live.mul(traits));
   const after = (pieces: number): Term => inAll[pieces].sub(here[pieces]).add(extended[pieces - 1]);
 

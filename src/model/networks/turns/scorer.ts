@@ -10,7 +10,7 @@ import { featuresOf } from './features/definitions.ts';
 import { entryTerms } from './features/tensors.ts';
 import { ROWS, rowsByCode } from './features/vocabulary.ts';
 import { codeFinder } from './kernel.ts';
-import { FEWEST_EMPTY, HIDDEN, STAGES } from './shape.ts';
+import { HIDDEN, STAGE_0_CELLS, STAGES } from './shape.ts';
 
 /** About fifty rows are added up. */
 const EMBEDDING_SPREAD = 0.01;
@@ -83,7 +83,7 @@ export function scorerOf({ layers, width, depth }: NetworkContext): (rows: reado
     const stage = emptyCells
       .sum(3)
       .reshape(1)
-      .sub(FEWEST_EMPTY)
+      .sub(STAGE_0_CELLS)
       .relu()
       .atMost(STAGES - 1);
     const inStage = stage.equal(constant([STAGES], (number) => number));

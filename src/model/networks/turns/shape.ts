@@ -5,4 +5,4 @@ export const HIDDEN = 32;
 /** Each stage of the game has layers of its own, after an embedding that all share. */
 export const STAGES = 10;
 /** With this many empty cells or fewer, a position is in stage 0. */
-export const FEWEST_EMPTY = 4;
+export const STAGE_0_CELLS = 4;

@@ -1,7 +1,7 @@
 import { formatPosition } from '../../../env/notation.ts';
 import { ACTIONS, emptyPosition, isGive, NONE, PLACE, type Position } from '../../../env/position.ts';
 import type { Rules } from '../../../env/rules.ts';
-import { requirePlayable } from '../../../play/game.ts';
+import { requireNotOver } from '../../../play/game.ts';
 import { formatLink } from '../link.ts';
 import { guarded } from '../notice.ts';
 import type { Mode, PageView } from '../view.ts';
@@ -43,7 +43,7 @@ export class SetUpMode implements Mode {
 
   /** Refuses a position that cannot be played. */
   position(): Position {
-    return requirePlayable(this.#draft);
+    return requireNotOver(this.#draft);
   }
 
   view(): PageView {

@@ -3,7 +3,7 @@ import { BLOCK, nonZero32, settle, storeBlock } from '../../../assembly/block';
 
 // As in ../shape.ts. A hidden layer is one block.
 export const STAGES: usize = 10;
-const FEWEST_EMPTY = 4;
+const STAGE_0_CELLS = 4;
 export const OUTCOMES: usize = 3;
 
 export let weights: usize = 0;
@@ -20,7 +20,7 @@ export function prepareLayers(address: usize, rows: usize, width: usize, hiddenL
 }
 
 export function stageOf(emptyCells: u32): usize {
-  return min(max((popcnt(emptyCells) as i32) - FEWEST_EMPTY, 0), (STAGES as i32) - 1) as usize;
+  return min(max((popcnt(emptyCells) as i32) - STAGE_0_CELLS, 0), (STAGES as i32) - 1) as usize;
 }
 
 /** A layer is a matrix for each stage, and then a bias for each. */

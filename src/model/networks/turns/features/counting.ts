@@ -27,7 +27,7 @@ export interface Member {
 }
 
 /** A count, a flag, or a set of a domain's members. */
-export type Kind = 'count' | 'flag' | Domain;
+export type CountKind = 'count' | 'flag' | Domain;
 
 export type Pointwise =
   | 'and'
@@ -60,7 +60,7 @@ export interface Group {
   readonly needed?: Count;
 }
 
-export type Step =
+export type CountStep =
   | { readonly type: Pointwise }
   | { readonly type: 'emptyCells' | 'piecesLeft' }
   /** The traits that all the pieces on a line have. */
@@ -72,12 +72,12 @@ export type Step =
 
 export class Count {
   constructor(
-    readonly kind: Kind,
-    readonly step: Step,
+    readonly kind: CountKind,
+    readonly step: CountStep,
     readonly inputs: readonly Count[] = [],
   ) {}
 
-  #apply(kind: Kind, type: Pointwise, ...others: readonly (Count | number)[]): Count {
+  #apply(kind: CountKind, type: Pointwise, ...others: readonly (Count | number)[]): Count {
     return new Count(kind, { type }, [this, ...others.map((other) => (other instanceof Count ? other : count(other)))]);
   }
 
@@ -169,7 +169,7 @@ export function count(number: number): Count {
   return new Count('count', { type: 'constant', numbers: [number] });
 }
 
-export function choose(flag: Count, whenSet: Count, otherwise: Count): Count {
+export function ifElse(flag: Count, whenSet: Count, otherwise: Count): Count {
   return new Count(whenSet.kind, { type: 'choose' }, [flag, whenSet, otherwise]);
 }
 
@@ -178,7 +178,7 @@ export function sharedTraits(line: Member): Count {
 }
 
 /** What the rules say of a member, whatever the position. */
-export function fixed(kind: Kind, member: Member, of: (number: number) => number): Count {
+export function fixed(kind: CountKind, member: Member, of: (number: number) => number): Count {
   return new Count(kind, { type: 'constant', numbers: member.numbers.map(of), loop: member.loop });
 }
 

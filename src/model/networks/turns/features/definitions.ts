@@ -4,12 +4,12 @@ import {
   ALWAYS,
   CELLS,
   type Count,
-  choose,
   type Domain,
   EMPTY_CELLS,
   type Feature,
   feature,
   fixed,
+  ifElse,
   type Member,
   only,
   over,
@@ -41,15 +41,15 @@ function traitFeatures({ trait, traits, cells, safe }: Facts): Feature[] {
       isHot,
       isLive: isHot.or(warmCells.isAny()),
       // The pieces that would be safe if this trait were blocked, or that would stay so if it were heated.
-      atStake: choose(
+      atStake: ifElse(
         isHot,
         lacking(traits.hot.without(only(each))).and(piecesWith(each)),
         safe.without(safeWith),
       ).size(),
-      carriers: choose(isHot, PIECES_LEFT.and(piecesWith(each)), safeWith).size(),
+      carriers: ifElse(isHot, PIECES_LEFT.and(piecesWith(each)), safeWith).size(),
       // 0: warm but no safe piece has it; 1: can be heated; 2 and 3: hot on one cell, and on more.
-      urgency: choose(isHot, hotCells.size().atMost(2).plus(1), safeWith.isAny().asCount()),
-      cells: choose(isHot, hotCells, warmCells),
+      urgency: ifElse(isHot, hotCells.size().atMost(2).plus(1), safeWith.isAny().asCount()),
+      cells: ifElse(isHot, hotCells, warmCells),
     };
   });
   return [
@@ -75,7 +75,7 @@ function traitFeatures({ trait, traits, cells, safe }: Facts): Feature[] {
           warmOnThreats: [warmCells.and(cells.hot).size(), 2],
           opposite: [opposite.isLive.plus(opposite.isHot), 2],
           oddAtStake: view(each).atStake.isOdd(),
-          openings: [choose(view(each).isHot, hotCells.and(cells.warm).size(), view(each).carriers), 2],
+          openings: [ifElse(view(each).isHot, hotCells.and(cells.warm).size(), view(each).carriers), 2],
         },
       };
     }),
@@ -83,21 +83,21 @@ function traitFeatures({ trait, traits, cells, safe }: Facts): Feature[] {
       const [one, other] = [0, 1].map((side) => related(TRAITS, pair, (number) => PAIRS[number][side]));
       const [a, b] = [view(one), view(other)];
       const swapped = b.urgency.exceeds(a.urgency);
-      const first = choose(swapped, piecesWith(other), piecesWith(one));
-      const second = choose(swapped, piecesWith(one), piecesWith(other));
+      const first = ifElse(swapped, piecesWith(other), piecesWith(one));
+      const second = ifElse(swapped, piecesWith(one), piecesWith(other));
       const otherwiseSafe = lacking(traits.hot.without(only(one)).without(only(other)));
       const withFirst = otherwiseSafe.and(first);
       const sameCells = a.cells.without(b.cells).or(b.cells.without(a.cells)).isEmpty();
       return {
         present: a.isLive.and(b.isLive),
         fields: {
-          firstUrgency: [choose(swapped, b.urgency, a.urgency), 3],
-          secondUrgency: [choose(swapped, a.urgency, b.urgency), 3],
+          firstUrgency: [ifElse(swapped, b.urgency, a.urgency), 3],
+          secondUrgency: [ifElse(swapped, a.urgency, b.urgency), 3],
           opposites: fixed('flag', pair, (number) => Number(PAIRS[number][1] - PAIRS[number][0] === 4)),
           sharedCells: [a.cells.and(b.cells).isAny().plus(sameCells), 2],
           withNeither: [otherwiseSafe.without(first).without(second).size(), 4],
           // Where the two are equally urgent, only what does not depend on their order may count.
-          withFirst: [choose(a.urgency.equals(b.urgency), withFirst.and(second), withFirst.without(second)).size(), 4],
+          withFirst: [ifElse(a.urgency.equals(b.urgency), withFirst.and(second), withFirst.without(second)).size(), 4],
         },
       };
     }),

@@ -1,14 +1,14 @@
 // The features as tensor operations. Every value is [positions, subjects, terms, members]: an axis has length 1
 // where the value does not depend on it, and the last is a set's 0s and 1s, or a count, or a flag.
 import { BATCH, constant, Term } from '../../../graph.ts';
-import { type Boards, PIECES_WITH, TRAITS } from '../../boards.ts';
+import { type Boards, PIECE_TRAITS, PIECES_WITH } from '../../boards.ts';
 import { choose, not } from '../../layers.ts';
-import type { Count, Feature, Member, Pointwise, Step } from './counting.ts';
+import type { Count, CountStep, Feature, Member, Pointwise } from './counting.ts';
 
 /** No count is above the number of lines. */
 const PARITIES = constant([32], (number) => number % 2);
 /** For each piece, the traits that it lacks. */
-const LACKED = TRAITS.equal(0);
+const LACKED = PIECE_TRAITS.equal(0);
 
 const POINTWISE: Readonly<
   Record<Exclude<Pointwise, 'size' | 'isEmpty' | 'includes'>, (a: Term, b: Term, c: Term) => Term>
@@ -30,7 +30,7 @@ const POINTWISE: Readonly<
   asCount: (a) => a,
 };
 
-function constantOf({ kind }: Count, { numbers, loop }: Extract<Step, { type: 'constant' }>): Term {
+function constantOf({ kind }: Count, { numbers, loop }: Extract<CountStep, { type: 'constant' }>): Term {
   const isSet = typeof kind === 'object';
   const width = isSet ? kind.size : 1;
   const { operation } = constant([numbers.length, width], (turn, bit) =>
