@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
-import { messageOf } from '../base/errors.ts';
+import { InputError, messageOf } from '../base/errors.ts';
 import { usableCores } from '../node/cores.ts';
 
 export const BACKENDS = ['auto', 'wasm', 'native', 'webgpu', 'gpu'] as const;
@@ -12,7 +12,9 @@ export interface Backend {
 
 const BINDING = '@tensorflow/tfjs-node-gpu';
 const ON_WINDOWS =
-  "On Windows its installer can put tensorflow.dll in the folder for a newer N-API version than the binding's. Train under WSL";
+  "On Windows its installer can put tensorflow.dll in the folder for a newer N-API version than the binding's. Use --backend webgpu, on Windows itself; only the binding needs WSL";
+const ELSEWHERE =
+  'npm 12, pnpm and --ignore-scripts do not run its installer unless you allow that. Allow it and install again, or build it with scripts/build-native.sh';
 const require = createRequire(import.meta.url);
 
 async function startNative(): Promise<Backend> {
@@ -46,7 +48,7 @@ async function startBinding(): Promise<Backend> {
   try {
     return await startNative();
   } catch (error) {
-    const remedy = process.platform === 'win32' ? ON_WINDOWS : 'Build it with scripts/build-native.sh';
+    const remedy = process.platform === 'win32' ? ON_WINDOWS : ELSEWHERE;
     throw new Error(`${BINDING} does not load: ${messageOf(error).split('\n')[0]}. ${remedy}`);
   }
 }
@@ -65,7 +67,7 @@ async function startAdapter(allowsSoftware: boolean): Promise<Backend> {
   try {
     return { name: 'webgpu', device: await startWebGpu(allowsSoftware) };
   } catch (error) {
-    throw new Error(`WebGPU does not start: ${messageOf(error)}`);
+    throw error instanceof InputError ? error : new Error(`WebGPU does not start: ${messageOf(error)}`);
   }
 }
 

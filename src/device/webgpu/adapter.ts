@@ -1,12 +1,12 @@
 // Starts TF.js on a WebGPU adapter, through Dawn. Both packages are optional, and are loaded only here.
 
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
-import { messageOf } from '../../base/errors.ts';
+import { InputError, messageOf } from '../../base/errors.ts';
 import { useBackend } from '../tf/backend.ts';
 import * as tf from '../tf/tfjs.ts';
+import { checkOf } from './faults.ts';
 
 const INSTALL = 'npm install webgpu @tensorflow/tfjs-backend-webgpu';
-const SCOPES: readonly GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
 const LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
@@ -15,41 +15,47 @@ const LIMITS = [
   'maxComputeInvocationsPerWorkgroup',
 ] as const;
 
+/** What Dawn's binaries need, by platform. */
+const DAWN_NEEDS: Partial<Record<NodeJS.Platform, string>> = {
+  linux:
+    'It needs glibc 2.34 and the libstdc++ of GCC 12 (GLIBCXX_3.4.30), as in Ubuntu 22.04 and Debian 12. ' +
+    'RHEL 9 lacks that libstdc++: put a newer one on LD_LIBRARY_PATH, or use a container',
+  darwin: 'It is built for macOS 26, and does not load on macOS 14: update macOS',
+  win32: "It needs the Visual C++ runtime: install Microsoft's current Visual C++ Redistributable",
+};
+
+function whyNoCard(): string {
+  if (process.platform !== 'linux') return "Update the card's driver, which must support Metal or Direct3D 12";
+  return (
+    "Install the card's Vulkan driver and libvulkan1, until `vulkaninfo --summary` lists the card. Even where nvidia-smi " +
+    'works, a container has no Vulkan without "graphics" in NVIDIA_DRIVER_CAPABILITIES, a MIG slice has none (use a whole ' +
+    'card), and nor has WSL2 (run on Windows itself)'
+  );
+}
+
 async function loadPackages(): Promise<[typeof import('webgpu'), typeof WebGPUBackend]> {
   try {
     return [await import('webgpu'), (await import('@tensorflow/tfjs-backend-webgpu')).WebGPUBackend];
   } catch (error) {
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ERR_MODULE_NOT_FOUND';
-    throw new Error(isMissing ? `its packages are missing: ${INSTALL}` : `Dawn does not load: ${messageOf(error)}`);
+    if ((error as NodeJS.ErrnoException).code === 'ERR_MODULE_NOT_FOUND')
+      throw new Error(`its packages are missing: ${INSTALL}`);
+    const needs = DAWN_NEEDS[process.platform] ?? 'It is built for Linux, macOS and Windows only';
+    throw new Error(`Dawn does not load: ${messageOf(error).split('\n')[0]}. ${needs}`);
   }
 }
 
-/** A shader that fails gives zeros and throws nothing, so every read asks the device for its errors. */
-function checkingReads(backend: WebGPUBackend): WebGPUBackend {
-  const { device } = backend;
-  const read = backend.getBufferData.bind(backend);
-  let fault: string | undefined;
-  const watch = (): void => SCOPES.forEach((scope) => void device.pushErrorScope(scope));
-  watch();
-  void device.lost.then(({ message }) => {
-    fault ??= `was lost: ${message}`;
-  });
-  backend.getBufferData = async (buffer) => {
-    const reading = read(buffer);
-    const errors = Promise.all(SCOPES.map(() => device.popErrorScope()));
-    watch();
-    const [data, found] = await Promise.allSettled([reading, errors]);
-    // A lack of memory comes before the errors that follow from it.
-    const [internal, memory, validation] = found.status === 'fulfilled' ? found.value : [];
-    const error = memory ?? internal ?? validation;
-    if (error) fault ??= `${memory ? 'is out of memory' : 'failed'}: ${error.message.split('\n')[0]}`;
-    if (data.status === 'fulfilled' && !fault) return data.value;
-    throw new Error(
-      `the WebGPU device ${fault ?? `failed: ${messageOf((data as PromiseRejectedResult).reason)}`}\n` +
-        'A run resumes from its last iteration, on any back end. A smaller training.batchSize or network needs less memory.',
-    );
-  };
-  return backend;
+/** Dawn takes the first adapter whose name holds the given text, and lists them all if none does. */
+async function chooseAdapter(gpu: GPU, wanted: string | undefined): Promise<GPUAdapter> {
+  try {
+    const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+    if (adapter) return adapter;
+  } catch (error) {
+    if (wanted)
+      throw new InputError(
+        `QUARTO_ADAPTER is "${wanted}", but no adapter has that in its name: ${messageOf(error).trim()}`,
+      );
+  }
+  throw new Error(`it found no adapter. ${whyNoCard()}`);
 }
 
 /** Dawn keeps Node alive for as long as its instance is held, and frees the device with it. */
@@ -58,19 +64,23 @@ let open: { readonly gpu: GPU; readonly device: GPUDevice; readonly name: string
 async function openDevice(allowsSoftware: boolean): Promise<NonNullable<typeof open>> {
   const [{ create, globals }, Backend] = await loadPackages();
   Object.assign(globalThis, globals);
-  const gpu = create([]);
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) throw new Error('it found no adapter. It needs a driver for Vulkan, Metal or Direct3D 12');
+  const wanted = process.env.QUARTO_ADAPTER;
+  const gpu = create(wanted ? [`adapter=${wanted}`] : []);
+  const adapter = await chooseAdapter(gpu, wanted);
   const { info, limits } = adapter;
   const name = `${(info.device || info.vendor).replaceAll('-', ' ').trim()} (${info.description})`;
-  if (info.isFallbackAdapter && !allowsSoftware) throw new Error(`its only adapter, ${name}, is software`);
+  if (info.isFallbackAdapter && !allowsSoftware)
+    throw new Error(`its adapter, ${name}, is software and no GPU. ${whyNoCard()}`);
   const device = await adapter.requestDevice({
     requiredLimits: Object.fromEntries(LIMITS.map((limit) => [limit, limits[limit]])),
   });
   // TF.js looks for a browser's, though only here.
   const navigator = Object.getOwnPropertyDescriptor(globalThis, 'navigator');
   Object.defineProperty(globalThis, 'navigator', { value: { gpu }, configurable: true });
-  const backend = checkingReads(new Backend(device, info));
+  const check = checkOf(device);
+  const backend = new Backend(device, info);
+  const read = backend.getBufferData.bind(backend);
+  backend.getBufferData = (buffer) => check(read(buffer));
   if (navigator) Object.defineProperty(globalThis, 'navigator', navigator);
   else Reflect.deleteProperty(globalThis, 'navigator');
   if (tf.findBackendFactory('webgpu')) tf.removeBackend('webgpu');
