@@ -3,7 +3,7 @@
 
 import type { MessagePort } from 'node:worker_threads';
 import type { Rules, WinCondition } from '../env/rules.ts';
-import type { Losses } from '../model/loss.ts';
+import type { Losses, LossWeights } from '../model/loss.ts';
 import type { OptimizerSettings, OptimizerState } from '../model/optimizer.ts';
 import type { ReplayView } from '../model/sampling.ts';
 import type { NetworkSettings, Snapshot } from '../model/settings.ts';
@@ -22,6 +22,10 @@ export interface LearnerSettings {
   readonly network: NetworkSettings;
   readonly rules: Rules;
   readonly training: TrainingSettings;
+}
+
+export interface EngineSettings extends LearnerSettings {
+  readonly selfPlay: { readonly games: number; readonly gamesPerJob: number };
 }
 
 /** A request for some steps of the optimizer, each on a batch from the replay buffer. */
@@ -50,15 +54,41 @@ export interface Stepper {
   state(): OptimizerState;
 }
 
+/**
+ * A back end other than wasm lives on the main thread, which must not become the limit. So a batch's work is divided:
+ * `evaluator` and `prepare` run on the workers, and `evaluate` and `differentiate` on the main thread.
+ */
+export interface Offload<Request = unknown, Reply = unknown, Part = Record<string, ArrayBufferView>> {
+  evaluator(
+    snapshot: Snapshot,
+    ask: (request: Request) => Promise<Reply>,
+  ): (states: Int32Array) => Promise<Float32Array>;
+  /** Answers the requests of many workers in one batch. */
+  evaluate(snapshot: Snapshot, requests: readonly Request[]): Promise<Reply[]>;
+  prepare(snapshot: Snapshot, samples: Int32Array, lossWeights: LossWeights): Part;
+  /** Writes the gradient, summed over all parts, into `gradients`. */
+  differentiate(
+    snapshot: Snapshot,
+    parts: readonly Part[],
+    lossWeights: LossWeights,
+    gradients: Float32Array,
+  ): Promise<Losses>;
+}
+
+/** offload.ts has one of each. */
+export type OffloadName = 'stock' | 'padded' | 'fused';
+
 /** The input of a task that needs evaluations, which it gets from `withEvaluators`. */
 export interface Evaluating {
   readonly snapshot: Snapshot;
-  /** These lead to the inference servers, where the main thread evaluates for all others. */
-  readonly ports?: readonly MessagePort[];
+  /** The ports lead to the inference servers on the main thread. Each takes `batch` positions at once from a task. */
+  readonly servers?: { readonly ports: readonly MessagePort[]; readonly offload: OffloadName; readonly batch: number };
 }
 
 export interface Engine {
   readonly backend: Backend;
+  /** It is set where the main thread computes for all others. */
+  readonly offload?: OffloadName;
   /** What computes the network, for a run's first lines. */
   readonly description: string;
   /** The threads should ask for at least this many evaluations at once, between them. */

@@ -6,17 +6,14 @@ import type { MessagePort } from 'node:worker_threads';
 import { messageOf } from '../base/errors.ts';
 import type { Evaluator } from '../mcts/evaluator.ts';
 import { definitionOf } from '../model/network.ts';
-import { joinSamples } from '../model/sample.ts';
 import type { Snapshot } from '../model/settings.ts';
-import type { Evaluating } from './engine.ts';
+import type { Evaluating, Offload } from './engine.ts';
 import { batchEvaluator } from './evaluators.ts';
-
-export type Evaluate = (snapshot: Snapshot, states: Int32Array) => Promise<Float32Array>;
 
 interface Request {
   readonly port: MessagePort;
   readonly snapshot: Snapshot;
-  readonly states: Int32Array;
+  readonly message: unknown;
 }
 
 export class InferenceServer {
@@ -24,12 +21,12 @@ export class InferenceServer {
   readonly #ports = new Set<MessagePort>();
   #requests: Request[] = [];
 
-  constructor(private readonly evaluate: Evaluate) {}
+  constructor(private readonly evaluate: Offload['evaluate']) {}
 
   serve(port: MessagePort, snapshot: Snapshot): void {
-    port.on('message', (states: Int32Array) => {
+    port.on('message', (message: unknown) => {
       this.#ports.add(port);
-      this.#requests.push({ port, snapshot, states });
+      this.#requests.push({ port, snapshot, message });
       this.#answerIfAllWait();
     });
     port.on('close', () => {
@@ -48,15 +45,14 @@ export class InferenceServer {
   }
 
   async #answer(requests: readonly Request[]): Promise<void> {
-    const states = joinSamples(requests.map((request) => request.states));
     try {
-      const rows = await this.evaluate(requests[0].snapshot, states);
-      let at = 0;
-      for (const request of requests) {
-        const length = (request.states.length * rows.length) / states.length;
-        const own = rows.slice(at, at + length);
-        request.port.postMessage(own, [own.buffer]);
-        at += length;
+      const replies = await this.evaluate(
+        requests[0].snapshot,
+        requests.map(({ message }) => message),
+      );
+      for (const [index, { port }] of requests.entries()) {
+        const reply = replies[index];
+        port.postMessage(reply, reply instanceof Float32Array ? [reply.buffer as ArrayBuffer] : []);
       }
     } catch (error) {
       for (const { port } of requests) port.postMessage(messageOf(error));
@@ -64,14 +60,11 @@ export class InferenceServer {
   }
 }
 
-function evaluatorAt(port: MessagePort, { network }: Snapshot): Evaluator {
-  const evaluate = async (states: Int32Array): Promise<Float32Array> => {
-    port.postMessage(states);
-    const [reply] = await once(port, 'message');
-    if (typeof reply === 'string') throw new Error(reply);
-    return reply;
-  };
-  return { method: definitionOf(network).method, batch: Number.POSITIVE_INFINITY, evaluate };
+async function ask(port: MessagePort, message: unknown): Promise<unknown> {
+  port.postMessage(message);
+  const [reply] = await once(port, 'message');
+  if (typeof reply === 'string') throw new Error(reply);
+  return reply;
 }
 
 /**
@@ -79,16 +72,21 @@ function evaluatorAt(port: MessagePort, { network }: Snapshot): Evaluator {
  * evaluator waits for its server, the thread runs the trees of another.
  */
 export async function withEvaluators<Result>(
-  { snapshot, ports }: Evaluating,
+  { snapshot, servers }: Evaluating,
   count: number,
   work: (evaluator: Evaluator, start: number, end: number) => Promise<Result>,
 ): Promise<Result[]> {
-  if (!ports) return [await work(await batchEvaluator(snapshot), 0, count)];
+  if (!servers) return [await work(await batchEvaluator(snapshot), 0, count)];
+  const { ports, offload, batch } = servers;
+  const { method } = definitionOf(snapshot.network);
+  // TF.js is loaded only when it is needed.
+  const { OFFLOADS } = await import('./offload.ts');
   const edge = (part: number): number => Math.ceil((part * count) / ports.length);
   return Promise.all(
-    // The server must not wait for work that has ended.
-    ports.map((port, part) =>
-      work(evaluatorAt(port, snapshot), edge(part), edge(part + 1)).finally(() => port.close()),
-    ),
+    ports.map((port, part) => {
+      const evaluate = OFFLOADS[offload].evaluator(snapshot, (message) => ask(port, message));
+      // The server must not wait for work that has ended.
+      return work({ method, batch, evaluate }, edge(part), edge(part + 1)).finally(() => port.close());
+    }),
   );
 }

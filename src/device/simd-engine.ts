@@ -19,7 +19,15 @@ import { type Counters, shareWork, withProgress } from '../node/phases.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type { Backend } from './backend.ts';
-import type { Engine, LearnerSettings, Stepper, StepStatistics, StepsRequest, TrainingSettings } from './engine.ts';
+import type {
+  Engine,
+  EngineSettings,
+  LearnerSettings,
+  Stepper,
+  StepStatistics,
+  StepsRequest,
+  TrainingSettings,
+} from './engine.ts';
 import { tensorEngine } from './tensor-engine.ts';
 
 interface ThreadTask extends StepsRequest {
@@ -107,7 +115,7 @@ class SimdStepper implements Stepper {
   }
 }
 
-export function simdEngine(settings: LearnerSettings, backend: Backend, pool: Pool): Engine {
+export function simdEngine(settings: EngineSettings, backend: Backend, pool: Pool): Engine {
   // With another back end or optimizer, TF.js learns, and the kernel still evaluates.
   const learns = backend.name === 'wasm' && settings.training.optimizer === 'adamw';
   return {

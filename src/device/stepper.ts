@@ -2,6 +2,7 @@
 // has three phases, whose items any thread may take: each shard's gradient, each parameter's sum, and each one's update.
 // The order of every sum is fixed, so the weights do not depend on the number of threads.
 
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { createRandom } from '../base/random.ts';
 import type { WinCondition } from '../env/rules.ts';
 import { methodOf } from '../methods/index.ts';
@@ -9,12 +10,23 @@ import { addLosses, type Losses, type LossWeights, NO_LOSSES } from '../model/lo
 import { definitionOf } from '../model/network.ts';
 import { type OptimizerState, stepFactors } from '../model/optimizer.ts';
 import { type Block, blocksOf, sumShards, updateBlock } from '../model/optimizers/update.ts';
-import { joinSamples, SAMPLE_WORDS } from '../model/sample.ts';
+import { SAMPLE_WORDS } from '../model/sample.ts';
 import { augment, drawExamples } from '../model/sampling.ts';
-import { type Counters, createCounters, shareWork, type WorkPhase, withProgress } from '../node/phases.ts';
+import type { Snapshot } from '../model/settings.ts';
+import { waiting } from '../node/busy.ts';
+import { type Counters, shareWork, type WorkPhase, withProgress } from '../node/phases.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
-import type { LearnerSettings, Stepper, StepStatistics, StepsRequest, TrainingSettings } from './engine.ts';
+import type {
+  LearnerSettings,
+  Offload,
+  OffloadName,
+  Stepper,
+  StepStatistics,
+  StepsRequest,
+  TrainingSettings,
+} from './engine.ts';
+import { OFFLOADS } from './offload.ts';
 import { gradientTensors, graphGradients, lossesFrom } from './tf/gradients.ts';
 import { runnerOf } from './tf/runners.ts';
 import * as tf from './tf/tfjs.ts';
@@ -40,8 +52,21 @@ interface StepsTask extends StepsRequest {
   readonly workspace: Workspace;
   readonly stepsBefore: number;
   readonly counters: Counters;
-  /** Whether the threads compute the gradients too. Otherwise the main thread has written them. */
-  readonly differentiates: boolean;
+  /** It is set where the main thread computes the gradients. */
+  readonly server?: GradientServer;
+}
+
+interface GradientServer {
+  readonly offload: OffloadName;
+  readonly port: MessagePort;
+  /** The main thread counts here the gradients that it has written. It writes -1 if it has failed. */
+  readonly written: Int32Array;
+}
+
+/** The main thread needs each shard of a step, and also a message without one, which says that the weights are ready. */
+interface StepMessage {
+  readonly step: number;
+  readonly shard?: { readonly number: number; readonly samples: number; readonly part: ReturnType<Offload['prepare']> };
 }
 
 function lossWeightsOf({ valueWeight, actionValueWeight }: TrainingSettings): LossWeights {
@@ -61,9 +86,8 @@ function drawShard(
   return samples;
 }
 
-function addSums({ sums }: Workspace, shard: number, losses: Float32Array, samples: Int32Array): void {
-  for (const [index, each] of [...losses, samples.length / SAMPLE_WORDS].entries())
-    sums[shard * SHARD_SUMS + index] += each;
+function addSums({ sums }: Workspace, shard: number, losses: Iterable<number>, samples: number): void {
+  for (const [index, each] of [...losses, samples].entries()) sums[shard * SHARD_SUMS + index] += each;
 }
 
 async function gradientPhase(task: StepsTask): Promise<WorkPhase> {
@@ -75,9 +99,48 @@ async function gradientPhase(task: StepsTask): Promise<WorkPhase> {
       const samples = drawShard(settings, task, step, shard);
       const found = gradientTensors(runner, state.weights, samples, lossWeightsOf(settings.training), 'split');
       gradients[shard].set(numbersOf(found.gradients));
-      addSums(workspace, shard, found.losses.dataSync<'float32'>(), samples);
+      addSums(workspace, shard, found.losses.dataSync<'float32'>(), samples.length / SAMPLE_WORDS);
     });
   return { items: gradients.length, work };
+}
+
+function snapshotOf({ settings, state }: Workspace, condition: WinCondition): Snapshot {
+  return { network: settings.network, condition, weights: state.weights };
+}
+
+function prepareShard(
+  workspace: Workspace,
+  offload: OffloadName,
+  request: StepsRequest,
+  step: number,
+  number: number,
+): Required<StepMessage> {
+  const { settings } = workspace;
+  const samples = drawShard(settings, request, step, number);
+  const part = OFFLOADS[offload].prepare(
+    snapshotOf(workspace, request.condition),
+    samples,
+    lossWeightsOf(settings.training),
+  );
+  return { step, shard: { number, samples: samples.length / SAMPLE_WORDS, part } };
+}
+
+/** The first item waits for the main thread's gradient, while the others prepare the shards of the next step. */
+function servedPhase(task: StepsTask, { offload, port, written }: GradientServer): WorkPhase {
+  function work(item: number, step: number): void {
+    if (item === 0) {
+      port.postMessage({ step });
+      while (Atomics.load(written, 0) === step) waiting(() => Atomics.wait(written, 0, step));
+      if (Atomics.load(written, 0) < 0) throw new Error('the main thread gave no gradient');
+    } else if (step + 1 < task.steps) {
+      const message = prepareShard(task.workspace, offload, task, step + 1, item - 1);
+      port.postMessage(
+        message,
+        Object.values(message.shard.part).map(({ buffer }) => buffer as ArrayBuffer),
+      );
+    }
+  }
+  return { items: 1 + task.workspace.settings.training.shards, work };
 }
 
 const TAKE_STEPS = defineTask(import.meta.url, async (task: StepsTask): Promise<void> => {
@@ -94,7 +157,8 @@ const TAKE_STEPS = defineTask(import.meta.url, async (task: StepsTask): Promise<
     updateBlock(blocks[block], gradients[0], state, { ...factors, step, samples, weightDecay });
   }
   const phases = [sum, update].map((work) => ({ items: blocks.length, work }));
-  shareWork(task.counters, task.steps, task.differentiates ? [await gradientPhase(task), ...phases] : phases);
+  const first = task.server ? servedPhase(task, task.server) : await gradientPhase(task);
+  shareWork(task.counters, task.steps, [first, ...phases]);
 });
 
 function shared(length: number, numbers: ArrayLike<number> = []): Float32Array {
@@ -112,19 +176,19 @@ export class TensorStepper implements Stepper {
   readonly #workspace: Workspace;
   #steps: number;
 
-  /** With `onMainThread`, this thread's back end computes each gradient whole, and the pool only takes the step. */
+  /** With `offload`, this thread's back end computes each gradient whole, and the pool does all the rest. */
   constructor(
     settings: LearnerSettings,
     state: OptimizerState,
     private readonly pool: Pool,
-    private readonly onMainThread: boolean,
+    private readonly offload?: OffloadName,
   ) {
     const blocks = blocksOf(settings.network, settings.training);
     const stateSize = blocks[blocks.length - 1].state[1];
     // A new run's state has none yet.
     const preconditioners =
       state.preconditioners.length === stateSize ? state.preconditioners : new Float32Array(stateSize);
-    const shards = onMainThread ? 1 : settings.training.shards;
+    const shards = offload ? 1 : settings.training.shards;
     this.#steps = state.steps;
     this.#workspace = {
       settings: { network: settings.network, rules: settings.rules, training: settings.training },
@@ -137,38 +201,72 @@ export class TensorStepper implements Stepper {
     };
   }
 
-  async #runOnPool(request: StepsRequest, counters: Counters): Promise<void> {
+  async #runOnPool(request: StepsRequest, counters: Counters, serverOf?: () => GradientServer): Promise<void> {
     const task = { ...request, workspace: this.#workspace, stepsBefore: this.#steps, counters };
-    const run = (): Promise<void> => this.pool.run(TAKE_STEPS, { ...task, differentiates: !this.onMainThread });
-    await Promise.all(Array.from({ length: this.pool.workers }, run));
+    const run = (server?: GradientServer): Promise<void> =>
+      this.pool.run(TAKE_STEPS, { ...task, server }, server && [server.port]);
+    await Promise.all(Array.from({ length: this.pool.workers }, () => run(serverOf?.())));
     this.#steps += request.steps;
   }
 
-  async #stepOnMainThread(request: StepsRequest, step: number): Promise<void> {
-    const { settings, state, gradients } = this.#workspace;
-    const { network, training } = settings;
-    const samples = joinSamples(
-      Array.from({ length: training.shards }, (_, shard) => drawShard(settings, request, step, shard)),
-    );
-    const snapshot = { network, condition: request.condition, weights: state.weights };
-    const found = await graphGradients(snapshot, samples, lossWeightsOf(training), 'whole');
-    gradients[0].set(found.gradients);
-    addSums(this.#workspace, 0, Float32Array.from(Object.values(found.losses)), samples);
-    await this.#runOnPool({ ...request, steps: 1 }, createCounters());
+  /** Runs the steps on the pool, and computes each gradient as soon as its shards and its weights are ready. */
+  async #serveGradients(offload: OffloadName, request: StepsRequest, counters: Counters): Promise<void> {
+    const workspace = this.#workspace;
+    const { training } = workspace.settings;
+    const written = new Int32Array(new SharedArrayBuffer(4));
+    const inbox: StepMessage[][] = [];
+    let fault: unknown;
+    async function receive(message: StepMessage): Promise<void> {
+      const { step } = message;
+      inbox[step] ??= [];
+      if (inbox[step].push(message) <= training.shards) return;
+      const shards = inbox[step].splice(0).flatMap(({ shard }) => shard ?? []);
+      const parts = shards.sort((a, b) => a.number - b.number).map(({ part }) => part);
+      try {
+        const snapshot = snapshotOf(workspace, request.condition);
+        const losses = await OFFLOADS[offload].differentiate(
+          snapshot,
+          parts,
+          lossWeightsOf(training),
+          workspace.gradients[0],
+        );
+        addSums(
+          workspace,
+          0,
+          Object.values(losses),
+          shards.reduce((sum, { samples }) => sum + samples, 0),
+        );
+        Atomics.store(written, 0, step + 1);
+      } catch (error) {
+        fault = error;
+        Atomics.store(written, 0, -1);
+      }
+      Atomics.notify(written, 0);
+    }
+    for (let shard = 0; shard < training.shards && request.steps > 0; shard++)
+      await receive(prepareShard(workspace, offload, request, 0, shard));
+    const ports: MessagePort[] = [];
+    try {
+      await this.#runOnPool(request, counters, () => {
+        const { port1, port2 } = new MessageChannel();
+        ports.push(port1.on('message', receive));
+        return { offload, port: port2, written };
+      });
+    } catch (error) {
+      throw fault ?? error;
+    } finally {
+      for (const port of ports) port.close();
+    }
   }
 
   async learn(request: StepsRequest, onProgress: (share: number) => void): Promise<StepStatistics> {
-    const { blocks, gradients, sums } = this.#workspace;
+    const { offload } = this;
+    const { settings, blocks, gradients, sums } = this.#workspace;
     sums.fill(0);
-    if (this.onMainThread) {
-      for (let step = 0; step < request.steps && sums.every(Number.isFinite); step++) {
-        await this.#stepOnMainThread(request, step);
-        onProgress((step + 1) / request.steps);
-      }
-    } else {
-      const items = request.steps * (gradients.length + 2 * blocks.length);
-      await withProgress(items, onProgress, (counters) => this.#runOnPool(request, counters));
-    }
+    const items = request.steps * (Number(offload !== undefined) + settings.training.shards + 2 * blocks.length);
+    await withProgress(items, onProgress, (counters) =>
+      offload ? this.#serveGradients(offload, request, counters) : this.#runOnPool(request, counters),
+    );
     const ofShards = gradients.map((_, shard) => sums.subarray(shard * SHARD_SUMS));
     return {
       losses: ofShards.map(lossesFrom).reduce(addLosses, NO_LOSSES),
@@ -178,10 +276,13 @@ export class TensorStepper implements Stepper {
   }
 
   async measure(samples: Int32Array, condition: WinCondition): Promise<Losses> {
-    const { settings, state, gradients } = this.#workspace;
-    const snapshot = { network: settings.network, condition, weights: state.weights };
+    const { settings, gradients } = this.#workspace;
+    const snapshot = snapshotOf(this.#workspace, condition);
     const lossWeights = lossWeightsOf(settings.training);
-    if (this.onMainThread) return (await graphGradients(snapshot, samples, lossWeights, 'whole')).losses;
+    if (this.offload) {
+      const { prepare, differentiate } = OFFLOADS[this.offload];
+      return differentiate(snapshot, [prepare(snapshot, samples, lossWeights)], lossWeights, gradients[0]);
+    }
     const edge = (shard: number): number =>
       SAMPLE_WORDS * Math.floor((shard * samples.length) / SAMPLE_WORDS / gradients.length);
     const parts = gradients.map((_, shard) => samples.slice(edge(shard), edge(shard + 1)));

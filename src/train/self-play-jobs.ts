@@ -62,10 +62,14 @@ export class SelfPlayJobs {
   }
 }
 
-/** Games do not depend on how they are cut into jobs, so an engine that wants large batches gets larger jobs. */
+/**
+ * Games do not depend on how they are cut into jobs. Where an engine wants large batches, each worker gets one job, so
+ * that a game that ends makes room for the next.
+ */
 export function withJobsFor({ leastBatch }: Pick<Engine, 'leastBatch'>, workers: number, config: Config): Config {
+  if (leastBatch === 1) return config;
   const { selfPlay, search } = config;
-  const share = Math.ceil(Math.min(leastBatch, selfPlay.games) / workers);
+  const share = Math.ceil(selfPlay.games / workers);
   const most = Math.floor(MAX_SIMULATIONS_PER_JOB / search.simulations);
   return { ...config, selfPlay: { ...selfPlay, gamesPerJob: Math.max(selfPlay.gamesPerJob, Math.min(share, most)) } };
 }

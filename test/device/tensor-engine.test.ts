@@ -2,7 +2,8 @@ import * as tf from '@tensorflow/tfjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { startBackend } from '../../src/device/backend.ts';
-import { BATCH_POLICIES, servedBy } from '../../src/device/tensor-engine.ts';
+import { OFFLOADS } from '../../src/device/offload.ts';
+import { tensorEngine } from '../../src/device/tensor-engine.ts';
 import { evaluateWhole, tensorEvaluator } from '../../src/device/tf/evaluator.ts';
 import { graphGradients } from '../../src/device/tf/gradients.ts';
 import { snapshotOf } from '../../src/model/model.ts';
@@ -54,29 +55,28 @@ test.runIf(hasBinding)("TensorFlow is asked not to take all of a card's memory",
 
 describe('trees on threads that feed one device', () => {
   const snapshot = snapshotOf(untrainedModel('standard', 'resnet', { depth: 1 }));
-  const engineWith = (pool, evaluate) => ({
-    leastBatch: 256,
-    leastGames: 256,
-    run: servedBy({ ...BATCH_POLICIES.native, evaluate }, pool),
-  });
   const selfPlay = { games: 256, emptyBoardShare: 0, minOpening: 18, maxOpening: 20, saveRecords: true };
   const { config } = loadConfig({ network: snapshot.network, search: { simulations: 8 }, selfPlay });
+  // This thread's wasm stands in for the binding.
+  const engineOn = (pool) => tensorEngine(config, { name: 'native' }, pool);
+  function spyOnBatches() {
+    const spy = vi.spyOn(OFFLOADS.stock, 'evaluate');
+    onTestFinished(() => spy.mockRestore());
+    return spy;
+  }
 
   test('share its batches, and play the games that they would by themselves', async () => {
     await startBackend('wasm');
-    const sizes = [];
-    function evaluate(asked, states) {
-      sizes.push(states.length / 3);
-      return evaluateWhole(asked, states);
-    }
+    const batches = spyOnBatches();
     const [fed, alone] = await withPool(2, async (pool) => {
-      const device = engineWith(pool, evaluate);
+      const device = engineOn(pool);
       const rounds = [withJobsFor(device, 2, config), config].map((each) => new SelfPlayJobs(each, 2, snapshot));
       // First, so that both threads have started.
       await localDispatcher(pool).play(rounds[1]);
       await localDispatcher(device).play(rounds[0]);
       return rounds.map((round) => round.collect());
     });
+    const sizes = batches.mock.calls.map(([, requests]) => requests.reduce((sum, { length }) => sum + length / 3, 0));
     expect(Math.max(...sizes)).toBeGreaterThan(128);
     expect(fed.evaluations).toBe(sizes.reduce((sum, size) => sum + size));
     expect(fed.records).toEqual(alone.records);
@@ -87,12 +87,12 @@ describe('trees on threads that feed one device', () => {
     await startBackend('wasm');
     const small = { ...config, selfPlay: { ...config.selfPlay, games: 40 } };
     await withPool(2, async (pool) => {
-      const failing = engineWith(pool, () => Promise.reject(new Error('out of memory')));
-      await expect(localDispatcher(failing).play(new SelfPlayJobs(small, 1, snapshot))).rejects.toThrow(
+      spyOnBatches().mockRejectedValueOnce(new Error('out of memory'));
+      await expect(localDispatcher(engineOn(pool)).play(new SelfPlayJobs(small, 1, snapshot))).rejects.toThrow(
         'out of memory',
       );
       const round = new SelfPlayJobs(small, 1, snapshot);
-      await localDispatcher(engineWith(pool, evaluateWhole)).play(round);
+      await localDispatcher(engineOn(pool)).play(round);
       expect(round.pending()).toEqual([]);
     });
   });

@@ -3,7 +3,6 @@
 import type { WinCondition } from '../../env/rules.ts';
 import { type EngineName, engineNameOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { webGpuRunner } from '../webgpu/fused-runner.ts';
 import { backendReady, perBackend } from './backend.ts';
 import { fusedRunner } from './fused-runner.ts';
 import { graphRunner } from './graph-runner.ts';
@@ -13,12 +12,11 @@ import * as tf from './tfjs.ts';
 
 const fusedRunners = perBackend(() => new Map<string, Runner>());
 
-/** The back ends that have no fused operations run the same network in stock ones. */
+/** WebGPU has its fused operations in webgpu/fused-runner.ts. Here, every back end but wasm runs stock ones. */
 function fusedOrStock(network: NetworkSettings, condition: WinCondition): Runner {
-  const create = { wasm: fusedRunner, webgpu: webGpuRunner }[tf.getBackend()];
-  if (!create) return graphRunner(network, condition);
+  if (tf.getBackend() !== 'wasm') return graphRunner(network, condition);
   const key = JSON.stringify([network, condition]);
-  const runner = fusedRunners().get(key) ?? create(network, condition);
+  const runner = fusedRunners().get(key) ?? fusedRunner(network, condition);
   fusedRunners().set(key, runner);
   return runner;
 }

@@ -20,13 +20,13 @@ ${BINDINGS}
 `;
 
 export const softmaxOfThree = webGpuOperation('QuartoZeroChances', (gpu, { logits }) => {
-  const [length, tensor, none] = [sizeOf(logits.shape), gpu.output(logits.shape), new Uint32Array()];
+  const [length, tensor] = [sizeOf(logits.shape), gpu.output(logits.shape)];
   gpu.run({
     shader: SHADER,
     floats: length,
-    words: none,
+    words: [],
     wordCount: 0,
-    items: none,
+    items: new Uint32Array(),
     inputs: [{ tensor: logits, at: 0, length }],
     calls: [{ entry: 'softmax', first: length / 3, threads: length / 3 }],
     outputs: [{ tensor, at: 0, length }],

@@ -1,124 +1,217 @@
 // A whole message-passing network as one registered operation of TF.js's WebGPU back end, with a registered gradient.
-// The time there goes into calls, so an operation takes all steps of all layers.
+// The time there goes into calls, so an operation takes all steps of all layers, and the heads keep only live tokens.
 
-import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
-import { STATE_WORDS } from '../../env/packed.ts';
-import type { WinCondition } from '../../env/rules.ts';
-import { sizeOf } from '../../model/graph.ts';
 import { TokenBatch } from '../../model/message-passing/batch.ts';
-import { HEAD_WIDTH } from '../../model/message-passing/layer.ts';
-import { pairTrainedLogits, TRAINED_SHAPES, visitOutputs } from '../../model/message-passing/outputs.ts';
-import { type Step, stepsOf } from '../../model/message-passing/steps.ts';
+import { HEAD_WIDTH, type MessagePassing } from '../../model/message-passing/layer.ts';
+import { rowSizeOf, writeRows } from '../../model/message-passing/outputs.ts';
+import { type Step, type Steps, stepsOf, type Vectors } from '../../model/message-passing/steps.ts';
+import { KINDS } from '../../model/message-passing/tokens.ts';
 import { messagePassingOf } from '../../model/network.ts';
-import type { NetworkSettings } from '../../model/settings.ts';
-import { gather } from '../tf/operations.ts';
-import { ALL_WEIGHTS, flatRunner, type HeadTensors, type Runner, rowsOfHeads } from '../tf/runner.ts';
+import { maskIllegal } from '../../model/sample-rows.ts';
+import type { Snapshot } from '../../model/settings.ts';
+import type { Offload } from '../engine.ts';
+import { perBackend } from '../tf/backend.ts';
+import { lossesFrom } from '../tf/gradients.ts';
 import * as tf from '../tf/tfjs.ts';
-import { FusedProgram } from './fused-program.ts';
-import { MOST_POSITIONS } from './fused-shader.ts';
-import { type Transfer, webGpuOperation } from './operation.ts';
+import { FusedProgram, type Layout } from './fused-program.ts';
+import { crossEntropy } from './loss.ts';
+import { card, roundedUp, type Transfer, webGpuOperation } from './operation.ts';
+import {
+  firstToken,
+  type Part,
+  type Piece,
+  piecesOf,
+  type TrainingPart,
+  trainingPartOf,
+  wholeOf,
+  wordsOf,
+} from './parts.ts';
 
 const MESSAGE_PASSING = 'QuartoZeroMessagePassingShader';
-/** A batch that needs more is taken in pieces, so that small cards run what large ones do. */
-const MOST_BYTES = 2 ** 30;
 
-interface Piece {
-  readonly program: FusedProgram;
+interface Head {
+  readonly step: Step;
+  /** Its kind's number in KINDS. */
+  readonly kind: number;
+  readonly start: number;
+  readonly length: number;
 }
 
-/** The output holds the live tokens of one head after another. */
-function headTransfers({ program }: Piece, heads: readonly Step[], tensor: tf.TensorInfo): Transfer[] {
-  const starts = headStarts(program);
-  return heads.map((head, index) => ({ ...program.spanOf(head), tensor, start: starts[index] }));
+/** The logits are the live tokens of one head after another. */
+function headsOf(steps: Steps, tokensOf: (kind: number) => number): Head[] {
+  let end = 0;
+  return steps.heads.map((step) => {
+    const [kind, start] = [KINDS.indexOf(step.kind), end];
+    end += HEAD_WIDTH * tokensOf(kind);
+    return { step, kind, start, length: end - start };
+  });
 }
 
-/** The last number is where the heads end. */
-function headStarts({ steps, batch }: FusedProgram): number[] {
-  const starts = [0];
-  for (const { kind } of steps.heads) starts.push(starts[starts.length - 1] + HEAD_WIDTH * batch.tokens(kind));
-  return starts;
+function lengthOf(heads: readonly Head[]): number {
+  return heads.reduce((sum, { length }) => sum + length, 0);
 }
 
-const messagePassing = webGpuOperation(MESSAGE_PASSING, (gpu, { weights }, piece: Piece) => {
-  const { program } = piece;
-  const { heads, weightCount } = program.steps;
-  const output = gpu.output([headStarts(program)[heads.length]]);
-  gpu.run(program.forward([{ tensor: weights, at: 0, length: weightCount }], headTransfers(piece, heads, output)));
-  return [output];
+interface Pass {
+  readonly steps: Steps;
+  readonly layout: Layout;
+  readonly heads: readonly Head[];
+}
+
+function transfersOf({ layout, heads }: Pass, tensor: tf.TensorInfo, vectorsOf: (head: Step) => Vectors): Transfer[] {
+  return heads.map(({ step, start, length }) => ({ tensor, at: layout.placeOf(vectorsOf(step)), start, length }));
+}
+
+const messagePassing = webGpuOperation(MESSAGE_PASSING, (gpu, { weights }, pass: Pass) => {
+  // TF.js keeps a buffer of every size that it has met.
+  const logits = gpu.output([roundedUp(lengthOf(pass.heads))]);
+  const inputs = [{ tensor: weights, at: 0, length: pass.steps.weightCount }];
+  gpu.run({ ...pass.layout, inputs, outputs: transfersOf(pass, logits, (head) => head) });
+  return [logits];
 });
 
-/** It goes forward again, rather than hold every layer of every piece on the card. */
-const messagePassingGradient = webGpuOperation(`${MESSAGE_PASSING}Gradient`, (gpu, { weights, dy }, piece: Piece) => {
-  const { heads, gradients, weightCount } = piece.program.steps;
-  const seeds = headTransfers(
-    piece,
-    heads.map((head) => gradients.get(head) as Step),
-    dy,
-  );
-  const output = gpu.output([weightCount]);
-  gpu.run(piece.program.forwardAndBack([{ tensor: weights, at: 0, length: weightCount }, ...seeds], output));
-  return [output];
+/** It finds every layer in the shader's memory, so no other pass may come between a pass and its gradient. */
+const messagePassingGradient = webGpuOperation(`${MESSAGE_PASSING}Gradient`, (gpu, { dy }, pass: Pass) => {
+  const { steps, layout } = pass;
+  const gradient = gpu.output([steps.weightCount]);
+  gpu.run({
+    ...layout,
+    words: [],
+    inputs: transfersOf(pass, dy, (head) => steps.gradients.get(head) as Step),
+    calls: layout.backwardCalls,
+    outputs: [{ tensor: gradient, at: layout.gradientAt, length: steps.weightCount }],
+  });
+  return [gradient];
 });
 
 tf.registerGradient({
   kernelName: MESSAGE_PASSING,
-  inputsToSave: ['weights'],
-  gradFunc: (dy, [weights], piece) => ({
-    weights: () => messagePassingGradient({ weights, dy: dy as tf.Tensor }, piece as unknown as Piece)[0],
+  gradFunc: (dy, _, pass) => ({
+    weights: () => messagePassingGradient({ dy: dy as tf.Tensor }, pass as unknown as Pass)[0],
   }),
 });
 
-export function webGpuRunner(settings: NetworkSettings, condition: WinCondition, mostBytes = MOST_BYTES): Runner {
-  const network = messagePassingOf(settings);
-  const steps = stepsOf(network);
-
-  /** A batch is cut in halves, since TF.js keeps a buffer of every size that it has met. */
-  function programsFor(states: Int32Array, learns: boolean): FusedProgram[] {
-    const program = new FusedProgram(
-      steps,
-      condition.rules,
-      new TokenBatch(states, condition, network.scoresTurns),
-      learns,
-    );
-    const room = Math.min(mostBytes, (tf.backend() as WebGPUBackend).device.limits.maxStorageBufferBindingSize / 2);
-    const { positions } = program.batch;
-    if (positions === 1 || (4 * program.floats <= room && positions <= MOST_POSITIONS)) return [program];
-    const middle = STATE_WORDS * Math.ceil(states.length / STATE_WORDS / 2);
-    return [states.subarray(0, middle), states.subarray(middle)].flatMap((half) => programsFor(half, learns));
-  }
-
-  /** Stock operations pick each state's outputs from the heads' tokens. Place 0 holds a zero, for those that have none. */
-  function headsOfPiece(program: FusedProgram, weights: tf.Tensor, withTurns: boolean): tf.Tensor[] {
-    const { batch } = program;
-    const shapes = [...TRAINED_SHAPES, ...(withTurns ? [[16, 16, HEAD_WIDTH]] : [])];
-    const places = shapes.map((shape) => new Int32Array(batch.positionOf.length * sizeOf(shape)));
-    const starts = headStarts(program).map((start) => 1 + start);
-    pairTrainedLogits(network, batch, starts, (tensor, at, from) => {
-      places[tensor][at] = from;
-    });
-    function turn(state: number, piece: number, cell: number, from: number): void {
-      for (let logit = 0; logit < HEAD_WIDTH; logit++)
-        places[3][HEAD_WIDTH * (256 * state + 16 * piece + cell) + logit] = from + logit;
-    }
-    if (withTurns) visitOutputs(network, batch, starts, { turn });
-    const tokens = tf.pad(messagePassing({ weights }, { program })[0], [[1, 0]]);
-    return shapes.map((shape, index) =>
-      gather(tokens, tf.tensor(places[index], [batch.positionOf.length, ...shape], 'int32'), 0),
-    );
-  }
-
-  function headsOf(states: Int32Array, weights: tf.Tensor, learns: boolean): HeadTensors {
-    const pieces = programsFor(states, learns).map((program) =>
-      headsOfPiece(program, weights, !learns && network.scoresTurns),
-    );
-    const [policy, value, actionValues, turns] = pieces[0].map((_, head) =>
-      tf.concat(pieces.map((piece) => piece[head])),
-    );
-    return { policy, value, actionValues, turns };
-  }
-
-  return {
-    ...flatRunner(settings, (states, weights) => headsOf(states, weights, true)),
-    evaluate: ({ states, parameters }) => rowsOfHeads(headsOf(states, parameters.get(ALL_WEIGHTS) as tf.Tensor, false)),
-  };
+interface Compiled {
+  readonly network: MessagePassing;
+  readonly steps: Steps;
+  evaluating?: FusedProgram;
+  learning?: FusedProgram;
 }
+
+const compiled = new Map<string, Compiled>();
+
+function compiledOf({ network: settings, condition }: Snapshot): Compiled {
+  const key = JSON.stringify([settings, condition.rules]);
+  if (!compiled.has(key)) {
+    const network = messagePassingOf(settings);
+    compiled.set(key, { network, steps: stepsOf(network) });
+  }
+  return compiled.get(key) as Compiled;
+}
+
+/** A batch that does not fit is taken in pieces, so that small cards run what large ones do. */
+function passesOf<Of extends Part>(
+  snapshot: Snapshot,
+  parts: readonly Of[],
+  use: 'evaluating' | 'learning',
+): [Piece<Of>, Pass][] {
+  const known = compiledOf(snapshot);
+  const { steps } = known;
+  const program = known[use] ?? new FusedProgram(steps, snapshot.condition.rules, use === 'learning');
+  known[use] = program;
+  const { mostBytes, mostGroups } = card();
+  return piecesOf(parts.map(wholeOf), (piece) => program.fits(piece, mostBytes, mostGroups)).map((piece) => [
+    piece,
+    { steps, layout: program.layOut(piece), heads: headsOf(steps, (kind) => piece.tokens[kind]) },
+  ]);
+}
+
+/** The main thread answers by writing the part's logits into memory that it shares with the asker. */
+type Request = Part & { readonly logits: Float32Array };
+
+function copyLogits(piece: Piece<Request>, { steps, heads }: Pass, logits: Float32Array): void {
+  for (const [index, { part, from, to }] of piece.slices.entries()) {
+    const own = headsOf(steps, (kind) => firstToken(part, wholeOf(part).to, kind));
+    for (const [head, { kind, start }] of heads.entries()) {
+      const [first, end] = [from, to].map((position) => HEAD_WIDTH * firstToken(part, position, kind));
+      const at = start + HEAD_WIDTH * piece.shifts[index][kind];
+      part.logits.set(logits.subarray(at + first, at + end), own[head].start + first);
+    }
+  }
+}
+
+// The weights that were evaluated last stay on the card.
+const loaded = perBackend((): { weights?: Float32Array; tensor?: tf.Tensor } => ({}));
+
+function load(weights: Float32Array): tf.Tensor {
+  const last = loaded();
+  if (last.weights !== weights) {
+    tf.dispose(last.tensor);
+    [last.weights, last.tensor] = [weights, card().upload(tf.tensor(weights))];
+  }
+  return last.tensor as tf.Tensor;
+}
+
+export const fusedOffload: Offload<Request, void, TrainingPart> = {
+  evaluator(snapshot, ask) {
+    const { network, steps } = compiledOf(snapshot);
+    let [logits, rows] = [new Float32Array(new SharedArrayBuffer(0)), new Float32Array()];
+    return async (states) => {
+      const batch = new TokenBatch(states, snapshot.condition, network.scoresTurns);
+      const heads = headsOf(steps, (kind) => batch.tokens(KINDS[kind]));
+      const floats = batch.positionOf.length * rowSizeOf(network);
+      if (logits.length < lengthOf(heads)) logits = new Float32Array(new SharedArrayBuffer(8 * lengthOf(heads)));
+      if (rows.length < floats) rows = new Float32Array(floats);
+      await ask({ words: wordsOf(batch), logits });
+      const written = rows.subarray(0, floats);
+      writeRows(
+        network,
+        batch,
+        logits,
+        heads.map(({ start }) => start),
+        written,
+      );
+      return maskIllegal(written, states);
+    };
+  },
+
+  async evaluate(snapshot, requests) {
+    const weights = load(snapshot.weights);
+    await Promise.all(
+      passesOf(snapshot, requests, 'evaluating').map(([piece, pass]) =>
+        card().readOnce(messagePassing({ weights }, pass)[0], (logits) => copyLogits(piece, pass, logits)),
+      ),
+    );
+    return [];
+  },
+
+  prepare: (snapshot, samples, lossWeights) =>
+    trainingPartOf(compiledOf(snapshot).network, snapshot, samples, lossWeights),
+
+  differentiate(snapshot, parts, _, gradients) {
+    /** Gives the gradient, followed by the three losses. */
+    function sumsOf(piece: Piece<TrainingPart>, pass: Pass): tf.Tensor {
+      const kept: tf.Tensor[] = [];
+      const gradientAt = tf.grad((weights) => {
+        const [logits] = messagePassing({ weights }, pass);
+        const [total, , losses] = crossEntropy({ logits }, { piece, heads: pass.heads });
+        // TF.js disposes of all else that is made while it differentiates.
+        kept.push(tf.keep(losses));
+        return total;
+      });
+      try {
+        return tf.concat([gradientAt(tf.tensor(snapshot.weights)), ...kept]);
+      } finally {
+        tf.dispose(kept);
+      }
+    }
+    const sums = tf.tidy(() =>
+      passesOf(snapshot, parts, 'learning')
+        .map(([piece, pass]) => tf.tidy(() => sumsOf(piece, pass)))
+        .reduce((a, b) => tf.add(a, b)),
+    );
+    return card().readOnce(sums, (numbers) => {
+      gradients.set(numbers.subarray(0, gradients.length));
+      return lossesFrom(numbers.subarray(gradients.length));
+    });
+  },
+};

@@ -27,11 +27,10 @@ struct Kind { board: u32, pieces: u32, number: u32, tokens: u32, count: u32 }
 
 // A step is followed by its terms.
 struct Item {
-  kind: Kind, at: u32, width: u32, scale: f32,
-  // Of a step.
-  terms: u32, relu: u32, gate: u32,
-  // Of a term.
-  way: u32, weights: u32, tops: u32, ties: u32,
+  kind: Kind,
+  // These are places among the floats.
+  at: u32, gate: u32, tops: u32, ties: u32,
+  width: u32, scale: f32, terms: u32, relu: u32, way: u32, weights: u32, stride: u32,
 }
 ${BINDINGS}
 ${named(AXES)}
@@ -70,10 +69,10 @@ fn tableRow(position: u32, kind: Kind, board: u32, pieces: u32) -> u32 {
   return 3 * (5 * placed + countOneBits(cells & live(position, CELL))) + ofHand;
 }
 
-// A thread for each position and kind. The item's width is the number of positions.
+// A thread for each position and kind. The first kind has a token for each position.
 @compute @workgroup_size(${GROUP}) fn listTokens(@builtin(global_invocation_id) id: vec3u) {
   let kind = items[first + id.z].kind;
-  if (id.x >= items[first].width) { return; }
+  if (id.x >= items[first].kind.count) { return; }
   var at = kind.tokens + firstToken(id.x, kind);
   for (var boards = live(id.x, kind.board); boards != 0; boards &= boards - 1) {
     for (var sets = live(id.x, kind.pieces); sets != 0; sets &= sets - 1) {
@@ -158,9 +157,9 @@ fn brought(step: Item, term: Item, token: Token, column: u32, own: u32) -> vec4f
   }
 }
 
-// The gradients of all weights at once. A thread has a block of 4 by 4, and one part of the tokens. Each two items
-// are a step's gradient and a term, whose \`terms\` is its number of rows. The parts go from \`tops\` on, \`ties\` apart.
-@compute @workgroup_size(${GROUP}) fn weighParts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+// The gradients of all weights at once. A thread has a block of 4 by 4, and one share of the tokens. Each two items
+// are a step's gradient and a term, whose \`terms\` is its number of rows. The shares go from \`tops\` on, \`stride\` apart.
+@compute @workgroup_size(${GROUP}) fn weighShares(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let step = items[first + 2 * id.z];
   let term = items[first + 2 * id.z + 1];
   let column = id.x % step.width;
@@ -176,18 +175,18 @@ fn brought(step: Item, term: Item, token: Token, column: u32, own: u32) -> vec4f
     sums += mat4x4f(x.x * dy, x.y * dy, x.z * dy, x.w * dy);
   }
   for (var each = row; each < min(row + 4, term.terms); each++) {
-    floats[term.tops + id.y * term.ties + term.weights + each * step.width + column] = sums[0];
+    floats[term.tops + id.y * term.stride + term.weights + each * step.width + column] = sums[0];
     sums = mat4x4f(sums[1], sums[2], sums[3], sums[0]);
   }
 }
 
-// Adds \`terms\` parts of \`width\` to the first of them.
-@compute @workgroup_size(${GROUP}) fn addParts(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let parts = items[first];
-  for (var at = id.x; at < parts.width; at += groups.x * ${GROUP}) {
+// Adds \`terms\` shares to the first of them.
+@compute @workgroup_size(${GROUP}) fn addShares(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let shares = items[first];
+  for (var at = id.x; at < shares.stride; at += groups.x * ${GROUP}) {
     var total = vec4f();
-    for (var part = 0u; part < parts.terms; part++) { total += floats[parts.at + part * parts.width + at]; }
-    floats[parts.at + at] = total;
+    for (var share = 0u; share < shares.terms; share++) { total += floats[shares.at + share * shares.stride + at]; }
+    floats[shares.at + at] = total;
   }
 }
 `;

@@ -4,6 +4,7 @@ import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { perBackend } from '../tf/backend.ts';
 import { ownOperation } from '../tf/operations.ts';
 import * as tf from '../tf/tfjs.ts';
+import { checkOf } from './faults.ts';
 
 /** The threads in a workgroup. */
 export const GROUP = 64;
@@ -37,21 +38,37 @@ export interface Transfer {
 export interface Program {
   readonly shader: string;
   readonly floats: number;
-  /** The first of `wordCount`. */
-  readonly words: Uint32Array;
+  /** These are the first of `wordCount`, one after another. */
+  readonly words: readonly Uint32Array[];
   readonly wordCount: number;
   readonly items: Uint32Array;
+  readonly zeros?: Pick<Transfer, 'at' | 'length'>;
   readonly inputs: readonly Transfer[];
   readonly calls: readonly Call[];
   readonly outputs: readonly Transfer[];
 }
 
+/** Rounds a size up by at most a quarter, so that few sizes occur. */
+export function roundedUp(size: number): number {
+  const step = Math.max(UNIFORM_STRIDE, 2 ** (Math.floor(Math.log2(size)) - 2));
+  return step * Math.max(1, Math.ceil(size / step));
+}
+
 export class ShaderRunner {
+  /** The card's limits for a program's floats, and for the workgroups of a call. */
+  mostBytes: number;
+  readonly mostGroups: number;
   readonly #layout: GPUBindGroupLayout;
   readonly #pipelines = new Map<string, Map<string, GPUComputePipeline>>();
-  readonly #buffers: GPUBuffer[] = [];
+  /** A shader's programs run in turn, so they all use the same buffers. */
+  readonly #buffers = new Map<string, GPUBuffer[]>();
+  #copy = new Float32Array();
 
   constructor(private readonly backend: WebGPUBackend) {
+    const { limits } = backend.device;
+    const bytes = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+    this.mostBytes = bytes - (bytes % UNIFORM_STRIDE);
+    this.mostGroups = limits.maxComputeWorkgroupsPerDimension;
     const types: GPUBufferBindingType[] = ['storage', 'storage', 'read-only-storage', 'uniform'];
     this.#layout = backend.device.createBindGroupLayout({
       entries: types.map((type, binding) => ({
@@ -66,22 +83,53 @@ export class ShaderRunner {
     return this.backend.makeTensorInfo(shape, 'float32');
   }
 
-  run({ shader, floats, words, wordCount, items, inputs, calls, outputs }: Program): void {
-    const { backend } = this;
-    const { device } = backend;
-    for (const { tensor } of [...inputs, ...outputs]) backend.uploadToGPU(tensor.dataId);
-    // What TF.js has recorded so far comes first.
-    backend.ensureCommandEncoderReady();
-    backend.endComputePassEncoder();
-    backend.submitQueue();
+  /** Keeps a tensor on the card, for one that many programs read. */
+  upload(tensor: tf.Tensor): tf.Tensor {
+    this.backend.uploadToGPU(tensor.dataId);
+    return tensor;
+  }
 
+  #bufferOf({ dataId }: tf.TensorInfo): GPUBuffer {
+    this.backend.uploadToGPU(dataId);
+    return this.backend.tensorMap.get(dataId).resource as GPUBuffer;
+  }
+
+  /** Commands go on after those that TF.js has recorded, and are submitted with them. */
+  #encoder(): GPUCommandEncoder {
+    this.backend.ensureCommandEncoderReady();
+    this.backend.endComputePassEncoder();
+    return (this.backend as unknown as { commandEncoder: GPUCommandEncoder }).commandEncoder;
+  }
+
+  /** Lends `use` a tensor's numbers where they arrive, which spares a copy, and disposes of the tensor. */
+  async readOnce<Result>(tensor: tf.Tensor, use: (numbers: Float32Array) => Result): Promise<Result> {
+    const { bufferManager, device } = this.backend;
+    const [source, bytes] = [this.#bufferOf(tensor), 4 * tensor.size];
+    const staging = bufferManager.acquireBuffer(bytes, GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ);
+    this.#encoder().copyBufferToBuffer(source, 0, staging, 0, bytes);
+    this.backend.submitQueue();
+    tensor.dispose();
+    await checkOf(device)(staging.mapAsync(GPUMapMode.READ));
+    const result = use(new Float32Array(staging.getMappedRange()));
+    staging.unmap();
+    bufferManager.releaseBuffer(staging);
+    return result;
+  }
+
+  run({ shader, floats, words, wordCount, items, zeros, inputs, calls, outputs }: Program): void {
+    const { device, tensorMap } = this.backend;
     const firsts = new Uint32Array((calls.length * UNIFORM_STRIDE) / 4);
     for (const [index, { first }] of calls.entries()) firsts[(index * UNIFORM_STRIDE) / 4] = first;
     const buffers = [floats, wordCount, items.length, firsts.length].map((length, binding) =>
-      this.#buffer(binding, 4 * length),
+      this.#buffer(shader, binding, 4 * length),
     );
-    for (const [index, data] of [words, items, firsts].entries())
-      if (data.length > 0) device.queue.writeBuffer(buffers[1 + index], 0, data as Uint32Array<ArrayBuffer>);
+    function write(binding: number, at: number, data: Uint32Array | Float32Array): number {
+      if (data.length > 0) device.queue.writeBuffer(buffers[binding], 4 * at, data as Uint32Array<ArrayBuffer>);
+      return at + data.length;
+    }
+    words.reduce((at, data) => write(1, at, data), 0);
+    write(2, 0, items);
+    write(3, 0, firsts);
     const group = device.createBindGroup({
       layout: this.#layout,
       entries: buffers.map((buffer, binding) => ({
@@ -90,10 +138,14 @@ export class ShaderRunner {
       })),
     });
 
-    const encoder = device.createCommandEncoder();
-    const bufferOf = ({ dataId }: tf.TensorInfo): GPUBuffer => backend.tensorMap.get(dataId).resource as GPUBuffer;
-    for (const { tensor, at, start = 0, length } of inputs)
-      encoder.copyBufferToBuffer(bufferOf(tensor), 4 * start, buffers[0], 4 * at, 4 * length);
+    const encoder = this.#encoder();
+    if (zeros) encoder.clearBuffer(buffers[0], 4 * zeros.at, 4 * zeros.length);
+    for (const { tensor, at, start = 0, length } of inputs) {
+      const { resource, values } = tensorMap.get(tensor.dataId);
+      // TF.js would make a new buffer for every upload.
+      if (!resource) write(0, at, this.#unshared((values as Float32Array).subarray(start, start + length)));
+      else encoder.copyBufferToBuffer(resource as GPUBuffer, 4 * start, buffers[0], 4 * at, 4 * length);
+    }
     const pass = encoder.beginComputePass();
     for (const [index, { entry, threads, layers = 1, count = 1 }] of calls.entries()) {
       if (entry !== calls[index - 1]?.entry) pass.setPipeline(this.#pipeline(shader, entry));
@@ -102,21 +154,29 @@ export class ShaderRunner {
     }
     pass.end();
     for (const { tensor, at, start = 0, length } of outputs)
-      encoder.copyBufferToBuffer(buffers[0], 4 * at, bufferOf(tensor), 4 * start, 4 * length);
-    device.queue.submit([encoder.finish()]);
+      encoder.copyBufferToBuffer(buffers[0], 4 * at, this.#bufferOf(tensor), 4 * start, 4 * length);
+    this.backend.submitQueue();
   }
 
-  /** Programs run in turn, so they all use the same buffers. */
-  #buffer(binding: number, bytes: number): GPUBuffer {
-    if (!(this.#buffers[binding]?.size >= bytes)) {
+  /** Dawn crashes if it is given shared memory, where the optimizer keeps the weights. */
+  #unshared(numbers: Float32Array): Float32Array {
+    if (this.#copy.length < numbers.length) this.#copy = new Float32Array(numbers.length);
+    this.#copy.set(numbers);
+    return this.#copy.subarray(0, numbers.length);
+  }
+
+  #buffer(shader: string, binding: number, bytes: number): GPUBuffer {
+    const buffers = this.#buffers.get(shader) ?? [];
+    if (!(buffers[binding]?.size >= bytes)) {
       const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
-      this.#buffers[binding]?.destroy();
-      this.#buffers[binding] = this.backend.device.createBuffer({
-        size: 2 ** Math.ceil(Math.log2(Math.max(bytes, UNIFORM_STRIDE))),
+      buffers[binding]?.destroy();
+      buffers[binding] = this.backend.device.createBuffer({
+        size: Math.max(bytes, Math.min(roundedUp(bytes), this.mostBytes)),
         usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST,
       });
+      this.#buffers.set(shader, buffers);
     }
-    return this.#buffers[binding];
+    return buffers[binding];
   }
 
   #pipeline(code: string, entryPoint: string): GPUComputePipeline {
@@ -133,7 +193,7 @@ export class ShaderRunner {
   }
 }
 
-const card = perBackend(() => new ShaderRunner(tf.backend() as WebGPUBackend));
+export const card: () => ShaderRunner = perBackend(() => new ShaderRunner(tf.backend() as WebGPUBackend));
 
 /** Gives a function that calls it through TF.js. */
 export function webGpuOperation<Settings extends object>(
