@@ -5,7 +5,7 @@ import { InputError } from '../base/errors.ts';
 import { definitionOf } from '../model/network.ts';
 import { SAMPLE_WORDS, statesOf } from '../model/sample.ts';
 import type { MakeProbe, Probe } from './agreement.ts';
-import type { Engine, LearnerSettings } from './engine.ts';
+import type { Engine, EngineSettings } from './engine.ts';
 import { evaluateWhole, tensorEvaluator } from './tf/evaluator.ts';
 import { graphGradients } from './tf/gradients.ts';
 import * as tf from './tf/tfjs.ts';
@@ -17,10 +17,6 @@ const WASM_BYTES = 3.5 * GIGABYTE;
 const HARMLESS_POSITIONS = 64;
 /** Enough to meet the usual numbers of empty cells. Without slots, every position takes the same. */
 const PROBE_POSITIONS = 16;
-
-export interface MemorySettings extends LearnerSettings {
-  readonly selfPlay: { readonly games: number; readonly gamesPerJob: number };
-}
 
 interface Stage {
   readonly positions: number;
@@ -39,7 +35,7 @@ async function bytesPerPosition({ run }: Stage, { snapshot, samples: once }: Pro
 }
 
 export async function requireMemory(
-  { network, training, selfPlay }: MemorySettings,
+  { network, training, selfPlay }: EngineSettings,
   { backend, leastBatch }: Engine,
   workers: number,
   makeProbe: MakeProbe,

@@ -6,20 +6,20 @@ import type { NetworkSettings } from '../model/settings.ts';
 import type { Pool } from '../node/pool.ts';
 import { type MakeProbe, requireAgreement } from './agreement.ts';
 import { type BACKENDS, type Backend, type BackendChoice, startBackend, stopBackend } from './backend.ts';
-import type { Engine, LearnerSettings } from './engine.ts';
-import { type MemorySettings, requireMemory } from './memory.ts';
+import type { Engine, EngineSettings } from './engine.ts';
+import { requireMemory } from './memory.ts';
 import { simdEngine } from './simd-engine.ts';
 import { fusedEngine, tensorEngine } from './tensor-engine.ts';
 import { requireTrainable } from './tf/layer-checks.ts';
 
-const CHECKED_POSITIONS = 8;
+const CHECKED_POSITIONS = 12;
 
-type Settings = MemorySettings & { readonly backend: (typeof BACKENDS)[number] };
+type Settings = EngineSettings & { readonly backend: (typeof BACKENDS)[number] };
 
 interface EngineKind {
   /** What `backend: auto` tries, in this order. */
   readonly auto: readonly BackendChoice[];
-  create(settings: LearnerSettings, backend: Backend, pool: Pool): Engine;
+  create(settings: EngineSettings, backend: Backend, pool: Pool): Engine;
   /** Throws if the network cannot learn on this thread's back end. */
   check?(network: NetworkSettings, backend: Backend): Promise<void>;
 }
@@ -36,7 +36,8 @@ const ENGINES: Readonly<Record<EngineName, EngineKind>> = {
 };
 
 function choicesFor({ backend }: Settings, { auto }: EngineKind): readonly BackendChoice[] {
-  if (backend === 'gpu') return ['nativeCard', 'webgpuCard'];
+  // The kind of card that suits the network comes first.
+  if (backend === 'gpu') return auto[0] === 'webgpuCard' ? ['webgpuCard', 'nativeCard'] : ['nativeCard', 'webgpuCard'];
   return backend === 'auto' ? auto : [backend];
 }
 
@@ -44,13 +45,13 @@ function choicesFor({ backend }: Settings, { auto }: EngineKind): readonly Backe
 export async function openEngine(settings: Settings, pool: Pool, makeProbe: MakeProbe): Promise<Engine> {
   const kind = ENGINES[engineNameOf(settings.network)];
 
-  async function open(choice: BackendChoice): Promise<Engine> {
-    const backend = await startBackend(choice);
+  async function open(backend: Backend): Promise<Engine> {
     try {
       await kind.check?.(settings.network, backend);
       const engine = kind.create(settings, backend, pool);
       // A card does not say how much memory it has, and a faulty shader gives wrong numbers in silence.
-      if (backend.name === 'webgpu') await requireAgreement(await makeProbe(CHECKED_POSITIONS), pool);
+      if (backend.name === 'webgpu')
+        await requireAgreement(settings, engine.offload ?? 'padded', await makeProbe(CHECKED_POSITIONS), pool);
       else if (kind.create !== simdEngine) await requireMemory(settings, engine, pool.workers, makeProbe);
       return engine;
     } catch (error) {
@@ -61,9 +62,13 @@ export async function openEngine(settings: Settings, pool: Pool, makeProbe: Make
 
   const faults: unknown[] = [];
   for (const choice of choicesFor(settings, kind)) {
+    let backend: Backend | undefined;
     try {
-      return await open(choice);
+      backend = await startBackend(choice);
+      return await open(backend);
     } catch (error) {
+      // A user who has named an adapter wants no other back end.
+      if (!backend && error instanceof InputError) throw error;
       faults.push(error);
     }
   }

@@ -4,20 +4,24 @@ import { createRandom } from '../base/random.ts';
 import type { FullConfig } from '../config/schema.ts';
 import type { Probe } from '../device/agreement.ts';
 import { fullGame } from '../env/rules.ts';
-import { FLAT_EVALUATOR } from '../mcts/evaluator.ts';
-import { initialWeights } from '../model/network.ts';
+import { UNTRAINED_EVALUATORS } from '../mcts/evaluator.ts';
+import { definitionOf, initialWeights } from '../model/network.ts';
 import { drawFrom } from '../model/sampling.ts';
 import { playGames } from './self-play.ts';
 
 const GAMES = 32;
 const SIMULATIONS = 20;
+/** Games that start later may be decided at once, and give no samples. */
+const LATEST_OPENING = 16;
 
 /** The positions are of the stages that the run will meet, and cost no evaluation. */
 export async function probeOf(config: FullConfig, positions: number): Promise<Probe> {
   const { network } = config;
   const condition = fullGame(config.rules);
-  const settings = { ...config, search: { ...config.search, simulations: SIMULATIONS }, noiseShare: 0 };
-  const { samples: words } = await playGames(FLAT_EVALUATOR, condition, settings, { firstGame: 0, games: GAMES });
+  const selfPlay = { ...config.selfPlay, minOpening: Math.min(config.selfPlay.minOpening, LATEST_OPENING) };
+  const evaluator = UNTRAINED_EVALUATORS[definitionOf(network).method];
+  const settings = { ...config, selfPlay, search: { ...config.search, simulations: SIMULATIONS }, noiseShare: 0 };
+  const { samples: words } = await playGames(evaluator, condition, settings, { firstGame: 0, games: GAMES });
   return {
     snapshot: { network, condition, weights: initialWeights(network, createRandom('probe')) },
     samples: drawFrom(words, positions, createRandom('memory')),

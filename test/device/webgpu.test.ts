@@ -3,19 +3,21 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { loadConfig } from '../../src/config/load.ts';
 import { requireAgreement } from '../../src/device/agreement.ts';
 import { startBackend, stopBackend } from '../../src/device/backend.ts';
-import { BATCH_POLICIES } from '../../src/device/tensor-engine.ts';
+import { evaluateHere, OFFLOADS } from '../../src/device/offload.ts';
 import { useBackend } from '../../src/device/tf/backend.ts';
 import { softmax } from '../../src/device/tf/cross-entropy.ts';
-import { evaluateWhole } from '../../src/device/tf/evaluator.ts';
-import { gradientTensors, graphGradients } from '../../src/device/tf/gradients.ts';
-import { webGpuRunner } from '../../src/device/webgpu/fused-runner.ts';
+import { RELATION_WORDS } from '../../src/device/webgpu/fused-shader.ts';
+import { card } from '../../src/device/webgpu/operation.ts';
 import { loadModel } from '../../src/index.ts';
 import { ROW_SIZES } from '../../src/mcts/evaluator.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { definitionOf, splitWeights } from '../../src/model/network.ts';
-import { withPool } from '../../src/node/pool.ts';
+import { statesOf } from '../../src/model/sample.ts';
+import { Pool } from '../../src/node/pool.ts';
+import { probeOf } from '../../src/train/probe.ts';
 import { hasAdapter } from '../support/adapter.ts';
 import { ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
 import { untrainedModel } from '../support/models.ts';
@@ -35,17 +37,51 @@ async function ownDevice() {
   return tf.backend().device;
 }
 
+/** Each fault changes a line of the shader. A word that is otherwise unused turns one on, so all share one compilation. */
+const FAULTS = [
+  ['max pooling gives 0', 'return term.scale * total;', 'term.way == MAX', /its (logits|chances)/],
+  ['max pooling passes no gradient back', 'return term.scale * total;', 'term.way == MAXBACK', /its gradients of "/],
+  ['every bias is ignored', 'if (term.way == BIAS)', 'term.way == BIAS', /its (logits|chances)/],
+];
+const FAULT_WORD = 31;
+let fault = 0;
+
+function allowFaults(device) {
+  const [compile, write] = [device.createShaderModule.bind(device), GPUQueue.prototype.writeBuffer];
+  const withFault = (code, [, line, when], index) =>
+    code.replace(line, `if (words[${FAULT_WORD}] == ${index + 1} && ${when}) { return vec4f(); } ${line}`);
+  device.createShaderModule = (module) => compile({ ...module, code: FAULTS.reduce(withFault, module.code) });
+  GPUQueue.prototype.writeBuffer = function (buffer, at, data) {
+    return write.call(this, buffer, at, fault && data.length === RELATION_WORDS ? data.with(FAULT_WORD, fault) : data);
+  };
+}
+
+/** Gives the rows and the gradient, for samples that come from several workers. */
+async function computed(name, snapshot, parts) {
+  const { evaluator, evaluate, prepare, differentiate } = OFFLOADS[name];
+  const requests = [];
+  const replies = Promise.resolve().then(() => evaluate(snapshot, requests));
+  const ask = (request) => ((index) => replies.then((all) => all[index]))(requests.push(request) - 1);
+  const rows = await Promise.all(parts.map((samples) => evaluator(snapshot, ask)(statesOf(samples))));
+  const gradients = new Float32Array(snapshot.weights.length);
+  const prepared = parts.map((samples) => prepare(snapshot, samples, LOSS_WEIGHTS));
+  const losses = await differentiate(snapshot, prepared, LOSS_WEIGHTS, gradients);
+  return { rows: rows.flatMap((each) => [...each]), gradients, losses };
+}
+
 describe.runIf(hasAdapter)('beside wasm', () => {
+  const pool = new Pool(1);
   beforeAll(async () => {
     const backend = await startBackend('webgpu');
-    return () => stopBackend(backend);
+    allowFaults(tf.backend().device);
+    return () => Promise.all([pool.close(), stopBackend(backend)]);
   });
 
   async function onBoth(work) {
     await useBackend('wasm');
-    const wanted = await work();
+    const wanted = await work('stock');
     await useBackend('webgpu');
-    return [await work(), wanted];
+    return [await work('fused'), wanted];
   }
 
   test.each([
@@ -54,13 +90,12 @@ describe.runIf(hasAdapter)('beside wasm', () => {
   ])('the fused shaders give its outputs and gradients (%s, %s)', async (type, rules) => {
     const snapshot = small(type, rules, 2);
     const positions = mixedPositions(rules, rules === 'standard' ? 19 : 5);
-    const samples = randomSamples(positions);
-    const [found, wanted] = await onBoth(async () => ({
-      rows: await BATCH_POLICIES.webgpu.evaluate(snapshot, packAll(positions)),
-      ...(await graphGradients(snapshot, samples, LOSS_WEIGHTS, 'whole')),
-    }));
-    expect(found.rows.length).toBe(ROW_SIZES[definitionOf(snapshot.network).method] * positions.length);
+    // A position that comes twice in a row shares its tokens.
+    const samples = [positions.slice(0, 2), [positions[2], ...positions.slice(2)]].map((each) => randomSamples(each));
+    const [found, wanted] = await onBoth((name) => computed(name, snapshot, samples));
+    expect(found.rows.length).toBe(ROW_SIZES[definitionOf(snapshot.network).method] * (positions.length + 1));
     expect(largestDifference(found.rows, wanted.rows)).toBeLessThan(1e-4);
+    for (const [name, loss] of Object.entries(wanted.losses)) expect(found.losses[name], name).toBeCloseTo(loss, 2);
     const parts = splitWeights(snapshot.network, found.gradients);
     for (const [name, part] of splitWeights(snapshot.network, wanted.gradients))
       expect(relativeDistance(parts.get(name), part), name).toBeLessThan(2e-3);
@@ -68,17 +103,21 @@ describe.runIf(hasAdapter)('beside wasm', () => {
 
   test('a batch that is too large for the card is taken in pieces', async () => {
     await useBackend('webgpu');
-    const { network, condition, weights } = small('gnn');
-    const samples = randomSamples(LATE);
-    const submit = vi.spyOn(tf.backend().device.queue, 'submit');
-    onTestFinished(() => submit.mockRestore());
+    const snapshot = small('gnn');
+    const samples = [LATE.slice(0, 3), LATE.slice(3)].map((each) => randomSamples(each));
+    const [submit, { mostBytes }] = [vi.spyOn(GPUQueue.prototype, 'submit'), card()];
+    onTestFinished(() => {
+      submit.mockRestore();
+      card().mostBytes = mostBytes;
+    });
     async function withRoom(bytes) {
       submit.mockClear();
-      const runner = webGpuRunner(network, condition, bytes);
-      const sums = tf.tidy(() => gradientTensors(runner, weights, samples, LOSS_WEIGHTS, 'whole'));
-      return { gradients: await sums.gradients.data(), submits: submit.mock.calls.length };
+      card().mostBytes = bytes;
+      return { ...(await computed('fused', snapshot, samples)), submits: submit.mock.calls.length };
     }
-    const [whole, pieces] = [await withRoom(2 ** 29), await withRoom(4.4 * weights.length)];
+    const [whole, pieces] = [await withRoom(mostBytes), await withRoom(4 * snapshot.weights.length)];
+    expect(largestDifference(pieces.rows, whole.rows)).toBeLessThan(1e-6);
+    expect(pieces.losses.policy).toBeCloseTo(whole.losses.policy, 4);
     expect(pieces.submits).toBeGreaterThan(whole.submits + 8);
     expect(relativeDistance(pieces.gradients, whole.gradients)).toBeLessThan(1e-5);
   });
@@ -89,28 +128,43 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     expect(largestDifference(found, wanted)).toBeLessThan(1e-5);
   });
 
-  test('a gradient takes few calls and one read, and leaves nothing behind', async () => {
+  test('a batch leaves no tensor behind', async () => {
     await useBackend('webgpu');
-    const step = () => graphGradients(small('gnn', 'standard', 2), randomSamples(LATE), LOSS_WEIGHTS, 'whole');
-    await step();
+    const work = () => computed('fused', small('gnn'), [randomSamples(LATE)]);
+    await work();
     const tensors = tf.memory().numTensors;
-    const [calls, reads] = [vi.spyOn(tf.engine(), 'runKernelFunc'), vi.spyOn(tf.backend(), 'getBufferData')];
-    onTestFinished(() => vi.restoreAllMocks());
-    await step();
-    expect(calls.mock.calls.length).toBeLessThan(120);
-    expect(reads).toHaveBeenCalledOnce();
+    await work();
     expect(tf.memory().numTensors).toBe(tensors);
   });
 
-  test('the first check passes a sound card, and stops one whose shaders do nothing', async () => {
-    await useBackend('webgpu');
-    const probe = { snapshot: small('gnn'), samples: randomSamples(LATE) };
-    await withPool(1, async (pool) => {
-      await requireAgreement(probe, pool);
-      const idle = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups').mockImplementation(() => {});
-      onTestFinished(() => idle.mockRestore());
-      const other = { ...probe, samples: randomSamples(LATE.toReversed()) };
-      await expect(requireAgreement(other, pool)).rejects.toThrow(/differ from those of wasm/);
+  describe('the check at the start', () => {
+    async function check() {
+      await useBackend('webgpu');
+      const { config } = loadConfig({ network: { type: 'gnn' }, selfPlay: { minOpening: 16 } });
+      await requireAgreement(config, 'fused', await probeOf(config, 6), pool);
+    }
+
+    test('passes a sound card', () => expect(check()).resolves.toBeUndefined());
+
+    test.each(FAULTS)('stops a card where %s', async (name, _line, _when, message) => {
+      fault = 1 + FAULTS.findIndex(([each]) => each === name);
+      await expect(check().finally(() => (fault = 0))).rejects.toThrow(message);
+    });
+
+    test('stops a card that goes wrong only in a step', async () => {
+      const { differentiate } = OFFLOADS.fused;
+      const spy = vi.spyOn(OFFLOADS.fused, 'differentiate').mockImplementationOnce(differentiate);
+      spy.mockResolvedValueOnce({ policy: 1, value: 1, actionValues: 1 });
+      onTestFinished(() => spy.mockRestore());
+      await expect(check()).rejects.toThrow(/its optimizer's steps differ/);
+    });
+
+    test('ends with the cause if the card fails in a step', async () => {
+      const { differentiate } = OFFLOADS.fused;
+      const spy = vi.spyOn(OFFLOADS.fused, 'differentiate').mockImplementationOnce(differentiate);
+      spy.mockRejectedValueOnce(new Error('out of memory'));
+      onTestFinished(() => spy.mockRestore());
+      await expect(check()).rejects.toThrow('out of memory');
     });
   });
 });
@@ -126,12 +180,12 @@ describe.runIf(hasAdapter)("the device's errors are thrown", () => {
   test('for a lost device, and the next start has a new one', async () => {
     const lost = await startBackend('webgpu');
     const snapshot = small('gnn');
-    const rows = await evaluateWhole(snapshot, packAll(LATE));
+    const rows = await evaluateHere(OFFLOADS.fused, snapshot, packAll(LATE));
     tf.backend().device.destroy();
     await expect(compute()).rejects.toThrow(/the WebGPU device was lost.*\nA run resumes/);
     await stopBackend(lost);
     await ownDevice();
-    expect(await evaluateWhole(snapshot, packAll(LATE))).toEqual(rows);
+    expect(await evaluateHere(OFFLOADS.fused, snapshot, packAll(LATE))).toEqual(rows);
   });
 });
 
@@ -154,7 +208,7 @@ describe.runIf(hasAdapter)('train', () => {
     const [mixed, plain] = [scratch(), scratch()];
     await Promise.all([trainOn('wasm', mixed, tiny('gnn', 1)), trainOn('wasm', plain, tiny('gnn', 2))]);
     const origin = loadModel(join(mixed, 'checkpoints/tiny/latest')).weights;
-    expect(await trainOn('webgpu', mixed, tiny('gnn', 2))).toMatchObject({
+    expect(await trainOn('webgpu', mixed, tiny('gnn', 2), { QUARTO_ADAPTER: 'SwiftShader' })).toMatchObject({
       code: 0,
       stderr: expect.stringMatching(/Back end webgpu, device swiftshader.*software/),
     });
@@ -164,10 +218,16 @@ describe.runIf(hasAdapter)('train', () => {
     expect(relativeDistance(a, b)).toBeLessThan(0.1);
   });
 
-  test('gpu refuses software with both causes, and auto passes it by', async () => {
-    expect(await trainOn('gpu', scratch(), tiny('gnn', 1))).toMatchObject({
+  test('an adapter is chosen by its name, and a wrong name lists them', async () => {
+    const { code, stderr } = await trainOn('auto', scratch(), tiny('gnn', 1), { QUARTO_ADAPTER: 'no such card' });
+    expect(code).not.toBe(0);
+    expect(stderr).toMatch(/QUARTO_ADAPTER is "no such card".*SwiftShader/s);
+  });
+
+  test('zero-gpu refuses software with the causes and the remedies, and auto passes it by', async () => {
+    expect(await runCli(['train', 'zero-gpu'], { cwd: scratch() })).toMatchObject({
       code: 1,
-      stderr: expect.stringMatching(/- .*(does not load|no usable GPU).*\n- WebGPU .*is software/),
+      stderr: expect.stringMatching(/- WebGPU .*is software.*NVIDIA_DRIVER_CAP.*\n- .*(does not load|no usable GPU)/),
     });
     expect(await trainOn('auto', scratch(), tiny('gnn', 1))).toMatchObject({
       code: 0,
