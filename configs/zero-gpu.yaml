@@ -1,16 +1,20 @@
-# The recipe of `zero` with a larger network, for a data-centre card and 16 cores. It has not been run on one.
+# The recipe of `zero` with a larger network, for 10 minutes on any card. The faster the card, the more iterations fit.
+# A data-centre card with 16 cores should see more games than the shipped `zero:N` did, but no card has been run.
 extends: zero
-backend: webgpu
+backend: gpu
 iterations: 10000
 minutes: 10
 network:
   width: 64
   depth: 4
 selfPlay:
-  games: 8192
+  # An eighth of them are played at once, which keeps the batches full.
+  games: 16384
   minOpening: 7
 replay:
   capacity: 4000000
 training:
   batchSize: 2048
   learningRate: 0.003
+  finalLearningRate: 0.00005
+  averagingSteps: 50
