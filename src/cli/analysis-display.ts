@@ -10,6 +10,7 @@ import {
   type Oversight,
 } from '../eval/accuracy/analysis.ts';
 import type { Chances } from '../mcts/prediction.ts';
+import { formatPercent as percent } from './output.ts';
 
 const VERBS: Readonly<Record<Value, string>> = { W: 'wins', D: 'draws', L: 'loses' };
 const PROOFS: Readonly<Record<string, string>> = { WDL: '', WD: 'W or D', DL: 'D or L' };
@@ -19,10 +20,6 @@ const SEARCH_LEGEND = "Prior: the network's leaning. Visits, Win, Draw, Loss and
 const ACTIONS_SHOWN = 8;
 /** A player that gives the exact value this chance has judged the action well. */
 const NEARLY_SURE = 0.8;
-
-function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
 
 function formatChances({ win, draw, loss }: Chances): string {
   return `${percent(win)} win, ${percent(draw)} draw, ${percent(loss)} loss`;

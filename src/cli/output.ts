@@ -25,6 +25,10 @@ export function formatInterval([low, high]: Interval, format: (value: number) =>
   return `${format(low)} to ${format(high)}`;
 }
 
+export function formatPercent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
 export function formatScore(score: number): string {
   return score.toFixed(3);
 }

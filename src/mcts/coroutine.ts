@@ -6,7 +6,7 @@ import { type Evaluator, ROW_SIZES } from './evaluator.ts';
 /** It yields a packed state, and is resumed with the network's outputs for it: a row, as evaluator.ts lays it out. */
 export type Coroutine<Result> = Generator<Int32Array, Result, Float32Array>;
 
-/** One piece of work. It ends without a promise if the evaluator makes none. */
+/** Runs one coroutine to its end. It ends without a promise if the evaluator makes none. */
 export function runOne<Result>(
   work: Coroutine<Result>,
   evaluator: Evaluator,
@@ -25,7 +25,7 @@ export interface Finished<Result> {
   readonly evaluations: number;
 }
 
-/** Many pieces, with a state from each in every batch. One that ends makes room for the next. */
+/** Runs many coroutines, with a state from each in every batch. One that ends makes room for the next. */
 export async function runBatched<Result>(
   works: readonly Coroutine<Result>[],
   evaluator: Evaluator,

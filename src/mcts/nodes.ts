@@ -20,7 +20,7 @@ export class Nodes {
   states = new Int32Array(FIRST_CAPACITY * STATE_WORDS);
   /** A bit for each piece or cell that the search may choose; 0 once the game is over. */
   choices = new Uint16Array(FIRST_CAPACITY);
-  /** Those of them that have a child. */
+  /** A bit for each choice that has a child. */
   tried = new Uint16Array(FIRST_CAPACITY);
   /** What is proven about the value: -1, 0 or 1. */
   lower = new Int8Array(FIRST_CAPACITY);

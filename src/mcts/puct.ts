@@ -39,7 +39,7 @@ function selectByPuct(tree: Tree, node: number, { exploration, proofs }: PuctSet
   // A side that is sure of a draw has nothing to lose.
   const lossWeight = lower[node] < 0 ? 1 : 0;
   const noiseShare = node === tree.root ? tree.noiseShare : 0;
-  const urge = exploration * Math.sqrt(nodes.visits[node] + 1);
+  const bonusScale = exploration * Math.sqrt(nodes.visits[node] + 1);
   const untried = win[node] - lossWeight * loss[node];
   let best = NO_CHOICE;
   let bestScore = Number.NEGATIVE_INFINITY;
@@ -53,7 +53,7 @@ function selectByPuct(tree: Tree, node: number, { exploration, proofs }: PuctSet
       value = flips ? loss[child] - lossWeight * win[child] : win[child] - lossWeight * loss[child];
     }
     const prior = priors[edge] + noiseShare * (tree.noise[choice] - priors[edge]);
-    const score = value + (urge * prior) / (1 + edgeVisits[edge]);
+    const score = value + (bonusScale * prior) / (1 + edgeVisits[edge]);
     if (!(score <= bestScore)) {
       best = choice;
       bestScore = score;

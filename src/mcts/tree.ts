@@ -92,7 +92,7 @@ export class Tree {
     this.#backUp();
   }
 
-  /** If it does, its state is now the leaf. */
+  /** Also copies the node's state to `#leaf`, which is what the search then yields. */
   #needsEvaluation(node: number): boolean {
     this.#copyToLeaf(node);
     return !this.nodes.expanded[node] && !this.nodes.isProven(node);

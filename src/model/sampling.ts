@@ -74,7 +74,7 @@ export function drawExamples(replay: ReplayView, count: number, inGroups: boolea
   return joinSamples(places.map((at) => words.subarray(at, at + SAMPLE_WORDS)));
 }
 
-/** The same for samples that are in no buffer. */
+/** Draws examples from a plain array of samples. */
 export function drawFrom(words: Int32Array, count: number, random: Random, inGroups = false): Int32Array {
   return drawExamples({ words, oldest: 0, size: words.length / SAMPLE_WORDS }, count, inGroups, random);
 }

@@ -2,9 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError, messageOf, requireVersion } from '../base/errors.ts';
-import { readText, writeAtomically } from '../node/files.ts';
-import type { MetricsRow } from './run-log.ts';
+import { writeAtomically } from '../node/files.ts';
+import { type MetricsRow, readLogJson } from './run-log.ts';
 
 const FILE = 'match.json';
 const FORMAT_VERSION = 1;
@@ -32,16 +31,7 @@ export function saveClosingMatch(logs: string, match: ClosingMatch): void {
 
 export function readClosingMatch(logs: string): ClosingMatch | undefined {
   const path = join(logs, FILE);
-  if (!existsSync(path)) return undefined;
-  const text = readText(path, 1);
-  try {
-    const json = JSON.parse(text);
-    requireVersion('it', json?.version, FORMAT_VERSION);
-    return schema.parse(json);
-  } catch (error) {
-    const reason = error instanceof z.ZodError ? `"${error.issues[0].path.join('.')}" is not valid` : messageOf(error);
-    throw new InputError(`cannot read ${path}: ${reason}`);
-  }
+  return existsSync(path) ? readLogJson(path, FORMAT_VERSION, schema) : undefined;
 }
 
 /** A run that has gone on since its closing match has another best checkpoint, and so no match. */

@@ -107,17 +107,21 @@ export interface RunLog extends Description {
   readonly arenaSettings: Readonly<Record<number, ArenaSettings>>;
 }
 
-export function readDescription(folder: string, name = 'run.json'): Description {
-  const path = join(folder, name);
+/** Reads a JSON file of a log folder, which states its version. */
+export function readLogJson<T>(path: string, version: number, schema: z.ZodType<T>): T {
   const text = readText(path, 1);
   try {
     const json = JSON.parse(text);
-    requireVersion('it', json?.version, RUN_LOG_VERSION);
-    return runSchema.parse(json);
+    requireVersion('it', json?.version, version);
+    return schema.parse(json);
   } catch (error) {
     const reason = error instanceof z.ZodError ? `"${error.issues[0].path.join('.')}" is not valid` : messageOf(error);
     throw new InputError(`cannot read ${path}: ${reason}`);
   }
+}
+
+export function readDescription(folder: string, name = 'run.json'): Description {
+  return readLogJson(join(folder, name), RUN_LOG_VERSION, runSchema);
 }
 
 function parseRow(cells: Readonly<Record<string, string>>, place: string): MetricsRow {

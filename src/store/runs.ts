@@ -21,7 +21,7 @@ export interface RunSummary {
   /** Percent, of `net:0` on the validation suite. */
   readonly mistakes: number | null;
   readonly arena: number | null;
-  /** Of its checkpoints and its logs. */
+  /** The size of its checkpoints and its logs. */
   readonly bytes: number;
   /** When it last finished an iteration, or else began. */
   readonly updated: string;

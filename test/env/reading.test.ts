@@ -208,6 +208,10 @@ test('one note quotes all that is left out, and counts the like lines of a long 
   expect(pasted('# rules: standard\n7 b2 c a1').note).toBe('');
 });
 
+test("a spreadsheet's error in a column does not turn its row into a comment", () => {
+  expect(pasted('Move,Piece,Cell\n#N/A,7,b2\n#REF!,c,a1').games).toEqual([parseRecord('7 b2 c a1')]);
+});
+
 test('rules beside a label are quoted, and a row that spells a month is a row', () => {
   expect(pasted('Advanced rules, in hand: 7\n13..\n5...\n....\n....').note).toMatch(/left out "Advanced rules/);
   expect(formatPosition(pasted('dec.\n....\n....\n....\n8').games[0].start)).toBe('dec./..../..../.... 8');

@@ -9,7 +9,16 @@ import { resolvePlayer } from '../../eval/players/player-spec.ts';
 import { withPool } from '../../node/pool.ts';
 import { describeAction, VALUE_NAMES } from '../../play/coach.ts';
 import { defineCommand, type Flags } from '../options.ts';
-import { counting, formatInterval, formatMilliseconds, note, print, warn, withProgress } from '../output.ts';
+import {
+  counting,
+  formatInterval,
+  formatMilliseconds,
+  formatPercent,
+  note,
+  print,
+  warn,
+  withProgress,
+} from '../output.ts';
 import { jsonOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, SUITE_OPTIONS } from '../player-options.ts';
 
 const OPTIONS = {
@@ -21,19 +30,20 @@ const OPTIONS = {
   ...PLAYER_OPTIONS,
 } as const;
 
-function formatRate(rate: number): string {
-  return `${(100 * rate).toFixed(1)}%`;
-}
-
 function tallyRow(name: string, { positions, mistakes, rate, interval, chance }: MistakeRate): string[] {
-  const rates = [formatRate(rate), formatInterval(interval, formatRate), formatRate(chance)];
+  const rates = [formatPercent(rate), formatInterval(interval, formatPercent), formatPercent(chance)];
   return [name, String(positions), String(mistakes), ...(positions > 0 ? rates : rates.map(() => '-'))];
 }
 
 function describeDiagnosis({ kinds, depths }: Diagnosis): string[] {
   const rows = KIND_KEYS.map((kind) => {
     const { positions, mistakes } = kinds[kind];
-    return [KIND_NAMES[kind], String(positions), String(mistakes), positions ? formatRate(mistakes / positions) : '-'];
+    return [
+      KIND_NAMES[kind],
+      String(positions),
+      String(mistakes),
+      positions ? formatPercent(mistakes / positions) : '-',
+    ];
   });
   return [
     formatTable([['Kind', 'Positions', 'Mistakes', 'Rate'], ...rows]),

@@ -1,9 +1,13 @@
 // Cuts a line, as people and spreadsheets save it, into a record's header, cells and remarks.
 import { parseRules, type Rules } from '../rules.ts';
 
+/** Neither a link nor a spreadsheet's error begins a comment. */
+const COMMENT = /^#(?!v=\d|N\/A|DIV\/0!|(?:REF|VALUE|NUM|NULL)!|NAME\?).*/s;
 /** A cell in quotation marks, a comment to the end of the line, or a plain cell; then the separator. */
-const CELL =
-  /^[^\S\t]*(?:"((?:[^"]|"")*)" *(?=[\t,;|#]|$)|(#(?!v=\d).*|(?:\{[^{}]*\}|[^\t,;|#]|(?<=\S)#|#v=)*))[\t,;|]?/s;
+const CELL = new RegExp(
+  String.raw`^[^\S\t]*(?:"((?:[^"]|"")*)" *(?=[\t,;|#]|$)|(${COMMENT.source.slice(1)}|#?(?:\{[^{}]*\}|[^\t,;|#]|(?<=\S)#|#v=)*))[\t,;|]?`,
+  's',
+);
 const QUOTED_CELLS = /(?<=^|[\t,;|])"((?:[^"]|"")*)"(?= *(?:[\t,;|#]|$))/g;
 const OUTER_QUOTES = /^["'`“„‘]|["'`“”’]$/g;
 /** JSON is no note. */
@@ -36,7 +40,7 @@ export function cellsOf(line: string): { header?: string; cells: string[]; remar
     const [typed, quoted, plain] = CELL.exec(rest) as RegExpExecArray;
     rest = rest.slice(typed.length);
     const text = quoted?.replaceAll('""', '"') ?? plain;
-    const isComment = /^#(?!v=\d)/.test(text);
+    const isComment = COMMENT.test(text);
     remarks.push(...(isComment ? [text.trim()] : (text.match(BRACED_NOTES) ?? [])));
     const cell = isComment ? '' : text.replace(BRACED_NOTES, ' ').trim().replace(OUTER_QUOTES, '').trim();
     if (cell) cells.push(cell.replace(/[^\S\n]+/g, ' '));

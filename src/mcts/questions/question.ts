@@ -5,14 +5,14 @@
 import { lowestBit } from '../../env/packed.ts';
 import { EDGES, type Nodes } from '../nodes.ts';
 import { NO_CHOICE, type Tree } from '../tree.ts';
-import type { Ambition } from './ambition.ts';
 import { bounded, refreshEdges } from './products.ts';
+import type { WinWeight } from './win-weight.ts';
 
 /** At the root: the weight of an action's doubt, and how fast that fades with its visits. */
-const CURIOSITY = 2;
-const CURIOSITY_FADE = 0.4;
+const EXPLORATION = 2;
+const BONUS_DECAY = 0.4;
 /** Below the root: how fast an action's odds are discounted with its visits. */
-const PATIENCE_FADE = 0.3;
+const ODDS_DECAY = 0.3;
 /** Root noise is added to values, which span twice what priors do. */
 const NOISE_SCALE = 2;
 const TABULATED_VISITS = 4096;
@@ -33,21 +33,21 @@ export function priorOf(logit: number, top: number): number {
 }
 
 /** (1 + visits) to the power of minus `exponent`. */
-function fading(exponent: number): (visits: number) => number {
+function powerDecay(exponent: number): (visits: number) => number {
   const table = Float64Array.from({ length: TABULATED_VISITS }, (_, visits) => (1 + visits) ** -exponent);
   return (visits) => (visits < TABULATED_VISITS ? table[visits] : (1 + visits) ** -exponent);
 }
 
-const bonusLeft = fading(CURIOSITY_FADE);
-const patienceLeft = fading(PATIENCE_FADE);
+const bonusDiscount = powerDecay(BONUS_DECAY);
+const oddsDiscount = powerDecay(ODDS_DECAY);
 
-export class OneQuestionSelection {
+export class QuestionSelection {
   /** For the side to act where the descent now is: "can it win?", or else "can it avoid losing?". */
   #aboutWin = true;
 
   /** `askOf` picks the root's action in place of the usual rule. */
   constructor(
-    private readonly ambition: Ambition,
+    private readonly winWeightOf: WinWeight,
     private readonly askOf?: (tree: Tree) => number,
   ) {}
 
@@ -70,8 +70,8 @@ export class OneQuestionSelection {
     }
     // A side that is sure of a draw has nothing to lose, until it knows that it cannot win either.
     const lossWeight = nodes.lower[root] < 0 || nodes.isProven(root) ? 1 : 0;
-    const winWeight = lossWeight > 0 ? this.ambition(nodes, root) : 1;
-    const urge = CURIOSITY * Math.log(nodes.visits[root] + 2) ** CURIOSITY_FADE;
+    const winWeight = lossWeight > 0 ? this.winWeightOf(nodes, root) : 1;
+    const exploration = EXPLORATION * Math.log(nodes.visits[root] + 2) ** BONUS_DECAY;
     let best = NO_CHOICE;
     let bestScore = Number.NEGATIVE_INFINITY;
     for (let left = nodes.choices[root]; left !== 0; left &= left - 1) {
@@ -81,7 +81,7 @@ export class OneQuestionSelection {
       const winDoubt = winWeight ** 2 * win * (1 - win);
       const lossDoubt = lossWeight * loss * (1 - loss);
       if (winDoubt + lossDoubt === 0) continue;
-      const bonus = urge * Math.sqrt(winDoubt + lossDoubt) * bonusLeft(nodes.edgeVisits[edge]);
+      const bonus = exploration * Math.sqrt(winDoubt + lossDoubt) * bonusDiscount(nodes.edgeVisits[edge]);
       const score = winWeight * win - lossWeight * loss + bonus + NOISE_SCALE * noiseShare * noise[lowestBit(left)];
       if (score > bestScore) {
         best = lowestBit(left);
@@ -101,7 +101,7 @@ export class OneQuestionSelection {
       const yes = this.#aboutWin ? edgeWin[edge] : 1 - edgeLoss[edge];
       // Another path has settled the question.
       if (yes === 1) return NO_CHOICE;
-      const score = (yes * priors[edge] * patienceLeft(edgeVisits[edge])) / ((1 - yes) * (1 + replies[edge]));
+      const score = (yes * priors[edge] * oddsDiscount(edgeVisits[edge])) / ((1 - yes) * (1 + replies[edge]));
       if (score > bestScore) {
         best = lowestBit(left);
         bestScore = score;

@@ -4,7 +4,7 @@ import { type Option, provenMerit } from '../results.ts';
 import { distanceAlong, lowerBound, refreshEdges, upperBound } from './products.ts';
 import { TRAP_WEIGHT, trapAlong } from './traps.ts';
 
-export function optionsByChances(nodes: Nodes, node: number, ambition: number, setsTraps: boolean): Option[] {
+export function optionsByChances(nodes: Nodes, node: number, winWeight: number, setsTraps: boolean): Option[] {
   const options: Option[] = [];
   refreshEdges(nodes, node);
   for (let left = nodes.choices[node]; left !== 0; left &= left - 1) {
@@ -13,8 +13,8 @@ export function optionsByChances(nodes: Nodes, node: number, ambition: number, s
     const win = nodes.expanded[node] ? nodes.edgeWin[edge] : nodes.win[node];
     const loss = nodes.expanded[node] ? nodes.edgeLoss[edge] : nodes.loss[node];
     const [lower, upper, distance] = [lowerBound(win, loss), upperBound(win, loss), distanceAlong(nodes, edge)];
-    const worth = lower === upper ? provenMerit(lower, distance) : ambition * win - loss;
-    const merit = worth + (setsTraps ? ambition * TRAP_WEIGHT * trapAlong(nodes, edge) : 0);
+    const worth = lower === upper ? provenMerit(lower, distance) : winWeight * win - loss;
+    const merit = worth + (setsTraps ? winWeight * TRAP_WEIGHT * trapAlong(nodes, edge) : 0);
     options.push({
       choice: lowestBit(left),
       prior: 1,

@@ -2,10 +2,10 @@
 
 import { EDGES } from '../nodes.ts';
 import type { SearchStrategy, Tree } from '../tree.ts';
-import { CAREFUL_OPENING, EVEN } from './ambition.ts';
 import { backUpProducts, refreshEdges } from './products.ts';
-import { OneQuestionSelection } from './question.ts';
+import { QuestionSelection } from './question.ts';
 import { optionsByChances } from './results.ts';
+import { CAREFUL_OPENING, EVEN } from './win-weight.ts';
 
 export interface QuestionSettings {
   readonly transpositions: boolean;
@@ -21,13 +21,13 @@ function mayHaveOtherDraws({ nodes, root }: Tree): boolean {
     .some((loss, choice) => (nodes.choices[root] >> choice) & 1 && loss > 0 && loss < 1);
 }
 
-/** For a search that is not after the best action. */
+/** Replaces the selection at the root, for a search that is after training targets and not after the best action. */
 interface RootRule {
   ask(tree: Tree): number;
   goesOn(tree: Tree): boolean;
 }
 
-/** How the edges come by those chances. */
+/** How a node's edges get their first chances. */
 type Expansion = Pick<SearchStrategy, 'prepare' | 'expand'>;
 
 export function questionSearch(
@@ -35,8 +35,8 @@ export function questionSearch(
   { transpositions, competes = false }: QuestionSettings,
   root?: RootRule,
 ): SearchStrategy {
-  const ambition = competes ? CAREFUL_OPENING : EVEN;
-  const selection = new OneQuestionSelection(ambition, root?.ask);
+  const winWeightOf = competes ? CAREFUL_OPENING : EVEN;
+  const selection = new QuestionSelection(winWeightOf, root?.ask);
   return {
     pruneUnsafe: true,
     transpositions,
@@ -45,6 +45,6 @@ export function questionSearch(
     ...expansion,
     select: (tree, node) => selection.select(tree, node),
     backUp: backUpProducts,
-    options: (nodes, node) => optionsByChances(nodes, node, ambition(nodes, node), competes),
+    options: (nodes, node) => optionsByChances(nodes, node, winWeightOf(nodes, node), competes),
   };
 }

@@ -11,7 +11,7 @@ import { MAX_DEPTH, MAX_WIDTH, WIDTH_STEP } from '../settings.ts';
 
 const FORMAT = 'quarto-zero-model';
 const FORMAT_VERSION = 1;
-/** It adds networks of a user's own, and only their files have it. */
+/** Only the files of a user's own network have this version, so that earlier releases can read all others. */
 const LAYERS_FORMAT_VERSION = 2;
 
 export type ModelFiles = {

@@ -11,14 +11,14 @@ const FORMAT_VERSION = 1;
 interface Graph {
   readonly signature: object;
   readonly modelTopology: object;
-  /** Of the weights, then of the constants. */
+  /** The name, shape and type of each weight, and then of each constant. */
   readonly specs: readonly object[];
   readonly constants: readonly Uint8Array[];
 }
 
 interface Wrapping {
   readonly formatVersion: number;
-  /** Of all of weights.bin. */
+  /** The checksum of all of weights.bin. */
   readonly checksum: string;
   readonly weightBytes: number;
   readonly header: object;

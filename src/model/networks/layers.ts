@@ -52,7 +52,7 @@ export function placingFlag(state: Term): Term {
 
 const ONE = constant([], () => 1);
 
-/** Of a flag or a chance. */
+/** The complement of a flag or a chance. */
 export function not(x: Term): Term {
   return ONE.sub(x);
 }

@@ -1,4 +1,5 @@
 // Plays the levels that need the solver, and coaches.
+import { base64Bytes } from '../../base/bytes.ts';
 import { answer } from '../../play/service.ts';
 import { serve } from '../connection.ts';
 import { webSolver } from '../solver.ts';
@@ -8,6 +9,6 @@ function noNetwork(): never {
 }
 
 serve((base64Book: string) => {
-  const solver = webSolver(Uint8Array.from(atob(base64Book), (mark) => mark.charCodeAt(0)));
+  const solver = webSolver(base64Bytes(base64Book));
   return { answer: (request) => answer(request, { evaluator: noNetwork, solver: () => solver }) };
 });
