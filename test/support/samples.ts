@@ -30,10 +30,10 @@ export function packAll(positions, words = STATE_WORDS) {
 /** The policy and the value of each position. */
 export function evaluateAll(evaluator, positions, condition) {
   if (evaluator.method === 'puct') return evaluator.evaluate(packAll(positions)).slice();
-  const { opinion } = METHODS[evaluator.method];
+  const { predict } = METHODS[evaluator.method];
   return Float32Array.from(
     positions.flatMap((position) => [
-      ...runOne(opinion(condition ?? fullGame(position.rules), pack(position)), evaluator).subarray(0, 35),
+      ...runOne(predict(condition ?? fullGame(position.rules), pack(position)), evaluator).subarray(0, 35),
     ]),
   );
 }
