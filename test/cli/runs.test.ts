@@ -11,7 +11,7 @@ import { portablePath } from '../../src/config/stored.ts';
 import { readRunLog } from '../../src/store/run-log.ts';
 import { planRun } from '../../src/train/run-config.ts';
 import { train } from '../../src/train/train.ts';
-import { runCli, scratch } from '../support/cli.ts';
+import { CLI, runCli, scratch, startProgram } from '../support/cli.ts';
 import { V0_3 } from '../support/releases.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
@@ -164,15 +164,16 @@ test('a lower checkpoints.keepWeights prunes a finished run', async () => {
   expect(readdirSync(checkpoints).map(Number)).toEqual([...kept].sort());
 });
 
-test.skipIf(process.platform === 'win32' || process.getuid() === 0)(
-  'a folder that cannot be written is refused at once',
-  async () => {
-    const out = copyOfProject();
-    chmodSync(join(out, 'checkpoints/zero'), 0o555);
-    await expect(train({ iterations: 4 }, { out, name: 'zero' })).rejects.toThrow(
-      /cannot write to the folder .*zero: permission denied/,
-    );
-    chmodSync(join(out, 'checkpoints/zero'), 0o755);
-    expect(existsSync(join(out, 'checkpoints/zero/4'))).toBe(false);
-  },
-);
+// Root may write anywhere, unless it gives up that capability.
+const WITHOUT_PRIVILEGE =
+  process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-all'] : [];
+
+test.skipIf(process.platform === 'win32')('a folder that cannot be written is refused at once', async () => {
+  const project = copyOfProject();
+  chmodSync(join(project, 'checkpoints/zero'), 0o555);
+  const command = [...WITHOUT_PRIVILEGE, ...CLI, 'train', '--name', 'zero', '--iterations', '4'];
+  const { code, stderr } = await startProgram(command, { cwd: project, input: '' }).done;
+  chmodSync(join(project, 'checkpoints/zero'), 0o755);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/cannot write to the folder .*zero: permission denied/)]);
+  expect(existsSync(join(project, 'checkpoints/zero/4'))).toBe(false);
+});
