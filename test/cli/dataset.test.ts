@@ -94,7 +94,7 @@ async function chanceOfTruth(model) {
   return sum / 150;
 }
 
-describe.each(['turns', 'resnet'])('a %s run', (type) => {
+describe.each(['gnn', 'turns', 'resnet'])('a %s run', (type) => {
   async function run(name, changes) {
     const config = tinyConfig({ network: { type }, selfPlay: { games: 2 }, ...changes });
     return (await train(config, { name, out: cwd, workers: 1 })).checkpoints;
@@ -110,6 +110,8 @@ describe.each(['turns', 'resnet'])('a %s run', (type) => {
     expect([written.state, written.mask]).toEqual([stored.state, stored.mask]);
     for (const name of ['policy', 'value'])
       expect(largestDifference([...written[name]], [...stored[name]])).toBeLessThan(0.01);
+    const placing = positionsIn(await read('replay.npz')).map(({ hand }) => hand >= 0);
+    expect(new Set(placing)).toEqual(new Set(type === 'turns' ? [false] : [false, true]));
     expect(() => readReplay(join(plain, '1'), () => {})).toThrow('no replay buffer any more');
   });
 

@@ -54,7 +54,7 @@ describe.runIf(hasRedis)('train --queue', () => {
   test('ends with the weights of a local run, though a worker and the trainer are killed', async () => {
     const server = await startServer();
     const cwd = scratch();
-    writeFileSync(join(cwd, 'tiny.json'), JSON.stringify(CONFIG));
+    writeFileSync(join(cwd, 'tiny.json'), JSON.stringify({ ...CONFIG, rules: 'advanced' }));
     const options = { cwd, env: { QUARTO_DEBUG: '1' } };
     const train = () => start(['train', 'tiny.json', '--queue', server.url], options);
     const local = start(['train', 'tiny.json', '--name', 'local'], options);

@@ -7,9 +7,16 @@ import * as browser from '../../src/browser.ts';
 import { exportModel, loadModel, parsePosition, predict, shippedModel } from '../../src/index.ts';
 import { hasChromium, openPage, serveFolder } from '../support/browser.ts';
 import { ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
+import { untrainedModel } from '../support/models.ts';
+import { V0_3 } from '../support/releases.ts';
 
 const POSITION = '.d../2.89/...4/3... 6';
-const MODELS = { advanced: shippedModel('advanced'), own: loadModel(join(ROOT, 'test/fixtures/custom-model-v2')) };
+const MODELS = {
+  advanced: shippedModel('advanced'),
+  own: loadModel(join(ROOT, 'test/fixtures/custom-model-v2')),
+  gnn: untrainedModel('advanced', 'gnn'),
+  relational: loadModel(V0_3.path('export')),
+};
 const app = scratch();
 
 /** It runs wherever the package does. */
@@ -37,7 +44,7 @@ beforeAll(async () => {
     cwd: app,
   });
   expect(exported.stderr).toMatch(/It suits play/);
-  await exportModel(MODELS.own, join(app, 'own'), { format: 'bot' });
+  for (const name of ['own', 'gnn', 'relational']) await exportModel(MODELS[name], join(app, name), { format: 'bot' });
   writeFileSync(join(app, 'package.json'), '{ "type": "module" }');
   execFileSync('npm', ['install', '--install-links', '--offline', '--no-audit', '--silent', './advanced'], {
     cwd: app,
@@ -55,6 +62,8 @@ test('a bot installs nothing else, and is under 3 MB', () => {
 test.each([
   ['quarto-bot', 'advanced'],
   ['./own/index.js', 'own'],
+  ['./gnn/index.js', 'gnn'],
+  ['./relational/index.js', 'relational'],
 ])('%s plays in Node, and lets the program end without being closed', async (from, name) => {
   const code = `console.log(JSON.stringify(await (${tryOut})(await import('${from}'), '${POSITION}')))`;
   const printed = await runInApp(process.execPath, '--input-type=module', '-e', code);

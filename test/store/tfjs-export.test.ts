@@ -42,7 +42,7 @@ test.each(Object.keys(NETWORKS))('stock TF.js runs an export of %s as `predict` 
   const graph = await openInTfjs(folder);
   expect([graph.inputNodes, graph.outputNodes]).toEqual([
     ['state'],
-    ['policy', 'value', ...(NETWORKS[type].method === 'questions' ? ['actions'] : [])],
+    ['policy', 'value', ...({ questions: ['actions'], gnn: ['actions', 'turns'] }[NETWORKS[type].method] ?? [])],
   ]);
   const winAtOnce = parsePosition('135./..../..../.... 7', 'advanced');
   await expectToMatch(graph, model, [safePosition('advanced', 14, 1), safePosition('advanced', 19, 2), winAtOnce]);

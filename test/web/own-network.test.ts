@@ -5,7 +5,8 @@ import { exportModel, isOver, loadModel } from '../../src/index.ts';
 import { hasChromium, openPage, serveFolder } from '../support/browser.ts';
 import { ROOT, scratch } from '../support/cli.ts';
 import { untrainedModel } from '../support/models.ts';
-import { finishGame } from '../support/page.ts';
+import { finishGame, serveExport } from '../support/page.ts';
+import { V0_3 } from '../support/releases.ts';
 
 test.runIf(hasChromium)('the site of a network of your own plays a whole game with TF.js', async () => {
   const folder = scratch();
@@ -15,6 +16,14 @@ test.runIf(hasChromium)('the site of a network of your own plays a whole game wi
   page.context().on('request', (request) => asked.push(request.url()));
   expect(isOver(await finishGame(page, (button) => button.click()))).toBe(true);
   expect(asked).toContainEqual(expect.stringMatching(/tensors\/.*\.wasm$/));
+});
+
+test.runIf(hasChromium).each([
+  ['gnn', untrainedModel('advanced', 'gnn')],
+  ['relational', loadModel(V0_3.path('export'))],
+])('the site of %s plays a whole game', async (_, model) => {
+  const page = await openPage(`${await serveExport(model)}#v=2&rules=${model.info.rules}&computer=1&opponent=network`);
+  expect(isOver(await finishGame(page, (button) => button.click()))).toBe(true);
 });
 
 test('the site of a network with a kernel has no TF.js', async () => {

@@ -139,7 +139,7 @@ function modelAt(typed: string, search: SearchChoice, { warn, note }: PlayerOpti
   requireOnnxRuntime();
   requireRead(search, file.method);
   if (file.hasOwnSearch && search.simulations > 0) {
-    warn?.(`${path} is searched with PUCT, and slowly; its checkpoint or its tfjs export has the network's own search`);
+    warn?.(`${path} gets a plainer search, and a slow one; its checkpoint or its tfjs export has the network's own`);
   }
   return { kind: 'onnx', file, ...search };
 }
