@@ -25,7 +25,7 @@ test('a run on stock operations learns what one on fused operations does', async
   const [fused, stock] = await Promise.all(
     ['fused', 'stock'].map(async (operations) => {
       const training = { operations, optimizer: 'adamw', batchSize: 4, shards: 2 };
-      const config = tinyConfig({ iterations: 1, selfPlay: { games: 4, minOpening: 19 }, training });
+      const config = tinyConfig({ iterations: 1, selfPlay: { games: 4, minOpening: 19, maxOpening: 20 }, training });
       return loadModel((await train(config, { out, name: operations, workers: 1 })).checkpoints);
     }),
   );
