@@ -39,12 +39,14 @@ export function portableConfig<T extends object>(config: T, folder?: string, sec
 export function storedConfig({ config, from, start }: StoredRun): Partial<Config> {
   if ('from' in config) return config as Config;
   // Before 0.4.0 the start was stored beside the config, and a path from --set was relative to the project.
-  const { demonstrations } = config as Partial<Config>;
+  const { demonstrations, arena } = config as Partial<Config>;
   const isRelative = demonstrations?.file && !isAbsolute(demonstrations.file);
   return {
     ...config,
     from: from ?? '',
     keep: start?.kept ?? [],
+    // Such a run had no closing match, and one with its arena's large search could take longer than its training.
+    ...(arena && { arena: { ...arena, closingGames: 0 } }),
     ...(isRelative && { demonstrations: { ...demonstrations, file: join('..', '..', demonstrations.file) } }),
   };
 }

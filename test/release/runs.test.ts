@@ -35,7 +35,7 @@ test.each(STOPPED)('a stopped $version run of $name resumes with its own setting
   expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining('Resuming after iteration 1') });
   expect(readRunLog(join(cwd, 'logs', name))).toMatchObject({
     rows: [rows[0], { games: 24 }],
-    config: { ...config, iterations: 2 },
+    config: { ...config, iterations: 2, arena: { ...config.arena, policyPositions: 30, closingGames: 0 } },
   });
 });
 
