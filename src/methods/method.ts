@@ -18,6 +18,10 @@ export interface SearchSettings extends PuctSettings, QuestionSettings {
 
 export type SearchName = 'puct' | 'questions';
 
+/** The keys under `search` that only PUCT reads. */
+export const PUCT_KEYS: readonly string[] = ['exploration', 'pruneUnsafe', 'proofs', 'backup'];
+export const PUCT_PATHS = PUCT_KEYS.map((key) => `search.${key}`);
+
 /** The keys under `targets` in a config. */
 export interface TargetSettings {
   readonly policy: PolicyTarget;

@@ -12,7 +12,3 @@ export const SEARCH_KEYS = {
   transpositions: flag(false, 'In self-play, let positions with the same future share a node'),
   backup: oneOf(['best', 'mean'], "A node's value follows its best children, or their mean by visits"),
 };
-
-/** The keys under `search` that only PUCT reads. */
-export const PUCT_KEYS: readonly string[] = ['exploration', 'pruneUnsafe', 'proofs', 'backup'];
-export const PUCT_PATHS = PUCT_KEYS.map((key) => `search.${key}`);

@@ -3,8 +3,7 @@
 import { InputError } from '../base/errors.ts';
 import { type Evaluator, type MethodName, UNTRAINED_EVALUATORS } from '../mcts/evaluator.ts';
 import { METHODS } from './index.ts';
-import type { SearchName, SearchSettings } from './method.ts';
-import { PUCT_KEYS } from './search-keys.ts';
+import { PUCT_KEYS, type SearchName, type SearchSettings } from './method.ts';
 
 type Asked = Pick<SearchSettings, 'method'>;
 

@@ -3,9 +3,7 @@
 import { puctSearch } from '../../mcts/puct.ts';
 import { questionSearch } from '../../mcts/questions/search.ts';
 import type { SearchStrategy } from '../../mcts/tree.ts';
-import type { Method, SearchSettings } from '../method.ts';
-import { networkPrediction } from '../method.ts';
-import { PUCT_PATHS } from '../search-keys.ts';
+import { type Method, networkPrediction, PUCT_PATHS, type SearchSettings } from '../method.ts';
 import { chancesTarget, policyTarget, valueTarget } from '../targets.ts';
 import { expandActions, fillEdgesFromRules, prepareActions } from './expansion.ts';
 import { DOUBT_SELECTION } from './root-selection.ts';
