@@ -23,6 +23,6 @@ training:
 # Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:
   games: 12
-  simulations: 8
+  simulations: 6
   searchPositions: 90
   closingGames: 800

@@ -176,6 +176,7 @@ describe('contents', () => {
     const panels = Object.values(sections).flat();
     expect(new Set(panels.map(({ title }) => title)).size).toBe(panels.length);
     for (const { title, curves } of panels) expect(title).toContain(`${curves.map(({ name }) => name)} rules`);
+    expect(sections.policy.slice(0, 3).map(({ curves }) => curves[0].name)).toEqual(new Array(3).fill('standard'));
     for (const { curves, levels } of sections.policy)
       expect(levels.filter(({ name }) => !name.endsWith(`(${curves[0].name})`))).toEqual([]);
   });

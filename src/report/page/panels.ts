@@ -60,8 +60,8 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
   }
 
   const searcher = ({ simulations = 'N' }: ArenaSettings): string => `net:${simulations}`;
-  const accuracy = (player: 'policy' | 'search'): Panel[] =>
-    PHASES.flatMap((phase) => {
+  const accuracy = (player: 'policy' | 'search'): Panel[] => {
+    const byPhase = PHASES.map((phase) => {
       const levels = (rules: Rules): Panel['levels'] =>
         data.baselines
           .filter((baseline) => baseline.rules === rules)
@@ -71,6 +71,9 @@ export function panelsOf(data: ReportData, groups: readonly RunGroup[], axis: XA
         `Mistakes ${player === 'search' ? `with search, ${searcher(settings)}` : 'without search'}, ${pieces}`;
       return panels(`${player}_${phase}`, 'percent mistakes', title, levels);
     });
+    // The phases of one measure stand side by side.
+    return byPhase[0].flatMap((_, measure) => byPhase.map((each) => each[measure]));
+  };
   const arenaTitle = (settings: ArenaSettings): string => {
     const opening = openings.size > 1 ? `, openings of ${settings.opening}` : '';
     return `Arena score of ${searcher(settings)} against ${settings.baseline ?? 'the baseline'}${opening}`;

@@ -32,7 +32,8 @@ function describeArena(run: RunLog, row: MetricsRow): string {
   const { arena_score: score, arena_low: low, arena_high: high } = row;
   if (score === undefined) return ABSENT;
   const interval = low === undefined || high === undefined ? '' : ` (${low.toFixed(2)} to ${high.toFixed(2)})`;
-  return `${score.toFixed(2)}${interval} against ${run.arenaSettings[row.iteration].baseline ?? 'the baseline'}`;
+  const { simulations = 'N', baseline = 'the baseline' } = run.arenaSettings[row.iteration];
+  return `${score.toFixed(2)}${interval} for net:${simulations} against ${baseline}`;
 }
 
 const SUMMARY: Readonly<Record<string, (run: SummarizedRun, last: MetricsRow) => string>> = {
@@ -41,7 +42,7 @@ const SUMMARY: Readonly<Record<string, (run: SummarizedRun, last: MetricsRow) =>
   'Last arena score': describeArena,
   'Best checkpoint': (_, last) => String(last.best_iteration ?? ABSENT),
   'Its net:0 mistakes, % early / middle / late': describeBest,
-  'Its closing match': ({ match }) => (match ? describeMatch(match) : ABSENT),
+  'Its closing match': ({ match }) => (match ? `net:${match.simulations} had ${describeMatch(match)}` : ABSENT),
   'Time, % self-play / learning / evaluation': ({ rows }) => {
     const whole = total(rows, TIMES);
     return whole > 0 ? TIMES.map((part) => ((100 * total(rows, [part])) / whole).toFixed(0)).join(' / ') : ABSENT;
