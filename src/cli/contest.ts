@@ -12,7 +12,7 @@ import { OutputFile } from '../node/output-file.ts';
 import { type Pool, withPool } from '../node/pool.ts';
 import { FILE_KINDS } from '../store/kinds.ts';
 import { RecordWriter } from '../store/records.ts';
-import { counting, note, printable, warn, withProgress } from './output.ts';
+import { counting, note, printable, warn, withProgressBar } from './output.ts';
 import type { ProgressBar } from './progress.ts';
 
 export interface ContestFlags extends ArenaOptions {
@@ -141,7 +141,7 @@ async function writerOf({ records, resume }: ContestFlags): Promise<RecordWriter
 
 export async function playContest(schedule: Schedule, flags: ContestFlags, scorer: Scorer): Promise<void> {
   const writer = await writerOf(flags);
-  await withProgress(async (progress) => {
+  await withProgressBar(async (progress) => {
     const contest = new Contest(schedule, flags, scorer, progress, writer);
     const interrupt = (): void => {
       contest.tellOfStop();

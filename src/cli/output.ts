@@ -47,7 +47,7 @@ export function formatMilliseconds(milliseconds: number): string {
   return milliseconds >= 100 ? milliseconds.toFixed(0) : milliseconds.toPrecision(2 + Number(milliseconds >= 10));
 }
 
-export async function withProgress<T>(work: (progress: ProgressBar) => Promise<T>): Promise<T> {
+export async function withProgressBar<T>(work: (progress: ProgressBar) => Promise<T>): Promise<T> {
   const progress = startProgress();
   try {
     return await work(progress);

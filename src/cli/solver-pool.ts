@@ -9,7 +9,7 @@ import type { Task } from '../node/task.ts';
 import { Journal } from '../store/journal.ts';
 import { FILE_KINDS } from '../store/kinds.ts';
 import { type Flags, integerOption, rulesOption, workersOption } from './options.ts';
-import { withProgress } from './output.ts';
+import { withProgressBar } from './output.ts';
 import type { ProgressBar } from './progress.ts';
 
 const DEFAULT_MEMORY_MB = 512;
@@ -32,7 +32,7 @@ export async function withSolverPool<T>(
 ): Promise<T> {
   const { workers: wanted = defaultWorkers(), memory = DEFAULT_MEMORY_MB } = flags;
   const { workers, memoryMb } = shareMemory(memory, wanted);
-  return withProgress((progress) => {
+  return withProgressBar((progress) => {
     if (workers < wanted) progress.log(`${workers} of ${wanted} workers fit in ${memory} MB; raise --memory for more`);
     return withPool(workers, (pool) => use({ pool, memoryMb, progress }));
   });

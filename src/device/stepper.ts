@@ -9,7 +9,7 @@ import { methodOf } from '../methods/index.ts';
 import { addLosses, type Losses, type LossWeights, NO_LOSSES } from '../model/loss.ts';
 import { definitionOf } from '../model/network.ts';
 import { type OptimizerState, stepFactors } from '../model/optimizer.ts';
-import { type Block, blocksOf, sumShards, updateBlock } from '../model/optimizers/update.ts';
+import { type ParameterSlice, slicesOf, sumShards, updateSlice } from '../model/optimizers/update.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import { augment, drawExamples } from '../model/sampling.ts';
 import type { Snapshot } from '../model/settings.ts';
@@ -38,11 +38,11 @@ const SHARD_SUMS = 4;
 /** All that the threads share. */
 interface Workspace {
   readonly settings: LearnerSettings;
-  readonly blocks: readonly Block[];
+  readonly slices: readonly ParameterSlice[];
   readonly state: OptimizerState;
   /** There is one for each shard, and the first receives their sum. */
   readonly gradients: readonly Float32Array[];
-  /** For each block, the squared norm of its summed gradient. */
+  /** For each slice, the squared norm of its summed gradient. */
   readonly squares: Float64Array;
   /** The shards' sums, and last the sum of the gradients' norms. */
   readonly sums: Float64Array;
@@ -144,19 +144,19 @@ function servedPhase(task: StepsTask, { offload, port, written }: GradientServer
 }
 
 const TAKE_STEPS = defineTask(import.meta.url, async (task: StepsTask): Promise<void> => {
-  const { settings, blocks, state, gradients, squares, sums } = task.workspace;
+  const { settings, slices, state, gradients, squares, sums } = task.workspace;
   const { batchSize: samples, weightDecay } = settings.training;
-  function sum(block: number): void {
-    squares[block] = sumShards(blocks[block], gradients);
+  function sum(slice: number): void {
+    squares[slice] = sumShards(slices[slice], gradients);
   }
-  function update(block: number, stepsSoFar: number): void {
+  function update(slice: number, stepsSoFar: number): void {
     const gradient = { samples, squares: squares.reduce((total, each) => total + each) };
     const step = task.stepsBefore + stepsSoFar + 1;
-    if (block === 0) sums[sums.length - 1] += Math.sqrt(gradient.squares) / samples;
+    if (slice === 0) sums[sums.length - 1] += Math.sqrt(gradient.squares) / samples;
     const factors = stepFactors(settings.training, step, task.learningRate, gradient);
-    updateBlock(blocks[block], gradients[0], state, { ...factors, step, samples, weightDecay });
+    updateSlice(slices[slice], gradients[0], state, { ...factors, step, samples, weightDecay });
   }
-  const phases = [sum, update].map((work) => ({ items: blocks.length, work }));
+  const phases = [sum, update].map((work) => ({ items: slices.length, work }));
   const first = task.server ? servedPhase(task, task.server) : await gradientPhase(task);
   shareWork(task.counters, task.steps, [first, ...phases]);
 });
@@ -183,8 +183,8 @@ export class TensorStepper implements Stepper {
     private readonly pool: Pool,
     private readonly offload?: OffloadName,
   ) {
-    const blocks = blocksOf(settings.network, settings.training);
-    const stateSize = blocks[blocks.length - 1].state[1];
+    const slices = slicesOf(settings.network, settings.training);
+    const stateSize = slices[slices.length - 1].state[1];
     // A new run's state has none yet.
     const preconditioners =
       state.preconditioners.length === stateSize ? state.preconditioners : new Float32Array(stateSize);
@@ -193,10 +193,10 @@ export class TensorStepper implements Stepper {
     this.#workspace = {
       settings: { network: settings.network, rules: settings.rules, training: settings.training },
       // The largest come first, so that the threads finish together.
-      blocks: blocks.toSorted((a, b) => b.rows * b.columns - a.rows * a.columns),
+      slices: slices.toSorted((a, b) => b.rows * b.columns - a.rows * a.columns),
       state: mapVectors({ ...state, preconditioners }, (vector) => shared(vector.length, vector)),
       gradients: Array.from({ length: shards }, () => shared(state.weights.length)),
-      squares: new Float64Array(new SharedArrayBuffer(8 * blocks.length)),
+      squares: new Float64Array(new SharedArrayBuffer(8 * slices.length)),
       sums: new Float64Array(new SharedArrayBuffer(8 * (SHARD_SUMS * shards + 1))),
     };
   }
@@ -261,9 +261,9 @@ export class TensorStepper implements Stepper {
 
   async learn(request: StepsRequest, onProgress: (share: number) => void): Promise<StepStatistics> {
     const { offload } = this;
-    const { settings, blocks, gradients, sums } = this.#workspace;
+    const { settings, slices, gradients, sums } = this.#workspace;
     sums.fill(0);
-    const items = request.steps * (Number(offload !== undefined) + settings.training.shards + 2 * blocks.length);
+    const items = request.steps * (Number(offload !== undefined) + settings.training.shards + 2 * slices.length);
     await withProgress(items, onProgress, (counters) =>
       offload ? this.#serveGradients(offload, request, counters) : this.#runOnPool(request, counters),
     );

@@ -42,7 +42,7 @@ export function shippedBaselines(rules: Rules): Baseline[] {
 }
 
 /** Each method's own search with nothing learned. */
-const CONTROLS: Readonly<Record<MethodName, string>> = {
+const UNTRAINED_SEARCHES: Readonly<Record<MethodName, string>> = {
   gnn: 'mcts:200',
   turns: 'mcts:200',
   questions: 'mcts:200,method=questions',
@@ -61,7 +61,7 @@ function defaultsOf(method: MethodName): Record<string, string> {
 
 function baselinesFor(runs: readonly RunLog[]): Baseline[] {
   const fits = ({ name }: Baseline): boolean =>
-    !name.startsWith('mcts') || runs.some((run) => CONTROLS[methodOf(run)] === name);
+    !name.startsWith('mcts') || runs.some((run) => UNTRAINED_SEARCHES[methodOf(run)] === name);
   const used = RULE_SETS.filter((rules) => runs.some((run) => rulesOf(run) === rules));
   return used.flatMap((rules) =>
     shippedBaselines(rules)

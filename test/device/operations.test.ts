@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, expect, test } from 'vitest';
 import { backendReady } from '../../src/device/tf/backend.ts';
-import { gather, matMul, max } from '../../src/device/tf/operations.ts';
+import { gather, matMul, maxAlong } from '../../src/device/tf/operations.ts';
 import { relativeDistance } from '../support/samples.ts';
 
 beforeAll(backendReady);
@@ -23,5 +23,5 @@ test("a table's row gets the gradient of every place that reads it", () => {
 });
 
 test('ties share the gradient of a maximum', () => {
-  expect(gradientsOf((x) => max(x, 1), [tf.tensor([[3, 1, 3]])])).toEqual([3, 0, 3]);
+  expect(gradientsOf((x) => maxAlong(x, 1), [tf.tensor([[3, 1, 3]])])).toEqual([3, 0, 3]);
 });

@@ -17,7 +17,7 @@ import {
   note,
   print,
   warn,
-  withProgress,
+  withProgressBar,
 } from '../output.ts';
 import { jsonOption, PLAYER_ARGUMENT, PLAYER_OPTIONS, SUITE_OPTIONS } from '../player-options.ts';
 
@@ -67,7 +67,7 @@ async function run({ player, missed, explain, json, ...options }: Flags<typeof O
   const source = resolvePlayer(player, { ...options, rules: opened.rules, warn, note });
   const { rules } = source;
   const suite = opened.positionsUnder(rules);
-  const { answers, diagnosis, ...result } = await withProgress((progress) =>
+  const { answers, diagnosis, ...result } = await withProgressBar((progress) =>
     withPool(options.workers, async (pool) => {
       const onProgress = counting(progress, 'positions');
       const measured = await measureAccuracy(pool, source, suite, { ...options, onProgress });

@@ -24,7 +24,7 @@ import {
   textOption,
   workersOption,
 } from '../options.ts';
-import { counting, note, print, warn, withProgress } from '../output.ts';
+import { counting, note, print, warn, withProgressBar } from '../output.ts';
 
 /** With 3 or 4 pieces placed, the solver takes many times as long as with 5. */
 const DEFAULT_PIECES = { least: 5, most: 14 };
@@ -70,7 +70,7 @@ async function write(out: string, source: DatasetSource, what: string, claimed?:
       process.kill(process.pid, signal);
     });
   }
-  await withProgress((progress) => writeDataset(target, source, counting(progress, 'positions')));
+  await withProgressBar((progress) => writeDataset(target, source, counting(progress, 'positions')));
   note(`Wrote ${source.rows} ${what}, under the ${source.rules} rules`);
   print(out);
 }
@@ -110,7 +110,7 @@ async function writeSelfPlay(spec: string, flags: DatasetFlags): Promise<void> {
   const settings = selfPlaySettings(player, seed);
   const target = await claim(out);
   const parts = await withPool(workers, (pool) =>
-    withProgress((progress) =>
+    withProgressBar((progress) =>
       samplesOfPlayer(pool, player, settings, games, (done, samples) => {
         requireFits(target, leastRows(samples, done, games));
         counting(progress, 'games')(done, games);

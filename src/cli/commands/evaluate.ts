@@ -11,7 +11,7 @@ import { withPool } from '../../node/pool.ts';
 import type { NamedScorecard } from '../../report/results/evaluation.ts';
 import { FILE_KINDS } from '../../store/kinds.ts';
 import { defineCommand, type Flags, integerOption, textOption } from '../options.ts';
-import { note, print, printable, warn, withProgress } from '../output.ts';
+import { note, print, printable, warn, withProgressBar } from '../output.ts';
 import {
   htmlOption,
   jsonOption,
@@ -79,7 +79,7 @@ async function run(options: Flags<typeof OPTIONS>): Promise<void> {
     return formatCsv(Object.keys(rows[rows.length - 1]), rows);
   }
 
-  await withProgress((progress) =>
+  await withProgressBar((progress) =>
     withPool(options.workers, async (pool) => {
       for (const [index, player] of players.entries()) {
         const show = (fraction: number, step: string): void =>

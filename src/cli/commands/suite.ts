@@ -16,7 +16,7 @@ import {
   textOption,
   workersOption,
 } from '../options.ts';
-import { counting, print, warn, withProgress } from '../output.ts';
+import { counting, print, warn, withProgressBar } from '../output.ts';
 
 const OPTIONS = {
   'per-phase': integerOption('per-phase', 1, 100_000, 'Positions in each of the three phases (default: 100)'),
@@ -58,7 +58,7 @@ function readGames(path: string, named: Rules | undefined): GameRecord[] {
 async function run(flags: Flags<typeof OPTIONS>): Promise<void> {
   const { rules = 'standard', seed = 0, perPhase = 100, records, maxPieces = PHASE_PIECES.late[1], workers } = flags;
   const games = records === undefined ? undefined : readGames(records, flags.rules);
-  const suite = await withProgress((progress) => {
+  const suite = await withProgressBar((progress) => {
     const show = counting(progress, 'positions');
     return withPool(workers, (pool) =>
       games ? suiteOfGames(pool, games, maxPieces, show) : makeSuite(pool, { rules, seed, perPhase }, show),

@@ -8,7 +8,7 @@ import { planSweep } from '../../sweep/plan.ts';
 import { formatRanking } from '../../sweep/results.ts';
 import { SWEEP_FILES, trainTrials, writeResults } from '../../sweep/sweep.ts';
 import { alwaysResumesOption, defineCommand, type Flags, textOption, workersOption } from '../options.ts';
-import { print, withProgress } from '../output.ts';
+import { print, withProgressBar } from '../output.ts';
 
 const OPTIONS = {
   file: { type: 'string', demandOption: true, describe: 'A YAML or JSON sweep file' },
@@ -31,7 +31,7 @@ async function runSweep({ file, workers, ...flags }: Flags<typeof OPTIONS>): Pro
   for (const kind of Object.keys(SWEEP_FILES) as (keyof typeof SWEEP_FILES)[]) {
     await OutputFile.claim(join(out, SWEEP_FILES[kind]), FILE_KINDS[kind]);
   }
-  const outcomes = await withProgress((progress) => {
+  const outcomes = await withProgressBar((progress) => {
     process.once('SIGINT', () => {
       progress.log('Interrupted. The same command resumes.');
       process.exit(130);

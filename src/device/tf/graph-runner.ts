@@ -6,7 +6,7 @@ import { inputsFirst, LEAST_FLOAT, type Term } from '../../model/graph.ts';
 import { definitionOf, graphOf } from '../../model/network.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
-import { equalAsFloat, gather, matMul, max, sum } from './operations.ts';
+import { equalAsFloat, gather, matMul, maxAlong, sumAlong } from './operations.ts';
 import { type HeadTensors, type LossOfHeads, type RunInputs, type Runner, rowsOfHeads, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
 
@@ -60,9 +60,9 @@ function compute(term: Term, inputs: tf.Tensor[], { states, parameters }: RunInp
     case 'slice':
       return tf.slice(a, shape.map(() => 0).with(operation.axis, operation.start), shape);
     case 'sum':
-      return sum(a, operation.axis);
+      return sumAlong(a, operation.axis);
     case 'max':
-      return max(a, operation.axis);
+      return maxAlong(a, operation.axis);
     case 'concat':
       return tf.concat(inputs, operation.axis);
     default:

@@ -5,7 +5,7 @@ import { InputError } from '../../base/errors.ts';
 import { createRandom, withRandom } from '../../base/random.ts';
 import { sizeOf } from '../../model/graph.ts';
 import { useBackend } from './backend.ts';
-import { describeLayer, type Layer, layersOf } from './layer-tree.ts';
+import { describeLayer, layersOf, type TfLayer } from './layer-tree.ts';
 import { rebuiltModel } from './layers-runner.ts';
 import * as tf from './tfjs.ts';
 
@@ -14,7 +14,7 @@ const BATCH = 2;
 const TOLERANCE = 1e-3;
 
 interface Trial {
-  readonly layer: Layer;
+  readonly layer: TfLayer;
   readonly shapes: readonly number[][];
 }
 
@@ -22,7 +22,7 @@ interface Trial {
 type Results = readonly Float32Array[] | undefined;
 
 interface Computed {
-  readonly layer: Layer;
+  readonly layer: TfLayer;
   readonly outputs: Results;
   readonly gradients: Results;
 }

@@ -6,7 +6,7 @@ import { ACTIONS } from '../../env/position.ts';
 import type { Shape } from '../../model/graph.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
-import { describeLayer, isBatchNormalization, type Layer, layersOf, withInnerLayers } from './layer-tree.ts';
+import { describeLayer, isBatchNormalization, layersOf, type TfLayer, withInnerLayers } from './layer-tree.ts';
 import { rebuiltModel } from './layers-runner.ts';
 import * as tf from './tfjs.ts';
 
@@ -59,7 +59,7 @@ function faultInConfig(className: string, config: unknown): string | undefined {
   return undefined;
 }
 
-function faultInAxis(layer: Layer): string | undefined {
+function faultInAxis(layer: TfLayer): string | undefined {
   if (!isBatchNormalization(layer)) return undefined;
   const last = layer.inboundNodes[0].inputTensors[0].shape.length - 1;
   if ([-1, last].includes(layer.getConfig().axis as number)) return undefined;
@@ -98,7 +98,7 @@ function probeInput(shape: Shape): tf.Tensor {
   return tf.randomUniform([PROBE_BATCH, ...shape], 0, 1, 'float32', 1);
 }
 
-function outputsOf(layer: Layer, inputs: tf.Tensor[]): tf.Tensor[] {
+function outputsOf(layer: TfLayer, inputs: tf.Tensor[]): tf.Tensor[] {
   return [layer.apply(inputs.length === 1 ? inputs[0] : inputs)].flat() as tf.Tensor[];
 }
 
@@ -106,7 +106,7 @@ function outputsOf(layer: Layer, inputs: tf.Tensor[]): tf.Tensor[] {
 function blame(
   model: tf.LayersModel,
   error: unknown,
-  attempt: (layer: Layer, inputs: tf.Tensor[]) => unknown,
+  attempt: (layer: TfLayer, inputs: tf.Tensor[]) => unknown,
 ): [string, string] {
   const causeOf = (thrown: unknown): string => messageOf(thrown).split('\n')[0];
   for (const layer of layersOf(model)) {
@@ -124,7 +124,7 @@ function blame(
 function requireWorks(
   model: tf.LayersModel,
   what: string,
-  attempt: (layer: Layer, inputs: tf.Tensor[]) => unknown,
+  attempt: (layer: TfLayer, inputs: tf.Tensor[]) => unknown,
 ): void {
   try {
     tf.tidy(() => void attempt(model, [probeInput(STATE_SHAPE)]));
@@ -138,7 +138,7 @@ function differ(a: readonly tf.Tensor[], b: readonly tf.Tensor[]): boolean {
   return a.some((each, index) => !(tf.max(tf.abs(tf.sub(each, b[index]))).dataSync()[0] < 1e-4));
 }
 
-function requireRowsApart(layer: Layer, inputs: tf.Tensor[]): void {
+function requireRowsApart(layer: TfLayer, inputs: tf.Tensor[]): void {
   const firstRows = (tensors: tf.Tensor[]): tf.Tensor[] => tensors.map((tensor) => tf.slice(tensor, 0, 1));
   if (differ(firstRows(outputsOf(layer, inputs)), outputsOf(layer, firstRows(inputs))))
     throw new Error('its output depends on the rest of the batch, or is not a number');

@@ -10,7 +10,7 @@ import { definitionOf } from '../../model/network.ts';
 import type { OwnLayers } from '../../model/networks/own.ts';
 import type { NetworkSettings } from '../../model/settings.ts';
 import { perBackend } from './backend.ts';
-import { isBatchNormalization, type Layer, withInnerLayers } from './layer-tree.ts';
+import { isBatchNormalization, type TfLayer, withInnerLayers } from './layer-tree.ts';
 import { type HeadTensors, type LossOfHeads, type RunInputs, type Runner, rowsOfHeads, stateTensor } from './runner.ts';
 import * as tf from './tfjs.ts';
 
@@ -38,7 +38,7 @@ export function rebuiltModel(topology: object): Promise<tf.LayersModel> {
 function holdStatistics(model: tf.LayersModel, parameters: OwnLayers['parameters']): void {
   const constants = model.weights.filter((_, index) => parameters[index].constant);
   for (const layer of withInnerLayers(model).filter(isBatchNormalization)) {
-    const { call } = Object.getPrototypeOf(layer) as Layer;
+    const { call } = Object.getPrototypeOf(layer) as TfLayer;
     const isHeld = !layer.trainable || constants.includes(layer.weights[0]);
     layer.call = (inputs, options) => call.call(layer, inputs, isHeld ? { ...options, training: false } : options);
   }

@@ -107,7 +107,7 @@ export function equalAsFloat(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
 }
 
 /** The stock gradient sends a whole tensor of ones to the device. */
-export function sum(values: tf.Tensor, axis: number): tf.Tensor {
+export function sumAlong(values: tf.Tensor, axis: number): tf.Tensor {
   const repeats = values.shape.map((length, each) => (each === axis ? length : 1));
   return withGradient(
     [values],
@@ -117,7 +117,7 @@ export function sum(values: tf.Tensor, axis: number): tf.Tensor {
 }
 
 /** Symmetric positions are full of ties. They share the gradient here, where TF.js would give each all of it. */
-export function max(values: tf.Tensor, axis: number): tf.Tensor {
+export function maxAlong(values: tf.Tensor, axis: number): tf.Tensor {
   return withGradient(
     [values],
     () => tf.max(values, axis, true),

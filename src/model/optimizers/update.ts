@@ -27,7 +27,7 @@ const TAKES_MATRIX = {
 const NEGLIGIBLE = 1e-15;
 
 /** A parameter as a matrix, whose rows are all that it reads, with its place in the flat vectors. */
-export interface Block extends Parameter {
+export interface ParameterSlice extends Parameter {
   readonly start: number;
   readonly rows: number;
   readonly columns: number;
@@ -36,7 +36,7 @@ export interface Block extends Parameter {
   readonly state: readonly [number, number];
 }
 
-export function blocksOf(network: NetworkSettings, settings: OptimizerSettings): Block[] {
+export function slicesOf(network: NetworkSettings, settings: OptimizerSettings): ParameterSlice[] {
   let [end, stateEnd] = [0, 0];
   return parametersOf(network).map((parameter) => {
     const { shape, spread, isTable, frozen } = parameter;
@@ -51,8 +51,8 @@ export function blocksOf(network: NetworkSettings, settings: OptimizerSettings):
 
 let heap: Heap | undefined;
 
-/** Copies a block's part of a flat vector into this thread's heap. */
-function load({ start, rows, columns }: Block, vector: Float32Array): Matrix {
+/** Copies a parameter's part of a flat vector into this thread's heap. */
+function load({ start, rows, columns }: ParameterSlice, vector: Float32Array): Matrix {
   heap ??= new Heap();
   return new Matrix(
     heap,
@@ -63,20 +63,20 @@ function load({ start, rows, columns }: Block, vector: Float32Array): Matrix {
   );
 }
 
-function save({ start, rows, columns }: Block, vector: Float32Array, matrix: Matrix): void {
+function save({ start, rows, columns }: ParameterSlice, vector: Float32Array, matrix: Matrix): void {
   copyRows(vector.subarray(start), columns, matrix.floats, matrix.columns, rows);
 }
 
-/** Adds a block's part of each shard's gradient to the first one's, in their order, and gives the sum's squared norm. */
-export function sumShards(block: Block, [total, ...others]: readonly Float32Array[]): number {
+/** Adds a parameter's part of each shard's gradient to the first one's, in their order, and gives the sum's squared norm. */
+export function sumShards(slice: ParameterSlice, [total, ...others]: readonly Float32Array[]): number {
   heap?.release();
-  const sum = load(block, total);
+  const sum = load(slice, total);
   for (const other of others) {
-    const part = load(block, other);
+    const part = load(slice, other);
     sum.blend(1, part, 1).heap.release(part.address);
   }
-  save(block, total, sum);
-  return block.frozen ? 0 : sum.squaredNorm();
+  save(slice, total, sum);
+  return slice.frozen ? 0 : sum.squaredNorm();
 }
 
 export interface Update extends StepFactors {
@@ -85,16 +85,21 @@ export interface Update extends StepFactors {
   readonly weightDecay: number;
 }
 
-function directionOf(block: Block, gradient: Matrix, state: OptimizerState, { step, unbiased }: Update): Matrix {
-  if (block.optimizer === 'soap') return soapDirection(gradient, state.preconditioners.subarray(...block.state), step);
-  const first = load(block, state.firstMoment);
-  if (block.optimizer === 'muon') {
+function directionOf(
+  slice: ParameterSlice,
+  gradient: Matrix,
+  state: OptimizerState,
+  { step, unbiased }: Update,
+): Matrix {
+  if (slice.optimizer === 'soap') return soapDirection(gradient, state.preconditioners.subarray(...slice.state), step);
+  const first = load(slice, state.firstMoment);
+  if (slice.optimizer === 'muon') {
     first.blend(BETA_1, gradient, 1 - BETA_1).heap.simd.flush(first.address, first.size, NEGLIGIBLE);
-    save(block, state.firstMoment, first);
+    save(slice, state.firstMoment, first);
     // Nesterov's momentum looks a step ahead.
     return muonDirection(first.blend(BETA_1, gradient, 1 - BETA_1));
   }
-  const second = load(block, state.secondMoment);
+  const second = load(slice, state.secondMoment);
   gradient.heap.simd.adam(
     gradient.address,
     first.address,
@@ -105,24 +110,29 @@ function directionOf(block: Block, gradient: Matrix, state: OptimizerState, { st
     EPSILON,
     unbiased,
   );
-  save(block, state.firstMoment, first);
-  save(block, state.secondMoment, second);
+  save(slice, state.firstMoment, first);
+  save(slice, state.secondMoment, second);
   return gradient;
 }
 
-/** Changes the block's part of the state in place. `gradients` is the sum over a batch. */
-export function updateBlock(block: Block, gradients: Float32Array, state: OptimizerState, update: Update): void {
+/** Changes the parameter's part of the state in place. `gradients` is the sum over a batch. */
+export function updateSlice(
+  slice: ParameterSlice,
+  gradients: Float32Array,
+  state: OptimizerState,
+  update: Update,
+): void {
   const { scale, rate, averagingShare, samples, weightDecay } = update;
   heap?.release();
-  const [weights, gradient] = [load(block, state.weights), load(block, gradients)];
+  const [weights, gradient] = [load(slice, state.weights), load(slice, gradients)];
   // A frozen parameter has, in place of a gradient, how far it should move.
-  if (block.frozen) weights.blend(1, gradient, 1 / samples);
+  if (slice.frozen) weights.blend(1, gradient, 1 / samples);
   else {
     gradient.blend(scale).heap.simd.flush(gradient.address, gradient.size, NEGLIGIBLE);
-    weights.blend(1 - (block.spread > 0 ? rate * weightDecay : 0), directionOf(block, gradient, state, update), -rate);
+    weights.blend(1 - (slice.spread > 0 ? rate * weightDecay : 0), directionOf(slice, gradient, state, update), -rate);
   }
-  save(block, state.weights, weights);
+  save(slice, state.weights, weights);
   // Written as a difference, the average of a weight that stays is exactly that weight.
-  const averaged = load(block, state.averaged);
-  save(block, state.averaged, averaged.blend(1, weights.blend(1, averaged, -1), averagingShare));
+  const averaged = load(slice, state.averaged);
+  save(slice, state.averaged, averaged.blend(1, weights.blend(1, averaged, -1), averagingShare));
 }
