@@ -59,7 +59,7 @@ test.each([
     /my-run.yaml:2: "replay.capacity" must be a whole number from 1 to \d+, not 1000000000000/,
   ],
   ['network:\n  width: 48', /"network.width" must be a multiple of 32, not 48/],
-  ['network:\n  type: mlp', /"network.type" must be one of turns, relational, pair/],
+  ['network:\n  type: mlp', /"network.type" must be one of gnn, turns, relational, pair/],
   ['training:\n  learningRate: .nan', /"training.learningRate" must be a number/],
   ['training:\n  learningRate: "0.001"', /not "0.001"; leave out the quotation marks/],
   ['search: 5', /"search" must be a section/],

@@ -23,7 +23,7 @@ test('the shipped example is a valid sweep', async () => {
 
 test('a grid has every combination, with dotted or nested keys, seed by seed', async () => {
   const { trials } = await plan(
-    'seeds: [7, 9]\ngrid:\n  network.depth: [1, 2]\n  search:\n    transpositions: [true, false]\n',
+    'base: turns\nseeds: [7, 9]\ngrid:\n  network.depth: [1, 2]\n  search:\n    transpositions: [true, false]\n',
   );
   const points = [1, 2].flatMap((depth) => [true, false].map((transpositions) => [depth, transpositions]));
   expect(trials.map(({ config }) => [config.seed, config.network.depth, config.search.transpositions])).toEqual(
@@ -50,7 +50,9 @@ test('variants have their own base and keys, and share the stopping point; paths
   expect(variants[1].config.demonstrations.file).toBe(join(folder, 'games.txt'));
   expect(trials[1].run).toMatch(/^\.\._mine-[0-9a-f]{8}-seed1$/);
   writeFileSync(join(folder, 'unfinished.txt'), '7 b2 c a1\n');
-  await expect(plan('grid: { demonstrations.file: [unfinished.txt] }')).rejects.toThrow('has no row that the turns');
+  await expect(plan('base: turns\ngrid: { demonstrations.file: [unfinished.txt] }')).rejects.toThrow(
+    'has no row that the turns',
+  );
 });
 
 test('a random search is seeded, stays in range, and keeps its points when it is extended', () => {

@@ -95,8 +95,8 @@ test.each([
   await expect(train({ ...SHAPELESS, ...changes }, { out: scratch(), ...options })).rejects.toThrow(cause);
 });
 
-test('across rule sets, a combination of features keeps its embedding', async () => {
-  const model = loadModel(checkpoints);
+test('across rule sets, a combination of features keeps its embedding', () => {
+  const model = untrainedModel('standard', 'turns');
   const embeddingOf = (rules, weights, combination) => {
     const index = featuresOf(rules).findIndex(({ name }) => name === 'safe piece');
     const row = rowsByCode(rules)[firstCodes(featuresOf(rules))[index] + combination];
@@ -112,7 +112,12 @@ test('across rule sets, a combination of features keeps its embedding', async ()
   expect(withOwnRow.length).toBeGreaterThan(10);
   for (const each of withOwnRow)
     expect(embeddingOf('advanced', moved, each)[1]).toEqual(embeddingOf('standard', model.weights, each)[1]);
-  const heir = await train({ ...SHAPELESS, rules: 'advanced' }, { out: scratch(), from: checkpoints, workers: 1 });
+});
+
+test.each(['gnn', 'turns'])('a run starts from a %s model of the other rules', async (type) => {
+  const model = untrainedModel('standard', type, { depth: 1 });
+  const from = saveModel(model, scratch());
+  const heir = await train({ ...SHAPELESS, rules: 'advanced' }, { out: scratch(), from, workers: 1 });
   expect(loadModel(heir.checkpoints).info).toMatchObject({ rules: 'advanced', network: model.info.network });
 });
 

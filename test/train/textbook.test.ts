@@ -135,6 +135,6 @@ test('a key that only some variants read may be set for all, and one that PUCT r
   expect((await plan('set: { search.exploration: 3 }\ngrid: { network.type: [turns, pair] }')).variants).toHaveLength(
     2,
   );
-  const byPuct = 'base: zero\nset: { search.method: puct }\ngrid: { search.exploration: [1, 2] }';
+  const byPuct = 'set: { network.type: relational, search.method: puct }\ngrid: { search.exploration: [1, 2] }';
   expect((await plan(byPuct)).variants).toHaveLength(2);
 });

@@ -82,8 +82,8 @@ test('a config that names no network goes on with pair where its run or its star
   const out = scratch();
   const from = saveModel(untrainedModel('standard', 'pair', { depth: 1 }), join(out, 'old'));
   const typeAfter = async (changes, options) =>
-    loadModel((await train(tinyConfig(changes), { out, workers: 1, ...options })).checkpoints).info.network.type;
+    loadModel((await train(anyTinyConfig(changes), { out, workers: 1, ...options })).checkpoints).info.network.type;
   expect(await typeAfter({ iterations: 1 }, { from })).toBe('pair');
   expect(await typeAfter({ iterations: 2 }, {})).toBe('pair');
-  expect(await typeAfter({ iterations: 1 }, { name: 'new' })).toBe('turns');
+  expect(await typeAfter({ iterations: 1 }, { name: 'new' })).toBe('gnn');
 });
