@@ -51,8 +51,8 @@ test("the tutorial's commands run, at a small size", async () => {
     'arena.closingGames=2',
   ];
   const small = {
-    train: ['--iterations', '1', ...settings.flatMap((setting) => ['--set', setting])],
-    evaluate: ['--positions', '6'],
+    train: ['--iterations', '1', '--workers', '1', ...settings.flatMap((setting) => ['--set', setting])],
+    evaluate: ['--positions', '6', '--workers', '1'],
   };
   const commands = [...read('docs/tutorial.md').matchAll(/^\$ npx quarto-zero (.*)$/gm)].map(([, line]) =>
     line.split(' '),

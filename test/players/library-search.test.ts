@@ -4,9 +4,8 @@ import { randomOpening } from '../../src/env/opening.ts';
 import { sensibleActions } from '../../src/env/position.ts';
 import { positionsOf } from '../../src/env/record.ts';
 import * as quarto from '../../src/index.ts';
-import { zeroModel } from '../../src/store/models.ts';
-import { ROOT, startProgram } from '../support/cli.ts';
-import { untrainedModel } from '../support/models.ts';
+import { ROOT, scratch, startProgram } from '../support/cli.ts';
+import { saveModel, untrainedModel } from '../support/models.ts';
 
 const { createRandom, InputError, parsePosition, predict, search } = quarto;
 const openedBy = (actions, seed) => positionsOf(randomOpening('standard', actions, createRandom(seed))).at(-1);
@@ -15,11 +14,14 @@ const OPEN = openedBy(8, 1);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 describe.each([
-  ['net', quarto.shippedModel('standard')],
-  ['zero', zeroModel()],
-])('with the model of %s:N', (name, model) => {
+  ['turns', 'net:12', quarto.shippedModel('standard')],
+  ...['gnn', 'relational'].map((type) => {
+    const model = untrainedModel('standard', type, { depth: 1 });
+    return [type, `net:12:${saveModel(model, scratch())}`, model];
+  }),
+])('with a %s model', (_, spec, model) => {
   test("a search takes the player's action, and lists the sensible ones", async () => {
-    const player = await quarto.loadPlayer(`${name}:12`);
+    const player = await quarto.loadPlayer(spec);
     for (const position of POSITIONS) {
       const { action, value, actions } = await search(model, position, { simulations: 12, random: createRandom(1) });
       expect(action).toBe(await player.act(position, createRandom(1)));

@@ -5,29 +5,33 @@ import { loadConfig } from '../../src/config/load.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { rowsOf } from '../../src/model/sample-rows.ts';
 import { readDataset } from '../../src/store/dataset.ts';
-import { zeroModel } from '../../src/store/models.ts';
 import { playJob } from '../../src/train/self-play.ts';
 import { SelfPlayJobs } from '../../src/train/self-play-jobs.ts';
 import { CLI, ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
+import { saveModel, untrainedModel } from '../support/models.ts';
 import { needs } from '../support/needs.ts';
 import { PYTHON } from '../support/numpy.ts';
 
 const hasOnnx = needs('Python with numpy and onnx', spawnSync(PYTHON, ['-c', 'import numpy, onnx']).status === 0);
 
-test('dataset --self-play writes the positions that a run would, for any workers', async () => {
-  const cwd = scratch();
-  for (const workers of ['1', '2']) {
-    const flags = ['--games', '20', '--seed', '7', '--workers', workers, '--out', `${workers}.npz`];
-    expect(await runCli(['dataset', '--self-play', 'zero:6', ...flags], { cwd })).toMatchObject({ code: 0 });
-  }
-  const [one, two] = await Promise.all([1, 2].map((name) => readDataset(join(cwd, `${name}.npz`), 'standard')));
-  expect(one).toEqual(two);
-  const { config } = loadConfig({ extends: 'zero', seed: 7, search: { simulations: 6, evaluations: 0 } });
-  const { samples } = await playJob(
-    new SelfPlayJobs(config, 1, snapshotOf(zeroModel())).inputFor({ firstGame: 0, games: 20 }),
-  );
-  expect(rowsOf(one).state).toEqual(rowsOf(samples).state);
-});
+test.each(['gnn', 'relational'])(
+  'dataset --self-play writes the positions of a %s run, for any workers',
+  async (type) => {
+    const [cwd, model] = [scratch(), untrainedModel('standard', type, { depth: 1 })];
+    saveModel(model, join(cwd, 'model'));
+    for (const workers of ['1', '2']) {
+      const flags = ['--games', '20', '--seed', '7', '--workers', workers, '--out', `${workers}.npz`];
+      expect(await runCli(['dataset', '--self-play', 'net:6:model', ...flags], { cwd })).toMatchObject({ code: 0 });
+    }
+    const [one, two] = await Promise.all([1, 2].map((name) => readDataset(join(cwd, `${name}.npz`), 'standard')));
+    expect(one).toEqual(two);
+    const { config } = loadConfig({ network: { type }, seed: 7, search: { simulations: 6, evaluations: 0 } });
+    const { samples } = await playJob(
+      new SelfPlayJobs(config, 1, snapshotOf(model)).inputFor({ firstGame: 0, games: 20 }),
+    );
+    expect(rowsOf(one).state).toEqual(rowsOf(samples).state);
+  },
+);
 
 test.each([
   [['--self-play', 'minimax:2'], /does not search/],

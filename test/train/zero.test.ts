@@ -69,13 +69,11 @@ test('Muon trains a network with a kernel of its own too', async () => {
   expect(weightsOf(out, 'muon', 1)).not.toBe(weightsOf(out, 'adamw', 1));
 });
 
-test('zero:N is the shipped relational model, which has learned from self-play alone', async () => {
+test('the shipped model of zero:N has learned from self-play alone', async () => {
   const mistakesOf = async (player, positions) => 100 * (await accuracy(player, { positions, workers: 1 })).all.rate;
-  const untrained = saveModel(untrainedModel('standard', 'relational'), scratch());
-  expect(loadModel('checkpoints/shipped/zero').info).toMatchObject({
-    network: { type: 'relational' },
-    selfPlayOnly: true,
-  });
+  const { network, selfPlayOnly } = loadModel('checkpoints/shipped/zero').info;
+  const untrained = saveModel(untrainedModel('standard', network.type), scratch());
+  expect(selfPlayOnly).toBe(true);
   expect(await mistakesOf('zero:0', 1500)).toBeLessThan(26);
   expect(await mistakesOf(`net:0:${untrained}`, 1500)).toBeGreaterThan(40);
   await expect(loadPlayer('zero:10', { rules: 'advanced' })).rejects.toThrow('trained for the standard rules');
