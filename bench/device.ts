@@ -47,19 +47,28 @@ function mainThreadMs(): number {
   return Number.parseInt(readFileSync('/proc/thread-self/schedstat', 'utf8'), 10) / 1e6;
 }
 
-async function costOf(work: () => Promise<unknown>): Promise<typeof counts & { seconds: number; ms: number }> {
+function processMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+type Cost = typeof counts & Record<'seconds' | 'ms' | 'otherMs', number>;
+
+async function costOf(work: () => Promise<unknown>): Promise<Cost> {
   Object.assign(counts, { dispatches: 0, submits: 0, batches: 0 });
-  const before = mainThreadMs();
+  const [before, allBefore] = [mainThreadMs(), processMs()];
   const seconds = await secondsFor(work);
-  return { ...counts, seconds, ms: mainThreadMs() - before };
+  const ms = mainThreadMs() - before;
+  return { ...counts, seconds, ms, otherMs: processMs() - allBefore - ms };
 }
 
 async function measure(engine: Engine, pool: Pool, computes: boolean): Promise<void> {
-  async function report(label: string, size: number, calls: number, work: () => Promise<unknown>): Promise<void> {
+  async function report(label: string, size: number, calls: number, work: () => Promise<unknown>): Promise<number> {
     await work();
-    const { dispatches, submits, ms, seconds } = await costOf(work);
+    const { dispatches, submits, ms, otherMs, seconds } = await costOf(work);
     const host = `${whole(dispatches / calls)} dispatches, ${whole(submits / calls)} submits, ${(ms / calls).toFixed(1)} ms of the main thread`;
     row(label, computes ? `${whole((size * calls) / seconds)} a second` : host);
+    return otherMs / calls;
   }
   const { snapshot } = await probeOf(config, 1);
   const round = new SelfPlayJobs(withJobsFor(engine, pool.workers, config), 1, snapshot);
@@ -93,7 +102,14 @@ async function measure(engine: Engine, pool: Pool, computes: boolean): Promise<v
   const { batchSize } = config.training;
   const stepper = engine.stepper(freshState(snapshot.weights));
   const steps = { replay: replay.view(), steps: STEPS, learningRate: 0, condition: snapshot.condition, seed: 'steps' };
-  await report(`A step of ${whole(batchSize)} boards`, batchSize, STEPS, () => stepper.learn(steps, () => {}));
+  const stepMs = await report(`A step of ${whole(batchSize)} boards`, batchSize, STEPS, () =>
+    stepper.learn(steps, () => {}),
+  );
+  if (computes) return;
+  row(
+    'The workers, all together',
+    `${whole(stepMs)} ms for a step, ${whole((1000 * playing.otherMs) / evaluations)} µs for an evaluation of self-play`,
+  );
 }
 
 /** The null back end binds only 128 MiB. It computes nothing, so a smaller buffer can stand in for that of a card. */
@@ -135,7 +151,7 @@ export function benchDevice(): Promise<void> {
     await measure(fusedEngine(config, backend, pool), pool, false);
     await stopBackend(backend);
 
-    const engine = await openEngine(config, pool, (positions) => probeOf(config, positions)).catch((error) => {
+    const engine = await openEngine(config, pool, (examples) => probeOf(config, examples)).catch((error) => {
       console.log(`No card is measured: ${messageOf(error)}`);
     });
     if (!engine) return;

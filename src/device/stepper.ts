@@ -2,7 +2,6 @@
 // has three phases, whose items any thread may take: each shard's gradient, each parameter's sum, and each one's update.
 // The order of every sum is fixed, so the weights do not depend on the number of threads.
 
-import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { createRandom } from '../base/random.ts';
 import type { WinCondition } from '../env/rules.ts';
 import { methodOf } from '../methods/index.ts';
@@ -13,19 +12,18 @@ import { type ParameterSlice, slicesOf, sumShards, updateSlice } from '../model/
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import { augment, drawExamples } from '../model/sampling.ts';
 import type { Snapshot } from '../model/settings.ts';
-import { waiting } from '../node/busy.ts';
 import { type Counters, shareWork, type WorkPhase, withProgress } from '../node/phases.ts';
 import type { Pool } from '../node/pool.ts';
 import { defineTask } from '../node/task.ts';
 import type {
   LearnerSettings,
-  Offload,
   OffloadName,
   Stepper,
   StepStatistics,
   StepsRequest,
   TrainingSettings,
 } from './engine.ts';
+import { type GradientClient, GradientServer, type Shard, servedPhase } from './gradient-server.ts';
 import { OFFLOADS } from './offload.ts';
 import { gradientTensors, graphGradients, lossesFrom } from './tf/gradients.ts';
 import { runnerOf } from './tf/runners.ts';
@@ -53,20 +51,7 @@ interface StepsTask extends StepsRequest {
   readonly stepsBefore: number;
   readonly counters: Counters;
   /** It is set where the main thread computes the gradients. */
-  readonly server?: GradientServer;
-}
-
-interface GradientServer {
-  readonly offload: OffloadName;
-  readonly port: MessagePort;
-  /** The main thread counts here the gradients that it has written. It writes -1 if it has failed. */
-  readonly written: Int32Array;
-}
-
-/** The main thread needs each shard of a step, and also a message without one, which says that the weights are ready. */
-interface StepMessage {
-  readonly step: number;
-  readonly shard?: { readonly number: number; readonly samples: number; readonly part: ReturnType<Offload['prepare']> };
+  readonly served?: { readonly offload: OffloadName; readonly client: GradientClient };
 }
 
 function lossWeightsOf({ valueWeight, actionValueWeight }: TrainingSettings): LossWeights {
@@ -108,39 +93,29 @@ function snapshotOf({ settings, state }: Workspace, condition: WinCondition): Sn
   return { network: settings.network, condition, weights: state.weights };
 }
 
-function prepareShard(
-  workspace: Workspace,
-  offload: OffloadName,
-  request: StepsRequest,
-  step: number,
-  number: number,
-): Required<StepMessage> {
-  const { settings } = workspace;
-  const samples = drawShard(settings, request, step, number);
-  const part = OFFLOADS[offload].prepare(
-    snapshotOf(workspace, request.condition),
-    samples,
-    lossWeightsOf(settings.training),
-  );
-  return { step, shard: { number, samples: samples.length / SAMPLE_WORDS, part } };
+/** All that a thread needs to prepare a shard for the main thread. */
+type Preparing = Pick<Workspace, 'settings'> & { readonly offload: OffloadName; readonly snapshot: Snapshot };
+
+function prepare({ settings, offload, snapshot }: Preparing, samples: Int32Array): Shard['part'] {
+  return OFFLOADS[offload].prepare(snapshot, samples, lossWeightsOf(settings.training));
 }
 
-/** The first item waits for the main thread's gradient, while the others prepare the shards of the next step. */
-function servedPhase(task: StepsTask, { offload, port, written }: GradientServer): WorkPhase {
-  function work(item: number, step: number): void {
-    if (item === 0) {
-      port.postMessage({ step });
-      while (Atomics.load(written, 0) === step) waiting(() => Atomics.wait(written, 0, step));
-      if (Atomics.load(written, 0) < 0) throw new Error('the main thread gave no gradient');
-    } else if (step + 1 < task.steps) {
-      const message = prepareShard(task.workspace, offload, task, step + 1, item - 1);
-      port.postMessage(
-        message,
-        Object.values(message.shard.part).map(({ buffer }) => buffer as ArrayBuffer),
-      );
-    }
-  }
-  return { items: 1 + task.workspace.settings.training.shards, work };
+function prepareShard(preparing: Preparing, request: StepsRequest, step: number, number: number): Shard {
+  const samples = drawShard(preparing.settings, request, step, number);
+  return { number, samples: samples.length / SAMPLE_WORDS, part: prepare(preparing, samples) };
+}
+
+const PREPARE = defineTask(import.meta.url, (input: Parameters<typeof prepare>) => prepare(...input));
+const PREPARE_SHARD = defineTask(import.meta.url, (input: Parameters<typeof prepareShard>) => prepareShard(...input));
+
+function firstPhase(task: StepsTask): WorkPhase | Promise<WorkPhase> {
+  const { workspace, served, steps } = task;
+  if (!served) return gradientPhase(task);
+  const { settings } = workspace;
+  const preparing = { settings, offload: served.offload, snapshot: snapshotOf(workspace, task.condition) };
+  return servedPhase(served.client, { steps, shards: settings.training.shards }, (step, shard) =>
+    prepareShard(preparing, task, step, shard),
+  );
 }
 
 const TAKE_STEPS = defineTask(import.meta.url, async (task: StepsTask): Promise<void> => {
@@ -157,8 +132,7 @@ const TAKE_STEPS = defineTask(import.meta.url, async (task: StepsTask): Promise<
     updateSlice(slices[slice], gradients[0], state, { ...factors, step, samples, weightDecay });
   }
   const phases = [sum, update].map((work) => ({ items: slices.length, work }));
-  const first = task.server ? servedPhase(task, task.server) : await gradientPhase(task);
-  shareWork(task.counters, task.steps, [first, ...phases]);
+  shareWork(task.counters, task.steps, [await firstPhase(task), ...phases]);
 });
 
 function shared(length: number, numbers: ArrayLike<number> = []): Float32Array {
@@ -201,61 +175,40 @@ export class TensorStepper implements Stepper {
     };
   }
 
-  async #runOnPool(request: StepsRequest, counters: Counters, serverOf?: () => GradientServer): Promise<void> {
+  async #runOnPool(request: StepsRequest, counters: Counters, connect?: () => StepsTask['served']): Promise<void> {
     const task = { ...request, workspace: this.#workspace, stepsBefore: this.#steps, counters };
-    const run = (server?: GradientServer): Promise<void> =>
-      this.pool.run(TAKE_STEPS, { ...task, server }, server && [server.port]);
-    await Promise.all(Array.from({ length: this.pool.workers }, () => run(serverOf?.())));
+    const run = (served: StepsTask['served']): Promise<void> =>
+      this.pool.run(TAKE_STEPS, { ...task, served }, served && [served.client.port]);
+    await Promise.all(Array.from({ length: this.pool.workers }, () => run(connect?.())));
     this.#steps += request.steps;
   }
 
-  /** Runs the steps on the pool, and computes each gradient as soon as its shards and its weights are ready. */
-  async #serveGradients(offload: OffloadName, request: StepsRequest, counters: Counters): Promise<void> {
+  #differentiate({ settings, offload, snapshot }: Preparing, parts: readonly Shard['part'][]): Promise<Losses> {
+    const [sum] = this.#workspace.gradients;
+    return OFFLOADS[offload].differentiate(snapshot, parts, lossWeightsOf(settings.training), sum);
+  }
+
+  /** Runs the steps on the pool, with this thread as its gradient server. */
+  async #runServed(offload: OffloadName, request: StepsRequest, counters: Counters): Promise<void> {
     const workspace = this.#workspace;
-    const { training } = workspace.settings;
-    const written = new Int32Array(new SharedArrayBuffer(4));
-    const inbox: StepMessage[][] = [];
-    let fault: unknown;
-    async function receive(message: StepMessage): Promise<void> {
-      const { step } = message;
-      inbox[step] ??= [];
-      if (inbox[step].push(message) <= training.shards) return;
-      const shards = inbox[step].splice(0).flatMap(({ shard }) => shard ?? []);
-      const parts = shards.sort((a, b) => a.number - b.number).map(({ part }) => part);
-      try {
-        const snapshot = snapshotOf(workspace, request.condition);
-        const losses = await OFFLOADS[offload].differentiate(
-          snapshot,
-          parts,
-          lossWeightsOf(training),
-          workspace.gradients[0],
-        );
-        addSums(
-          workspace,
-          0,
-          Object.values(losses),
-          shards.reduce((sum, { samples }) => sum + samples, 0),
-        );
-        Atomics.store(written, 0, step + 1);
-      } catch (error) {
-        fault = error;
-        Atomics.store(written, 0, -1);
-      }
-      Atomics.notify(written, 0);
-    }
-    for (let shard = 0; shard < training.shards && request.steps > 0; shard++)
-      await receive(prepareShard(workspace, offload, request, 0, shard));
-    const ports: MessagePort[] = [];
+    const { settings } = workspace;
+    const preparing = { settings, offload, snapshot: snapshotOf(workspace, request.condition) };
+    const server = new GradientServer(settings.training.shards, async (shards) => {
+      const parts = shards.map(({ part }) => part);
+      const samples = shards.reduce((sum, shard) => sum + shard.samples, 0);
+      addSums(workspace, 0, Object.values(await this.#differentiate(preparing, parts)), samples);
+    });
     try {
-      await this.#runOnPool(request, counters, () => {
-        const { port1, port2 } = new MessageChannel();
-        ports.push(port1.on('message', receive));
-        return { offload, port: port2, written };
-      });
+      await Promise.all(
+        Array.from({ length: request.steps > 0 ? settings.training.shards : 0 }, async (_, number) =>
+          server.receive({ step: 0, shard: await this.pool.run(PREPARE_SHARD, [preparing, request, 0, number]) }),
+        ),
+      );
+      await this.#runOnPool(request, counters, () => ({ offload, client: server.connect() }));
     } catch (error) {
-      throw fault ?? error;
+      throw server.fault ?? error;
     } finally {
-      for (const port of ports) port.close();
+      server.close();
     }
   }
 
@@ -265,7 +218,7 @@ export class TensorStepper implements Stepper {
     sums.fill(0);
     const items = request.steps * (Number(offload !== undefined) + settings.training.shards + 2 * slices.length);
     await withProgress(items, onProgress, (counters) =>
-      offload ? this.#serveGradients(offload, request, counters) : this.#runOnPool(request, counters),
+      offload ? this.#runServed(offload, request, counters) : this.#runOnPool(request, counters),
     );
     const ofShards = gradients.map((_, shard) => sums.subarray(shard * SHARD_SUMS));
     return {
@@ -278,11 +231,11 @@ export class TensorStepper implements Stepper {
   async measure(samples: Int32Array, condition: WinCondition): Promise<Losses> {
     const { settings, gradients } = this.#workspace;
     const snapshot = snapshotOf(this.#workspace, condition);
-    const lossWeights = lossWeightsOf(settings.training);
     if (this.offload) {
-      const { prepare, differentiate } = OFFLOADS[this.offload];
-      return differentiate(snapshot, [prepare(snapshot, samples, lossWeights)], lossWeights, gradients[0]);
+      const preparing = { settings, offload: this.offload, snapshot };
+      return this.#differentiate(preparing, [await this.pool.run(PREPARE, [preparing, samples])]);
     }
+    const lossWeights = lossWeightsOf(settings.training);
     const edge = (shard: number): number =>
       SAMPLE_WORDS * Math.floor((shard * samples.length) / SAMPLE_WORDS / gradients.length);
     const parts = gradients.map((_, shard) => samples.slice(edge(shard), edge(shard + 1)));
