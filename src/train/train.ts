@@ -114,7 +114,7 @@ export async function runTraining(
       pool,
       engine,
       dispatcher: remote ?? localDispatcher(engine, pool.workers),
-      playsAhead: !remote && engine.backend.name === 'wasm',
+      playsHere: !remote,
       replay,
       learner,
       judge,

@@ -40,8 +40,8 @@ export interface TrainerParts {
   readonly pool: Pool;
   readonly engine: Engine;
   readonly dispatcher: Dispatcher;
-  /** Whether self-play needs nothing from this thread, and so can start while it writes a checkpoint. */
-  readonly playsAhead: boolean;
+  /** Whether the engine plays the games, and not the workers of a queue. */
+  readonly playsHere: boolean;
   readonly replay: Replay;
   readonly learner: Learner;
   readonly judge: Judge;
@@ -113,8 +113,8 @@ export class Trainer {
   }
 
   async #play(iteration: number): Promise<SelfPlayJobs> {
-    const { run, dispatcher, gate, engine, pool, emit } = this.parts;
-    const config = withJobsFor(engine, pool.workers, run.config);
+    const { run, dispatcher, playsHere, gate, engine, pool, emit } = this.parts;
+    const config = playsHere ? withJobsFor(engine, pool.workers, run.config) : run.config;
     const jobs = new SelfPlayJobs(
       config,
       iteration,
@@ -127,7 +127,9 @@ export class Trainer {
   }
 
   #playAhead(iteration: number): void {
-    const { run, playsAhead } = this.parts;
+    const { run, playsHere, engine } = this.parts;
+    // On wasm, self-play needs nothing from this thread, and so can start while it writes a checkpoint.
+    const playsAhead = playsHere && engine.backend.name === 'wasm';
     // Demonstrations may yet change the weights.
     const isReady = playsAhead && iteration !== firstFullIteration(run.config);
     this.#ahead = isReady ? this.#play(iteration) : undefined;
