@@ -6,7 +6,16 @@ import type { Snapshot } from '../model/settings.ts';
 import type { Offload, OffloadName } from './engine.ts';
 import { evaluateWhole } from './tf/evaluator.ts';
 import { graphGradients } from './tf/gradients.ts';
+import { OutOfMemoryError } from './webgpu/faults.ts';
 import { fusedOffload } from './webgpu/fused-runner.ts';
+
+/** Fused operations cut a batch to fit the card. Stock ones take it whole, so there a setting helps. */
+function advising(setting: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof OutOfMemoryError)) throw error;
+    throw new Error(`${error.message}\nTo need less, start a new run --from this one with ${setting}.`);
+  };
+}
 
 /** TF.js keeps a WebGPU buffer of every size that it has met, so a batch is padded to a power of 2, or to 3/4 of one. */
 async function evaluatePadded(snapshot: Snapshot, states: Int32Array): Promise<Float32Array> {
@@ -15,7 +24,7 @@ async function evaluatePadded(snapshot: Snapshot, states: Int32Array): Promise<F
   const padded = new Int32Array(Math.ceil(count / step) * step * STATE_WORDS);
   padded.set(states);
   padded.copyWithin(states.length, 0);
-  const rows = await evaluateWhole(snapshot, padded);
+  const rows = await evaluateWhole(snapshot, padded).catch(advising(`"selfPlay.games" below ${count}`));
   return rows.subarray(0, (rows.length * states.length) / padded.length);
 }
 
@@ -35,11 +44,9 @@ function stockOffload(rowsOf: typeof evaluateWhole): Offload<Int32Array, Float32
     },
     prepare: (_, samples) => ({ samples }),
     async differentiate(snapshot, parts, lossWeights, gradients) {
-      const found = await graphGradients(
-        snapshot,
-        joinSamples(parts.map(({ samples }) => samples)),
-        lossWeights,
-        'whole',
+      const samples = joinSamples(parts.map((part) => part.samples));
+      const found = await graphGradients(snapshot, samples, lossWeights, 'whole').catch(
+        advising('a lower "training.batchSize"'),
       );
       gradients.set(found.gradients);
       return found.losses;

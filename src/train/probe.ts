@@ -5,6 +5,7 @@ import type { FullConfig } from '../config/schema.ts';
 import type { Probe } from '../device/agreement.ts';
 import { fullGame } from '../env/rules.ts';
 import { UNTRAINED_EVALUATORS } from '../mcts/evaluator.ts';
+import { methodOf } from '../methods/index.ts';
 import { definitionOf, initialWeights } from '../model/network.ts';
 import { drawFrom } from '../model/sampling.ts';
 import { playGames } from './self-play.ts';
@@ -14,8 +15,8 @@ const SIMULATIONS = 20;
 /** Games that start later may be decided at once, and give no samples. */
 const LATEST_OPENING = 16;
 
-/** The positions are of the stages that the run will meet, and cost no evaluation. */
-export async function probeOf(config: FullConfig, positions: number): Promise<Probe> {
+/** Draws its examples as a batch would. They are of the stages that the run will meet, and cost no evaluation. */
+export async function probeOf(config: FullConfig, examples: number): Promise<Probe> {
   const { network } = config;
   const condition = fullGame(config.rules);
   const selfPlay = { ...config.selfPlay, minOpening: Math.min(config.selfPlay.minOpening, LATEST_OPENING) };
@@ -24,6 +25,6 @@ export async function probeOf(config: FullConfig, positions: number): Promise<Pr
   const { samples: words } = await playGames(evaluator, condition, settings, { firstGame: 0, games: GAMES });
   return {
     snapshot: { network, condition, weights: initialWeights(network, createRandom('probe')) },
-    samples: drawFrom(words, positions, createRandom('memory')),
+    samples: drawFrom(words, examples, createRandom('memory'), methodOf(network).groupsSamples),
   };
 }

@@ -84,9 +84,15 @@ export function fusedHeads(fused: FusedNetwork, state: tf.Tensor, weights: tf.Te
 
 export function fusedRunner(network: NetworkSettings, condition: WinCondition): Runner {
   const fused = new FusedNetwork(messagePassingOf(network), condition);
+  function heapEnd(states: Int32Array): number {
+    lastCalls.delete(fused);
+    fused.forward(fused.batchOf(states));
+    return fused.heap.borrow(0);
+  }
   return {
     ...flatRunner(network, (states, weights) => fusedHeads(fused, stateTensor(states), weights)),
     crossEntropy: fusedCrossEntropy,
+    heapBytes: (states) => heapEnd(states) - heapEnd(new Int32Array()),
     evaluate: ({ states, parameters }) =>
       messagePassingRows(
         { state: stateTensor(states), weights: parameters.get(ALL_WEIGHTS) as tf.Tensor },

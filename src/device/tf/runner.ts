@@ -31,6 +31,8 @@ export interface Runner {
   readonly parts?: readonly Pick<Parameter, 'name' | 'shape'>[];
   /** What it uses in place of the cross-entropy in stock operations. */
   readonly crossEntropy?: CrossEntropy;
+  /** The bytes that a gradient of these states takes outside any tensor. */
+  heapBytes?(states: Int32Array): number;
   /** Gives an evaluator's rows. They are not yet masked, since that costs less on the host. */
   evaluate(inputs: RunInputs): tf.Tensor;
   /** Gives each parameter's gradient. A frozen one has instead how far it should move, times the number of samples. */

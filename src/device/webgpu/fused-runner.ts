@@ -14,6 +14,7 @@ import { perBackend } from '../tf/backend.ts';
 import { lossesFrom } from '../tf/gradients.ts';
 import * as tf from '../tf/tfjs.ts';
 import { FusedProgram, type Layout } from './fused-program.ts';
+import { FUSED_SHADER } from './fused-shader.ts';
 import { crossEntropy } from './loss.ts';
 import { card, roundedUp, type Transfer, webGpuOperation } from './operation.ts';
 import {
@@ -109,20 +110,27 @@ function compiledOf({ network: settings, condition }: Snapshot): Compiled {
 }
 
 /** A batch that does not fit is taken in pieces, so that small cards run what large ones do. */
-function passesOf<Of extends Part>(
+async function passesOf<Of extends Part>(
   snapshot: Snapshot,
   parts: readonly Of[],
   use: 'evaluating' | 'learning',
-): [Piece<Of>, Pass][] {
+): Promise<[Piece<Of>, Pass][]> {
   const known = compiledOf(snapshot);
   const { steps } = known;
   const program = known[use] ?? new FusedProgram(steps, snapshot.condition.rules, use === 'learning');
   known[use] = program;
-  const { mostBytes, mostGroups } = card();
-  return piecesOf(parts.map(wholeOf), (piece) => program.fits(piece, mostBytes, mostGroups)).map((piece) => [
-    piece,
-    { steps, layout: program.layOut(piece), heads: headsOf(steps, (kind) => piece.tokens[kind]) },
-  ]);
+  for (;;) {
+    const { mostBytes, mostGroups } = card();
+    const pieces = piecesOf(parts.map(wholeOf), (piece) => program.fits(piece, mostBytes, mostGroups));
+    const layouts = pieces.map((piece) => program.layOut(piece));
+    const hasRoom = await card().reserve(FUSED_SHADER, Math.max(...layouts.map(({ floats }) => floats)));
+    // Single positions cannot be cut, so their passes go on to fail with the device's error.
+    if (!hasRoom && pieces.some(({ positions }) => positions > 1)) continue;
+    return pieces.map((piece, index) => [
+      piece,
+      { steps, layout: layouts[index], heads: headsOf(steps, (kind) => piece.tokens[kind]) },
+    ]);
+  }
 }
 
 /** The main thread answers by writing the part's logits into memory that it shares with the asker. */
@@ -175,9 +183,10 @@ export const fusedOffload: Offload<Request, void, TrainingPart> = {
   },
 
   async evaluate(snapshot, requests) {
+    const passes = await passesOf(snapshot, requests, 'evaluating');
     const weights = load(snapshot.weights);
     await Promise.all(
-      passesOf(snapshot, requests, 'evaluating').map(([piece, pass]) =>
+      passes.map(([piece, pass]) =>
         card().readOnce(messagePassing({ weights }, pass)[0], (logits) => copyLogits(piece, pass, logits)),
       ),
     );
@@ -187,7 +196,7 @@ export const fusedOffload: Offload<Request, void, TrainingPart> = {
   prepare: (snapshot, samples, lossWeights) =>
     trainingPartOf(compiledOf(snapshot).network, snapshot, samples, lossWeights),
 
-  differentiate(snapshot, parts, _, gradients) {
+  async differentiate(snapshot, parts, _, gradients) {
     /** Gives the gradient, followed by the three losses. */
     function sumsOf(piece: Piece<TrainingPart>, pass: Pass): tf.Tensor {
       const kept: tf.Tensor[] = [];
@@ -204,10 +213,9 @@ export const fusedOffload: Offload<Request, void, TrainingPart> = {
         tf.dispose(kept);
       }
     }
+    const passes = await passesOf(snapshot, parts, 'learning');
     const sums = tf.tidy(() =>
-      passesOf(snapshot, parts, 'learning')
-        .map(([piece, pass]) => tf.tidy(() => sumsOf(piece, pass)))
-        .reduce((a, b) => tf.add(a, b)),
+      passes.map(([piece, pass]) => tf.tidy(() => sumsOf(piece, pass))).reduce((a, b) => tf.add(a, b)),
     );
     return card().readOnce(sums, (numbers) => {
       gradients.set(numbers.subarray(0, gradients.length));

@@ -55,7 +55,7 @@ export function roundedUp(size: number): number {
 }
 
 export class ShaderRunner {
-  /** The card's limits for a program's floats, and for the workgroups of a call. */
+  /** The most that a program's floats may take, and the most workgroups of a call. */
   mostBytes: number;
   readonly mostGroups: number;
   readonly #layout: GPUBindGroupLayout;
@@ -165,18 +165,47 @@ export class ShaderRunner {
     return this.#copy.subarray(0, numbers.length);
   }
 
+  #buffersOf(shader: string): GPUBuffer[] {
+    if (!this.#buffers.has(shader)) this.#buffers.set(shader, []);
+    return this.#buffers.get(shader) as GPUBuffer[];
+  }
+
+  #create(bytes: number): GPUBuffer {
+    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    return this.backend.device.createBuffer({
+      size: Math.max(bytes, Math.min(roundedUp(bytes), this.mostBytes)),
+      usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST,
+    });
+  }
+
   #buffer(shader: string, binding: number, bytes: number): GPUBuffer {
-    const buffers = this.#buffers.get(shader) ?? [];
+    const buffers = this.#buffersOf(shader);
     if (!(buffers[binding]?.size >= bytes)) {
-      const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
       buffers[binding]?.destroy();
-      buffers[binding] = this.backend.device.createBuffer({
-        size: Math.max(bytes, Math.min(roundedUp(bytes), this.mostBytes)),
-        usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST,
-      });
-      this.#buffers.set(shader, buffers);
+      buffers[binding] = this.#create(bytes);
     }
     return buffers[binding];
+  }
+
+  /** A card does not say how much memory is free. This tries to make room for a shader's floats, and lowers `mostBytes` if it cannot. */
+  async reserve(shader: string, floats: number): Promise<boolean> {
+    const [{ device }, buffers, bytes] = [this.backend, this.#buffersOf(shader), 4 * floats];
+    const held = (): number => buffers[0]?.size ?? 0;
+    if (held() >= bytes) return true;
+    device.pushErrorScope('out-of-memory');
+    const buffer = this.#create(bytes);
+    if (await device.popErrorScope()) {
+      this.mostBytes = Math.min(
+        this.mostBytes,
+        Math.max(held(), UNIFORM_STRIDE * Math.floor(bytes / 2 / UNIFORM_STRIDE)),
+      );
+      return false;
+    }
+    // Another batch may have made more room in the meantime.
+    const [kept, spare] = buffer.size > held() ? [buffer, buffers[0]] : [buffers[0], buffer];
+    buffers[0] = kept;
+    spare?.destroy();
+    return true;
   }
 
   #pipeline(code: string, entryPoint: string): GPUComputePipeline {
