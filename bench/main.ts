@@ -5,6 +5,7 @@ const BENCHMARKS: Readonly<Record<string, () => Promise<void>>> = {
   'self-play': async () => (await import('./self-play.ts')).benchSelfPlay(),
   cores: async () => (await import('./cores.ts')).benchCores(),
   device: async () => (await import('./device.ts')).benchDevice(),
+  agreement: async () => (await import('./agreement.ts')).benchAgreement(),
   queue: async () => (await import('./queue.ts')).benchQueue(),
   levels: async () => (await import('./levels.ts')).benchLevels(),
   solver: async () => (await import('./solver.ts')).benchSolver(),

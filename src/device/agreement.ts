@@ -19,6 +19,7 @@ const TOLERANCES = { outputs: 0.02, gradient: 0.1, step: 0.3 };
 /** A gradient that should be 0 is all rounding, so every parameter may be off by this share of the whole gradient too. */
 const NEGLIGIBLE_SHARE = 1e-5;
 const NEGLIGIBLE = 1e-6;
+export const CHECKED_EXAMPLES = 12;
 const NOISE = 0.4;
 const LEAST_ROWS = 16;
 const STEP = { batchSize: 4, shards: 1 };
@@ -30,7 +31,7 @@ export interface Probe {
   readonly samples: Int32Array;
 }
 
-export type MakeProbe = (positions: number) => Promise<Probe>;
+export type MakeProbe = (examples: number) => Promise<Probe>;
 
 /** In new weights the biases are 0 and most layers nearly so, which would hide most faults. */
 function withNoise({ snapshot, samples }: Probe): Probe {
@@ -67,18 +68,8 @@ function lengthOf(vector: Float32Array): number {
   return Math.sqrt(vector.reduce((sum, each) => sum + each ** 2, 0));
 }
 
-function requireClose(
-  what: string,
-  found: Float32Array,
-  right: Float32Array,
-  tolerance: number,
-  slack = NEGLIGIBLE,
-): void {
-  const [distance, length] = [lengthOf(found.map((each, at) => each - right[at])), lengthOf(right)];
-  if (distance <= tolerance * length + slack) return;
-  const percent = ((100 * distance) / (length + slack)).toFixed(0);
-  throw new Error(`its ${what} differ from those of wasm by ${percent}%, so nothing was trained`);
-}
+/** For each kind of result, the largest distance from that of wasm, as a share of its length. */
+type Differences = Record<keyof typeof TOLERANCES, number>;
 
 /** Throws unless this thread's back end agrees with wasm. */
 export async function requireAgreement(
@@ -86,7 +77,21 @@ export async function requireAgreement(
   offload: OffloadName,
   plain: Probe,
   pool: Pool,
-): Promise<void> {
+): Promise<Differences> {
+  const largest: Differences = { outputs: 0, gradient: 0, step: 0 };
+  function requireClose(
+    kind: keyof Differences,
+    what: string,
+    found: Float32Array,
+    right: Float32Array,
+    slack = NEGLIGIBLE,
+  ): void {
+    const share = lengthOf(found.map((each, at) => each - right[at])) / (lengthOf(right) + slack / TOLERANCES[kind]);
+    largest[kind] = Math.max(largest[kind], share);
+    if (!(share <= TOLERANCES[kind]))
+      throw new Error(`its ${what} differ from those of wasm by ${(100 * share).toFixed(0)}%`);
+  }
+
   const probe = withNoise(plain);
   const { network, condition, weights } = probe.snapshot;
   const [here, onWasm] = [
@@ -100,12 +105,11 @@ export async function requireAgreement(
     pool.run(GRADIENTS, onWasm).catch((error) => (network.layers ? undefined : Promise.reject(error))),
     gradientsOf(here),
   ]);
-  for (const [name, found] of Object.entries(outputs))
-    requireClose(name, found, wantedOutputs[name], TOLERANCES.outputs);
-  if (!wanted) return;
-  const [found, slack] = [splitWeights(network, gradients), NEGLIGIBLE_SHARE * lengthOf(wanted)];
+  for (const [name, found] of Object.entries(outputs)) requireClose('outputs', name, found, wantedOutputs[name]);
+  if (!wanted) return largest;
+  const [found, slack] = [splitWeights(network, gradients), NEGLIGIBLE + NEGLIGIBLE_SHARE * lengthOf(wanted)];
   for (const [name, right] of splitWeights(network, wanted))
-    requireClose(`gradients of "${name}"`, found.get(name) as Float32Array, right, TOLERANCES.gradient, slack);
+    requireClose('gradient', `gradients of "${name}"`, found.get(name) as Float32Array, right, slack);
 
   async function stepWith(used?: OffloadName): Promise<Float32Array> {
     const small = { network, rules: settings.rules, training: { ...settings.training, ...STEP } };
@@ -114,5 +118,6 @@ export async function requireAgreement(
     await stepper.learn({ replay, steps: 1, learningRate: 1, condition, seed: 'check' }, () => {});
     return stepper.state().weights.map((weight, at) => weight - weights[at]);
   }
-  requireClose("optimizer's steps", await stepWith(offload), await stepWith(), TOLERANCES.step);
+  requireClose('step', "optimizer's steps", await stepWith(offload), await stepWith());
+  return largest;
 }

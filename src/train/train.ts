@@ -83,7 +83,7 @@ export async function runTraining(
     const pool = new Pool(options.workers);
     cleanUps.push(() => pool.close());
     await requireRebuildable(config.network.type, network, pool);
-    const engine = await openEngine(fullConfig, pool, (positions) => probeOf(fullConfig, positions));
+    const engine = await openEngine(fullConfig, pool, (positions) => probeOf(fullConfig, positions), warn);
     cleanUps.push(() => stopBackend(engine.backend));
     if (options.dryRun) {
       for (const warning of warnings) warn(warning);

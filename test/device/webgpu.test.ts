@@ -7,6 +7,7 @@ import { loadConfig } from '../../src/config/load.ts';
 import { requireAgreement } from '../../src/device/agreement.ts';
 import { startBackend, stopBackend } from '../../src/device/backend.ts';
 import { evaluateHere, OFFLOADS } from '../../src/device/offload.ts';
+import { TensorStepper } from '../../src/device/stepper.ts';
 import { useBackend } from '../../src/device/tf/backend.ts';
 import { softmax } from '../../src/device/tf/cross-entropy.ts';
 import { RELATION_WORDS } from '../../src/device/webgpu/fused-shader.ts';
@@ -15,8 +16,9 @@ import { loadModel } from '../../src/index.ts';
 import { ROW_SIZES } from '../../src/mcts/evaluator.ts';
 import { snapshotOf } from '../../src/model/model.ts';
 import { definitionOf, splitWeights } from '../../src/model/network.ts';
-import { statesOf } from '../../src/model/sample.ts';
-import { Pool } from '../../src/node/pool.ts';
+import { freshState } from '../../src/model/optimizer.ts';
+import { SAMPLE_WORDS, statesOf } from '../../src/model/sample.ts';
+import { Pool, withPool } from '../../src/node/pool.ts';
 import { probeOf } from '../../src/train/probe.ts';
 import { hasAdapter } from '../support/adapter.ts';
 import { ROOT, runCli, scratch, startProgram } from '../support/cli.ts';
@@ -128,6 +130,22 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     expect(largestDifference(found, wanted)).toBeLessThan(1e-5);
   });
 
+  test('the steps that a card serves do not depend on the number of workers', async () => {
+    await useBackend('webgpu');
+    const { config } = loadConfig({ selfPlay: { minOpening: 16 }, training: { batchSize: 6, shards: 3 } });
+    const { snapshot, samples } = await probeOf(config, 8);
+    const replay = { words: samples, oldest: 0, size: samples.length / SAMPLE_WORDS };
+    async function stepsOn(threads, offload) {
+      const stepper = new TensorStepper(config, freshState(snapshot.weights), threads, offload);
+      const request = { replay, steps: 3, learningRate: 0.001, condition: snapshot.condition, seed: 'steps' };
+      return { ...(await stepper.learn(request, () => {})), weights: stepper.state().weights };
+    }
+    const [one, onWasm] = [await stepsOn(pool, 'fused'), await stepsOn(pool)];
+    expect(await withPool(2, (two) => stepsOn(two, 'fused'))).toEqual(one);
+    expect(one.samples).toBe(onWasm.samples);
+    expect(one.losses.actionValues / onWasm.losses.actionValues).toBeCloseTo(1, 3);
+  });
+
   test('a batch leaves no tensor behind', async () => {
     await useBackend('webgpu');
     const work = () => computed('fused', small('gnn'), [randomSamples(LATE)]);
@@ -141,10 +159,10 @@ describe.runIf(hasAdapter)('beside wasm', () => {
     async function check() {
       await useBackend('webgpu');
       const { config } = loadConfig({ network: { type: 'gnn' }, selfPlay: { minOpening: 16 } });
-      await requireAgreement(config, 'fused', await probeOf(config, 6), pool);
+      return requireAgreement(config, 'fused', await probeOf(config, 6), pool);
     }
 
-    test('passes a sound card', () => expect(check()).resolves.toBeUndefined());
+    test('passes a sound card', () => check().then(({ gradient }) => expect(gradient).toBeLessThan(1e-3)));
 
     test.each(FAULTS)('stops a card where %s', async (name, _line, _when, message) => {
       fault = 1 + FAULTS.findIndex(([each]) => each === name);
@@ -183,6 +201,8 @@ describe.runIf(hasAdapter)("the device's errors are thrown", () => {
     const rows = await evaluateHere(OFFLOADS.fused, snapshot, packAll(LATE));
     tf.backend().device.destroy();
     await expect(compute()).rejects.toThrow(/the WebGPU device was lost.*\nA run resumes/);
+    const more = packAll([...LATE, ...LATE.toReversed(), ...mixedPositions('standard', 40)]);
+    await expect(evaluateHere(OFFLOADS.fused, snapshot, more)).rejects.toThrow('the WebGPU device was lost');
     await stopBackend(lost);
     await ownDevice();
     expect(await evaluateHere(OFFLOADS.fused, snapshot, packAll(LATE))).toEqual(rows);
@@ -232,6 +252,19 @@ describe.runIf(hasAdapter)('train', () => {
     expect(await trainOn('auto', scratch(), tiny('gnn', 1))).toMatchObject({
       code: 0,
       stderr: expect.stringContaining('Back end wasm'),
+    });
+  });
+
+  test('a card that fails its check stops a run that asks for it, and auto says why it takes wasm', async () => {
+    // The null back end passes for a card, and computes nothing.
+    const env = { DAWNNODE_BACKEND: 'null' };
+    expect(await trainOn('webgpu', scratch(), tiny('gnn', 1), env)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('differ from those of wasm'),
+    });
+    expect(await trainOn('auto', scratch(), tiny('gnn', 1), env)).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/wasm is used.*differ from those of wasm.*Back end wasm/s),
     });
   });
 

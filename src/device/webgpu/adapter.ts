@@ -59,7 +59,15 @@ async function chooseAdapter(gpu: GPU, wanted: string | undefined): Promise<GPUA
 }
 
 /** Dawn keeps Node alive for as long as its instance is held, and frees the device with it. */
-let open: { readonly gpu: GPU; readonly device: GPUDevice; readonly name: string; users: number } | undefined;
+let open: { readonly gpu: GPU; readonly device: GPUDevice; users: number } | undefined;
+
+/** Gives the adapter's name. */
+function admit({ device, vendor, description, isFallbackAdapter }: GPUAdapterInfo, allowsSoftware: boolean): string {
+  const name = `${(device || vendor).replaceAll('-', ' ').trim()} (${description})`;
+  if (!isFallbackAdapter) return name;
+  if (allowsSoftware) return `${name}, which is software and no GPU`;
+  throw new Error(`its adapter, ${name}, is software and no GPU. ${whyNoCard()}`);
+}
 
 async function openDevice(allowsSoftware: boolean): Promise<NonNullable<typeof open>> {
   const [{ create, globals }, Backend] = await loadPackages();
@@ -68,9 +76,7 @@ async function openDevice(allowsSoftware: boolean): Promise<NonNullable<typeof o
   const gpu = create(wanted ? [`adapter=${wanted}`] : []);
   const adapter = await chooseAdapter(gpu, wanted);
   const { info, limits } = adapter;
-  const name = `${(info.device || info.vendor).replaceAll('-', ' ').trim()} (${info.description})`;
-  if (info.isFallbackAdapter && !allowsSoftware)
-    throw new Error(`its adapter, ${name}, is software and no GPU. ${whyNoCard()}`);
+  admit(info, allowsSoftware);
   const device = await adapter.requestDevice({
     requiredLimits: Object.fromEntries(LIMITS.map((limit) => [limit, limits[limit]])),
   });
@@ -85,15 +91,16 @@ async function openDevice(allowsSoftware: boolean): Promise<NonNullable<typeof o
   else Reflect.deleteProperty(globalThis, 'navigator');
   if (tf.findBackendFactory('webgpu')) tf.removeBackend('webgpu');
   tf.registerBackend('webgpu', () => backend);
-  return { gpu, device, name: info.isFallbackAdapter ? `${name}, which is software and no GPU` : name, users: 0 };
+  return { gpu, device, users: 0 };
 }
 
 /** Gives the adapter's name. */
 export async function startWebGpu(allowsSoftware: boolean): Promise<string> {
   open ??= await openDevice(allowsSoftware);
+  const name = admit(open.device.adapterInfo, allowsSoftware);
   open.users++;
   await useBackend('webgpu');
-  return open.name;
+  return name;
 }
 
 /** Once for each start. */
