@@ -74,7 +74,12 @@ test('whatever is frozen stays, by any route and with its statistics, and all el
     'single',
   );
   const type = saved(moduleWith(layers, { before }));
-  const config = { ...tinyConfig({ iterations: 1, training: { reuse: 4, learningRate: 0.02 } }), network: { type } };
+  const selfPlay = { minOpening: 16, emptyBoardShare: 0 };
+  const arena = { simulations: 0, searchPositions: 0, closingGames: 0 };
+  const config = {
+    ...tinyConfig({ iterations: 1, selfPlay, training: { reuse: 4, learningRate: 0.02 }, arena }),
+    network: { type },
+  };
   const { info, weights } = loadModel((await train(config, { out: scratch(), workers: 1 })).checkpoints);
   const start = await networkOfModule(type, info.run.seed);
   const first = [...splitWeights(start.network, start.weights).values()];
