@@ -28,7 +28,7 @@ const EVALUATED = 4096;
 const REQUESTS = 16;
 /** NVIDIA's cards bind just under 2 GiB. */
 const CARD_BYTES = 2 ** 31 - 256;
-const [EVALUATIONS, STEPS] = [100, 20];
+const [EVALUATIONS, STEPS] = [100, 60];
 
 const { config } = loadConfig('zero-gpu');
 const counts = { dispatches: 0, submits: 0, batches: 0 };
