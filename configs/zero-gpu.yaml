@@ -1,5 +1,5 @@
 # The recipe of `zero` with a larger network, for 10 minutes on any card. The faster the card, the more iterations fit.
-# A data-centre card with 16 cores should see more games than the shipped `zero:N` did, but no card has been run.
+# A data-centre card with 16 cores should play more games than `zero-strong` does, but no card has been run.
 extends: zero
 backend: gpu
 iterations: 10000
