@@ -30,9 +30,11 @@ let chosen: Promise<void> | undefined;
 
 /** Chooses this thread's TF.js back end. */
 export function useBackend(name: 'wasm' | 'tensorflow' | 'webgpu' | 'cpu'): Promise<void> {
-  chosen = startLeavingNoListeners(name).then((started) => {
-    if (!started) throw new Error(`the TF.js back end "${name}" did not start`);
-  });
+  async function start(): Promise<void> {
+    if (!(await startLeavingNoListeners(name))) throw new Error(`the TF.js back end "${name}" did not start`);
+  }
+  // TF.js gives up a start that another overtakes, as when two runs begin at once, so each waits its turn.
+  chosen = chosen ? chosen.then(start, start) : start();
   return chosen;
 }
 
