@@ -41,7 +41,7 @@ test('without a path, --rules chooses the shipped model', async () => {
 
 test.each([
   ['tfjs', 'model.json'],
-  ['web', 'index.html'],
+  ['web', 'model.json'],
   ['onnx', 'model.onnx'],
 ])('a %s export says which rules, encoding and run it comes from', async (format, file) => {
   const [folder, model] = [scratch(), untrainedModel('advanced')];
