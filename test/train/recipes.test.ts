@@ -24,6 +24,7 @@ const SMALL = [
   'selfPlay.minOpening=20',
   'selfPlay.maxOpening=21',
   'training.batchSize=8',
+  'training.shards=2',
   'training.reuse=1',
   'demonstrations.passes=0.01',
   'arena.baseline=safe',
