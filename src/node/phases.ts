@@ -13,7 +13,7 @@ const NAP_MS = 100;
 
 export type Counters = Int32Array<SharedArrayBuffer>;
 
-export function createCounters(): Counters {
+function createCounters(): Counters {
   return new Int32Array(new SharedArrayBuffer(4 * (FAILED + 1)));
 }
 
