@@ -18,12 +18,7 @@ interface OutputVisitor {
 }
 
 /** An output that has no live token is not visited, and its logits are 0. */
-export function visitOutputs(
-  network: MessagePassing,
-  batch: TokenBatch,
-  starts: HeadStarts,
-  visit: OutputVisitor,
-): void {
+function visitOutputs(network: MessagePassing, batch: TokenBatch, starts: HeadStarts, visit: OutputVisitor): void {
   const { heads, scoresTurns } = network;
   for (let state = 0; state < batch.positionOf.length; state++) {
     const [position, hand] = [batch.positionOf[state], packedHand(batch.states, state * STATE_WORDS)];

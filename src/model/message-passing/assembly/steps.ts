@@ -1,6 +1,6 @@
 // Takes the steps of ../steps.ts over the live tokens of ../batch.ts. A step first gathers what other tokens send.
 // Each token's vector then stays in registers while its own terms are added. Places and sizes are in bytes.
-import { addRow, nonZero16, nonZero32, settle } from '../../assembly/block';
+import { addRow, nonZero16 } from '../../assembly/block';
 import { forgetLists, LISTS_BYTES, sendAlongEdges } from './edges';
 import {
   BIAS,
@@ -108,8 +108,20 @@ function finish(step: Item, to: usize, gate: usize, offset: usize, y: v128): voi
   v128.store(to + offset, y);
 }
 
-/** Adds up the own terms of the token `index`, for 1, 4 or 8 vectors of four floats from `column` on. */
-function addTerms(vectors: usize, step: Item, end: usize, to: usize, gate: usize, column: usize, index: usize): void {
+/**
+ * Adds up the own terms of two tokens, for 1 or 4 vectors of four floats from `column` on. The two share each row of a
+ * matrix that is loaded. The first is token `index`, and the second is `next` tokens on: 1, or 0 for a last odd one.
+ */
+function addTerms(
+  vectors: usize,
+  step: Item,
+  end: usize,
+  to: usize,
+  gate: usize,
+  column: usize,
+  index: usize,
+  next: usize,
+): void {
   const size = step.size;
   let a = f32x4.splat(0);
   let b = a;
@@ -121,64 +133,73 @@ function addTerms(vectors: usize, step: Item, end: usize, to: usize, gate: usize
   let h = a;
   for (let at = ownTerms; at < end; at += OWN_TERM_BYTES) {
     const term = changetype<OwnTerm>(at);
+    let x = term.at + index * term.stride;
+    let y = x + next * term.stride;
     if (term.isProduct) {
-      let x = term.at + index * term.stride;
       let rows = term.matrix + column;
-      for (let left = term.stride as i32; left > 0; left -= 128, x += 128, rows += size << 5) {
+      for (let left = term.stride as i32; left > 0; left -= 128, x += 128, y += 128, rows += size << 5) {
         let mask: u32 = 15;
-        if (left >= 128) mask = inline.always(nonZero32(x));
-        else if (left >= 64) mask = inline.always(nonZero16(x));
+        if (left >= 64) mask = inline.always(nonZero16(x)) | inline.always(nonZero16(y));
+        if (left >= 128) mask |= (inline.always(nonZero16(x + 64)) | inline.always(nonZero16(y + 64))) << 16;
         for (; mask; mask &= mask - 1) {
-          const scale = v128.load32_splat(x + ((ctz(mask) as usize) << 2));
+          const offset = (ctz(mask) as usize) << 2;
+          const first = v128.load32_splat(x + offset);
+          const second = v128.load32_splat(y + offset);
           const row = rows + (ctz(mask) as usize) * size;
-          a = f32x4.add(a, f32x4.mul(scale, v128.load(row)));
+          let weights = v128.load(row);
+          a = f32x4.add(a, f32x4.mul(first, weights));
+          e = f32x4.add(e, f32x4.mul(second, weights));
           if (vectors === 1) continue;
-          b = f32x4.add(b, f32x4.mul(scale, v128.load(row, 16)));
-          if (vectors > 4) inline.always(settle(to, a, b));
-          c = f32x4.add(c, f32x4.mul(scale, v128.load(row, 32)));
-          d = f32x4.add(d, f32x4.mul(scale, v128.load(row, 48)));
-          if (vectors === 4) continue;
-          e = f32x4.add(e, f32x4.mul(scale, v128.load(row, 64)));
-          f = f32x4.add(f, f32x4.mul(scale, v128.load(row, 80)));
-          g = f32x4.add(g, f32x4.mul(scale, v128.load(row, 96)));
-          h = f32x4.add(h, f32x4.mul(scale, v128.load(row, 112)));
+          weights = v128.load(row, 16);
+          b = f32x4.add(b, f32x4.mul(first, weights));
+          f = f32x4.add(f, f32x4.mul(second, weights));
+          weights = v128.load(row, 32);
+          c = f32x4.add(c, f32x4.mul(first, weights));
+          g = f32x4.add(g, f32x4.mul(second, weights));
+          weights = v128.load(row, 48);
+          d = f32x4.add(d, f32x4.mul(first, weights));
+          h = f32x4.add(h, f32x4.mul(second, weights));
         }
       }
     } else {
-      const row = term.at + index * term.stride + column;
-      a = f32x4.add(a, v128.load(row));
+      x += column;
+      y += column;
+      a = f32x4.add(a, v128.load(x));
+      e = f32x4.add(e, v128.load(y));
       if (vectors === 1) continue;
-      b = f32x4.add(b, v128.load(row, 16));
-      if (vectors > 4) inline.always(settle(to, a, b));
-      c = f32x4.add(c, v128.load(row, 32));
-      d = f32x4.add(d, v128.load(row, 48));
-      if (vectors === 4) continue;
-      e = f32x4.add(e, v128.load(row, 64));
-      f = f32x4.add(f, v128.load(row, 80));
-      g = f32x4.add(g, v128.load(row, 96));
-      h = f32x4.add(h, v128.load(row, 112));
+      b = f32x4.add(b, v128.load(x, 16));
+      f = f32x4.add(f, v128.load(y, 16));
+      c = f32x4.add(c, v128.load(x, 32));
+      g = f32x4.add(g, v128.load(y, 32));
+      d = f32x4.add(d, v128.load(x, 48));
+      h = f32x4.add(h, v128.load(y, 48));
     }
   }
+  const gap = next * size;
   inline.always(finish(step, to, gate, 0, a));
+  inline.always(finish(step, to + gap, gate + gap, 0, e));
   if (vectors === 1) return;
   inline.always(finish(step, to, gate, 16, b));
   inline.always(finish(step, to, gate, 32, c));
   inline.always(finish(step, to, gate, 48, d));
-  if (vectors === 4) return;
-  inline.always(finish(step, to, gate, 64, e));
-  inline.always(finish(step, to, gate, 80, f));
-  inline.always(finish(step, to, gate, 96, g));
-  inline.always(finish(step, to, gate, 112, h));
+  inline.always(finish(step, to + gap, gate + gap, 16, f));
+  inline.always(finish(step, to + gap, gate + gap, 32, g));
+  inline.always(finish(step, to + gap, gate + gap, 48, h));
 }
 
 function addOwnTerms(step: Item, termsEnd: usize, end: usize): void {
   const size = step.size;
   let gate = firstOf(step, step.gate, positions);
-  for (let to = firstOf(step, step.vectors, positions), index: usize = 0; to < end; to += size, gate += size, index++) {
-    let at: usize = 0;
-    for (; at + 128 <= size; at += 128) inline.always(addTerms(8, step, termsEnd, to + at, gate + at, at, index));
-    if (size - at === 64) inline.always(addTerms(4, step, termsEnd, to + at, gate + at, at, index));
-    else if (size === 16) inline.always(addTerms(1, step, termsEnd, to, gate, 0, index));
+  for (
+    let to = firstOf(step, step.vectors, positions), index: usize = 0;
+    to < end;
+    to += 2 * size, gate += 2 * size, index += 2
+  ) {
+    const next: usize = to + size < end ? 1 : 0;
+    if (size === 16) inline.always(addTerms(1, step, termsEnd, to, gate, 0, index, next));
+    else
+      for (let at: usize = 0; at < size; at += 64)
+        inline.always(addTerms(4, step, termsEnd, to + at, gate + at, at, index, next));
   }
 }
 
@@ -214,7 +235,7 @@ function runLayerStep(step: Item): void {
   }
   if (hasGathered && termsEnd === ownTerms && !step.relu && !step.gate) return;
   if (hasGathered) {
-    // What was gathered is read first, since a product uses the token's place as a scratch pad.
+    // What was gathered is the first term.
     memory.copy(ownTerms + OWN_TERM_BYTES, ownTerms, termsEnd - ownTerms);
     writeOwnTerm(ownTerms, start, step.size, 0, false);
     termsEnd += OWN_TERM_BYTES;
