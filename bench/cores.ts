@@ -11,8 +11,9 @@ import { runTraining } from '../src/train/train.ts';
 import { inScratch, row } from './measure.ts';
 
 const [FEW, MANY] = [2, 12];
-/** The iterations are all alike, so a few stand for the run. The start then counts for more than it would. */
+/** Once the code is warm the iterations are all alike, so the second half of these stands for the rest of the run. */
 const ITERATIONS = 8;
+const STAGES_PER_ITERATION = 3;
 const COLUMNS = 100;
 const MARKS: Readonly<Record<string, string>> = { 'self-play': 's', stepper: 'l' };
 
@@ -103,14 +104,24 @@ function replay(stages: readonly Stage[], workers: number): Map<string, number> 
   return totals;
 }
 
+function wholeRun(stages: readonly Stage[]): Stage[] {
+  const warm = stages.slice((-STAGES_PER_ITERATION * ITERATIONS) / 2);
+  const length = STAGES_PER_ITERATION * (loadConfig('default').config.iterations - ITERATIONS);
+  return [...stages, ...Array.from({ length }, (_, index) => warm[index % warm.length])];
+}
+
 export async function benchCores(): Promise<void> {
   const stages = await record();
-  draw(stages.slice(-3));
-  const [few, many] = [FEW, MANY].map((workers) => replay(stages, workers));
+  draw(stages.slice(-STAGES_PER_ITERATION));
+  const [few, many] = [FEW, MANY].map((workers) => replay(wholeRun(stages), workers));
   const seconds = (...times: number[]): string => times.map((time) => `${(time / 1000).toFixed(1)} s`).join(' and ');
   const [onFew, onMany] = [few, many].map((totals) => [...totals.values()].reduce((a, b) => a + b));
-  console.log(`A simulation, on ${FEW} and ${MANY} workers that each have a whole core`);
+  console.log(`A simulation of the whole run, on ${FEW} and ${MANY} workers that each have a whole core`);
   for (const [name, time] of few) row(name, seconds(time, many.get(name) as number));
   row('In all', `${seconds(onFew, onMany)}: ${(onFew / onMany).toFixed(1)} times as fast`);
-  row(`The real run, on ${FEW}`, seconds(stages[stages.length - 1].end - stages[0].start));
+  const [real, simulated] = [
+    stages[stages.length - 1].end - stages[0].start,
+    [...replay(stages, FEW).values()].reduce((a, b) => a + b),
+  ];
+  row(`The first ${ITERATIONS} iterations on ${FEW}, real and simulated`, seconds(real, simulated));
 }
