@@ -1,5 +1,6 @@
 // Every config key: its type, its limits and its documentation. configs/methods/NAME.yaml overrides the defaults here.
 
+import { homedir } from 'node:os';
 import { z } from 'zod';
 import { flag, oneOf, real, whole } from '../base/key-types.ts';
 import { MAX_GAMES, MAX_ITERATIONS, MAX_MINUTES, MAX_SEED } from '../base/limits.ts';
@@ -21,6 +22,16 @@ const NETWORK_NAMES = Object.keys(NETWORKS);
 
 function text(fallback: string, description: string): z.ZodDefault<z.ZodString> {
   return z.string({ error: 'must be text' }).default(fallback).describe(description);
+}
+
+/** A run stores its baseline, and people share runs. Players and shells both read "~/", though not within quotes. */
+function withoutHome(player: string): string {
+  const home = `${homedir()}/`;
+  return /["']/.test(player)
+    ? player
+    : player.replace(/(?<=^|[: ])\/.*?(?= \/|$)/g, (path) =>
+        path.startsWith(home) ? `~/${path.slice(home.length)}` : path,
+      );
 }
 
 function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> {
@@ -179,7 +190,7 @@ export const CONFIG_SCHEMA = z.strictObject(
       passes: real(0.01, 1000, 4, 'How often each of their positions is trained on'),
     }),
     arena: section({
-      baseline: text('minimax:4', 'The player that every checkpoint meets'),
+      baseline: text('minimax:4', 'The player that every checkpoint meets').overwrite(withoutHome),
       games: whole(2, MAX_GAMES, 8, 'Games against it'),
       opening: whole(0, MAX_OPENING, 4, 'Random safe actions that start each pair of those games'),
       simulations: whole(0, 100_000, 200, "The checkpoint's simulations, in the arena and on the search sample"),

@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { learningDifferences } from '../../src/config/differences.ts';
@@ -73,6 +74,15 @@ test.each([
 test('an empty config is the default one, but an empty run.json is refused', () => {
   expect(loadConfig(file('')).config).toEqual(loadConfig('default').config);
   expect(() => loadConfig(file('', 'run.json'))).toThrow(/run\.json is empty/);
+});
+
+test("a baseline does not spell the user's home folder", () => {
+  const stored = (baseline) => loadConfig({ arena: { baseline } }).config.arena.baseline;
+  const home = homedir();
+  expect(stored(`net:20:${home}/runs/old`)).toBe('net:20:~/runs/old');
+  expect(stored(`cmd:${home}/bin/python ${home}/agent.py /opt${home}/x`)).toBe(
+    `cmd:~/bin/python ~/agent.py /opt${home}/x`,
+  );
 });
 
 test('--set wins over the file, keeps text as text, and is checked like it', () => {
