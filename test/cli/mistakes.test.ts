@@ -46,7 +46,7 @@ describe('review', () => {
   });
 
   test('the reviews before a bad line stand', async () => {
-    writeFileSync(join(cwd, 'bad.txt'), '1 a1\n\n1 a1 1\n2 a2\n');
+    writeFileSync(join(cwd, 'bad.txt'), '1 a1 *\n\n1 a1 1\n2 a2\n');
     expect(await run('review', 'bad.txt')).toMatchObject({
       code: 2,
       stdout: 'Game 1: unfinished. No losing action.\n',

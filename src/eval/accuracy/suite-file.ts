@@ -61,7 +61,13 @@ export function openSuite({ suite: path, positions, rules: asked, warn }: SuiteC
   if (path === undefined || (shipped && (!found || found.isDirectory())))
     return { rules: asked, positionsUnder: (rules) => shippedSuite(rules, shipped ?? 'test').slice(0, positions) };
 
-  const entries = [...entriesIn(readText(path), new EntryFinder((line) => `${path}:${line}`, warn))];
+  // The notes wait, so that a file that is refused gets its error alone.
+  const notes: string[] = [];
+  const finder = new EntryFinder(
+    (line) => `${path}:${line}`,
+    (note) => notes.push(note),
+  );
+  const entries = [...entriesIn(readText(path), finder)];
   if (entries.length === 0) throw new InputError(`${path} holds no positions`);
   const named = entries.map(({ text }) => splitRules(text)[0]);
   if (RULE_SETS.every((rules) => named.includes(rules)))
@@ -72,6 +78,7 @@ export function openSuite({ suite: path, positions, rules: asked, warn }: SuiteC
       .slice(0, positions);
     const unnamed = suite.filter((_, index) => !named[index]);
     located(`${path}`, () => requireMarksHold(unnamed, rules));
+    for (const note of notes.splice(0)) warn?.(note);
     return suite;
   }
   return { rules: asked ?? named.find(Boolean), positionsUnder };
