@@ -33,12 +33,6 @@ export interface Site {
   readonly request?: { readonly id: string; readonly settings: Partial<Settings> };
 }
 
-/** Zero plays the rule sets for which the site has a model of its own. The other opponents play all. */
-export function opponentsUnder({ models, opponents }: Site, rules: Rules): Opponent[] {
-  const hasZero = models.some((model) => model.rules === rules && model.zero);
-  return opponents.filter(({ spec }) => spec.kind !== 'zero' || hasZero);
-}
-
 /** Where a model came from, as the page's footer says it. */
 export function describeOrigin({ network, rules, run, selfPlayOnly }: ModelInfo): string {
   const origin = `run "${run.name}" (seed ${run.seed}, iteration ${run.iteration}, ${run.games} games)`;

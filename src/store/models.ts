@@ -54,15 +54,7 @@ export function shippedModel(rules: Rules = 'standard'): Model {
   return readModel(shippedFolder(parseRules(rules)));
 }
 
-/** The shipped `relational` model, for the standard rules. */
-export function zeroModel(): Model {
-  return readModel(shippedFolder('zero'));
-}
-
-/** The shipped models of `zero:N`, at most one for each rule set. */
-export function zeroModels(): Model[] {
-  return ['zero', 'zero-advanced']
-    .map(shippedFolder)
-    .filter(existsSync)
-    .map((folder) => readModel(folder));
+/** The shipped `gnn` model, which `zero:N` plays. */
+export function zeroModel(rules: Rules = 'standard'): Model {
+  return readModel(shippedFolder(rules === 'standard' ? 'zero' : 'zero-advanced'));
 }

@@ -9,7 +9,7 @@ import { builtFiles, packagePath } from '../node/package.ts';
 import { LEVELS } from '../play/levels.ts';
 import type { SiteModel } from '../play/site.ts';
 import { describeOrigin, type Site } from '../play/site.ts';
-import { zeroModels } from './models.ts';
+import { zeroModel } from './models.ts';
 
 const SITE_TAG = '<script id="site" type="application/json">';
 
@@ -42,12 +42,12 @@ export function siteFiles(
     const stamp = sha256(Object.values(contents).map(sha256).join()).slice(0, 12);
     return { rules: model.info.rules, folder, stamp, about: describeOrigin(model.info) };
   }
-  const zeros = choices.opponents?.some(({ spec }) => spec.kind === 'zero') ? zeroModels() : [];
+  const hasZero = choices.opponents?.some(({ spec }) => spec.kind === 'zero');
   const offered = models.map((model, index) => {
     const { rules } = model.info;
     const book = readFileSync(packagePath('data', `book-${rules}.bin`));
     const own = offer(model, index === 0 ? '' : `${rules}/`, { ...encode(model), 'book.bin': book });
-    const zero = zeros.find(({ info }) => info.rules === rules);
+    const zero = hasZero && zeroModel(rules);
     return zero ? { ...own, zero: offer(zero, `${own.folder}zero/`, encodeModel(zero)) } : own;
   });
   const page = pageFiles({ opponents: LEVELS, ...choices, models: offered });

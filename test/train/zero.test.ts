@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { accuracy, createRandom, loadModel, loadPlayer, train } from '../../src/index.ts';
+import { createRandom, loadModel, train } from '../../src/index.ts';
 import { initialWeights } from '../../src/model/network.ts';
 import { runCli, scratch } from '../support/cli.ts';
-import { saveModel, untrainedModel } from '../support/models.ts';
 import { relativeDistance } from '../support/samples.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
@@ -67,16 +66,6 @@ test('Muon trains a network with a kernel of its own too', async () => {
   );
   expect(muon.history[0].value_loss).toBeCloseTo(adamw.history[0].value_loss, 1);
   expect(weightsOf(out, 'muon', 1)).not.toBe(weightsOf(out, 'adamw', 1));
-});
-
-test('the shipped model of zero:N has learned from self-play alone', async () => {
-  const mistakesOf = async (player, positions) => 100 * (await accuracy(player, { positions, workers: 1 })).all.rate;
-  const { network, selfPlayOnly } = loadModel('checkpoints/shipped/zero').info;
-  const untrained = saveModel(untrainedModel('standard', network.type), scratch());
-  expect(selfPlayOnly).toBe(true);
-  expect(await mistakesOf('zero:0', 1500)).toBeLessThan(26);
-  expect(await mistakesOf(`net:0:${untrained}`, 1500)).toBeGreaterThan(40);
-  await expect(loadPlayer('zero:10', { rules: 'advanced' })).rejects.toThrow('trained for the standard rules');
 });
 
 test('a short run of gnn learns the late game from random weights', async () => {

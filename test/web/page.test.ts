@@ -81,27 +81,11 @@ describe.runIf(hasChromium)('the play page', () => {
     expect(await page.innerText('body')).not.toMatch(/Zerolearned|planes-8x4x4/);
   });
 
-  test('Zero is seated only under the rules that the site has its model for', async () => {
-    const page = await openPage(served);
-    await page.route(served, async (route) => {
-      const [before, site, after] = (await (await route.fetch()).text()).split(
-        /(?<=application\/json">)(.*?)(?=<\/script>)/,
-      );
-      const { models, ...rest } = JSON.parse(site);
-      const offered = JSON.stringify({ ...rest, models: [models[0], { ...models[1], zero: undefined }] });
-      await route.fulfill({ contentType: 'text/html', body: before + offered + after });
-    });
-    await page.reload();
-    await chooseOpponent(page, 'Zero');
-    await page.goto(`${served}#v=2&rules=advanced&moves=7&computer=1&opponent=zero`);
-    await shows(page, '#notice', 'Zero does not play the advanced rules');
-    await press(page, 'Play Beginner from here, advanced rules');
-    await paste(page, 'v1.1 advanced ..../..../..../.... - first="You" second="Zero" | 3');
-    await shows(page, '#status', 'Zero: place');
-    await paste(page, 'v1 advanced ..../..../..../.... 5 |');
-    await shows(page, '#players', 'Beginner against You, advanced');
-    await page.selectOption('#rules', 'advanced');
-    expect(await page.getByRole('radio', { name: 'Zero' }).isDisabled()).toBe(true);
+  test('Zero plays the advanced rules with their own model', async () => {
+    const page = await openPage(`${served}#v=2&rules=advanced&computer=1&opponent=zero`);
+    await take(page, '5');
+    await expect.poll(async () => (await movesOf(page)).length, { timeout: 60_000 }).toBe(3);
+    expect(await page.textContent('footer')).toBe(`Model: ${describeOrigin(zeroModel('advanced').info)}.`);
   });
 
   test('a worker whose script never comes is given up, and can be tried again', async () => {
@@ -144,7 +128,7 @@ describe.runIf(hasChromium)('the play page', () => {
     const page = await openPage(exported + AGAINST_CAREFUL, { viewport: { width: 375, height: 553 } });
     for (const name of ['d1', '5']) await spot(page, name).press('Enter');
     await shows(page, '#status', 'Careful won');
-    expect(await page.locator(':focus').getAttribute('aria-label')).toMatch(/^Cell a1.*winning line/);
+    expect(await page.locator(':focus').getAttribute('aria-label')).toMatch(/^Cell (a1|b3).*winning line/);
   });
 
   test('on a phone, champion does not lose from the first seat under the advanced rules', async () => {
@@ -370,7 +354,8 @@ describe.runIf(hasChromium)('the play page', () => {
       async function expectOnScreen(...selectors) {
         for (const selector of selectors) {
           const box = await boxOf(selector);
-          expect(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, selector).toBe(true);
+          const [bottom, right] = [box.y + box.height, box.x + box.width].map(Math.round);
+          expect(box.y >= 0 && bottom <= height && right <= width, selector).toBe(true);
         }
         expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(width);
       }

@@ -153,7 +153,9 @@ function controlOf(origin: Origin, search: SearchChoice): Origin {
 /** The rules that the player's model was trained for, if it is named by its path and states them. */
 function rulesOf(origin: Origin): Rules | undefined {
   if (origin.kind === 'cmd') return undefined;
-  return origin.kind === 'onnx' ? origin.file.rules : (origin.model?.info.rules ?? origin.trainedFor);
+  if (origin.kind === 'onnx') return origin.file.rules;
+  // There is a `zero` model for each rule set.
+  return origin.spec.kind === 'zero' ? undefined : (origin.model?.info.rules ?? origin.trainedFor);
 }
 
 function parseOrigin(spec: string, options: PlayerOptions): Origin {
@@ -233,8 +235,15 @@ export function resolvePlayers(specs: readonly string[], options: PlayerOptions 
       const other = options.rules ? `play under the ${rules} rules` : `meet ${specs[known.indexOf(rules)]} (${rules})`;
       throw new InputError(`${name} was trained for the ${known[index]} rules and cannot ${other}`);
     }
+    const isZero = origin.kind === 'built-in' && origin.spec.kind === 'zero';
     // The model at a path may change while a thread lives.
-    return { ...origin, name, rules, key: known[index] || origin.kind === 'onnx' ? randomUUID() : `${rules} ${name}` };
+    return {
+      ...origin,
+      ...(isZero && { model: zeroModel(rules) }),
+      name,
+      rules,
+      key: known[index] || origin.kind === 'onnx' ? randomUUID() : `${rules} ${name}`,
+    };
   });
 }
 

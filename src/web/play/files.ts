@@ -6,7 +6,6 @@ import { formatRecord, type GameRecord } from '../../env/record.ts';
 import { gameOf, recordOf, summarize } from '../../play/game.ts';
 import { MAX_GAMES_MEGABYTES } from '../../play/game-text.ts';
 import { formatProgress, merged, parseProgress } from '../../play/progress.ts';
-import { opponentsUnder } from '../../play/site.ts';
 import { button, byId, html, onClick, setText } from './dom.ts';
 import { parseLink, requireOffered } from './link.ts';
 import { guarded, notify } from './notice.ts';
@@ -18,7 +17,7 @@ const GAMES_LISTED = 100;
 function openRecord(page: Page, record: GameRecord): void {
   requireOffered(page.site, record.start.rules);
   if (record.actions.length === 0 && !record.names && !record.forfeit) page.beginFrom(record.start);
-  else page.begin({ ...gameOf(record, opponentsUnder(page.site, record.start.rules)), practice: true });
+  else page.begin({ ...gameOf(record, page.site.opponents), practice: true });
 }
 
 /** The list stays, so that one game after another can be opened. */

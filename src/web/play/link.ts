@@ -6,7 +6,7 @@ import type { GameRecord } from '../../env/record.ts';
 import type { Rules } from '../../env/rules.ts';
 import { type Game, hasOwnNames, type Seats, seatsFor } from '../../play/game.ts';
 import { PERSON } from '../../play/levels.ts';
-import { opponentsUnder, type Site } from '../../play/site.ts';
+import type { Site } from '../../play/site.ts';
 
 /** A position that is being set up. It may be impossible. */
 export interface SetUp {
@@ -48,24 +48,19 @@ export function formatLink(linked: Linked): string {
   return new URLSearchParams([['v', '2'], ...given.map(([name, value]) => [name, String(value)])]).toString();
 }
 
-type Warn = (message: string) => void;
-
-function parseSeats(fields: LinkFields, site: Site, names: GameRecord['names'], warn?: Warn): Seats {
+function parseSeats(fields: LinkFields, site: Site, names: GameRecord['names']): Seats {
   const id = fields.required('opponent');
   if (id === PERSON) return names ? { names } : seatsFor();
   const opponent = site.opponents.find((each) => each.id === id);
   if (!opponent) throw new InputError(`this page has no opponent ${quote(id)}`);
-  const seats = seatsFor(opponent, fields.seat('computer'));
-  if (opponentsUnder(site, fields.rules).includes(opponent)) return seats;
-  warn?.(`${opponent.name} does not play the ${fields.rules} rules here, so you have both seats.`);
-  return { names: seats.names };
+  return seatsFor(opponent, fields.seat('computer'));
 }
 
-export function parseLink(link: string, site: Site, warn?: Warn): Linked {
+export function parseLink(link: string, site: Site): Linked {
   const fields = new LinkFields(link);
   requireOffered(site, fields.rules);
   const draft = fields.draft();
   if (draft) return { draft };
   const game = fields.game();
-  return { ...game, ...parseSeats(fields, site, game.names, warn), ...(fields.has('practice') && { practice: true }) };
+  return { ...game, ...parseSeats(fields, site, game.names), ...(fields.has('practice') && { practice: true }) };
 }

@@ -38,7 +38,7 @@ function followAddress(): void {
   let draft: SetUpMode | undefined;
   guarded('open that link', () => {
     if (location.hash.length <= 1) return;
-    const linked = parseLink(location.hash.slice(1), site, notify);
+    const linked = parseLink(location.hash.slice(1), site);
     if (!('draft' in linked)) return visit(linked);
     memory.keep(linked);
     draft = new SetUpMode(page, linked.draft);

@@ -5,7 +5,7 @@ import { RULE_SETS } from '../../env/rules.ts';
 import { continues, type Game, hasPersonActed } from '../../play/game.ts';
 import { NETWORK_LEVEL, PERSON } from '../../play/levels.ts';
 import { formatProgress, NO_PROGRESS, type PlayerProgress, parseProgress } from '../../play/progress.ts';
-import { opponentsUnder, type Settings, type Site } from '../../play/site.ts';
+import type { Settings, Site } from '../../play/site.ts';
 import { type Bookmarks, formatBookmarks, NO_BOOKMARKS, parseBookmarks } from './bookmarks.ts';
 import { formatLink, type Linked, parseLink } from './link.ts';
 import { readStorage, Stored } from './stored.ts';
@@ -96,7 +96,7 @@ export class Memory {
   get settings(): Settings {
     const [{ opponents, models }, { opponent, computer, rules }] = [this.#site, this.#stored.value.settings];
     const offered = (models.find((model) => model.rules === rules) ?? models[0]).rules;
-    const chosen = opponentsUnder(this.#site, offered).find(({ id }) => id === opponent) ?? opponents[0];
+    const chosen = opponents.find(({ id }) => id === opponent) ?? opponents[0];
     return {
       opponent: opponent === PERSON ? PERSON : chosen.id,
       computer: computer === 0 ? 0 : 1,

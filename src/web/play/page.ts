@@ -1,8 +1,7 @@
 import { emptyPosition, isGive, isOver, type Position } from '../../env/position.ts';
-import type { Rules } from '../../env/rules.ts';
 import { type Game, gameFrom, newGame, seatsFor } from '../../play/game.ts';
-import { type Opponent, PERSON } from '../../play/levels.ts';
-import { opponentsUnder, type Settings, type Site } from '../../play/site.ts';
+import type { Opponent } from '../../play/levels.ts';
+import type { Settings, Site } from '../../play/site.ts';
 import { byId, setText } from './dom.ts';
 import { Jobs } from './jobs.ts';
 import { formatLink } from './link.ts';
@@ -79,7 +78,7 @@ export class Page implements ModeHost {
   /** The game that the settings ask for. */
   nextGame(): Game {
     const { rules, computer } = this.memory.settings;
-    return newGame(emptyPosition(rules), seatsFor(this.opponentUnder(rules), computer));
+    return newGame(emptyPosition(rules), seatsFor(this.opponent, computer));
   }
 
   /** Makes `game` the one that is played and remembered. The last one stays among the kept games. */
@@ -102,7 +101,7 @@ export class Page implements ModeHost {
   }
 
   beginFrom(position: Position): void {
-    this.begin(gameFrom(position, this.opponentUnder(position.rules)));
+    this.begin(gameFrom(position, this.opponent));
   }
 
   /** Settings are for the next game. They apply at once only where nothing is lost by it. */
@@ -149,10 +148,9 @@ export class Page implements ModeHost {
       this.#tools.focus();
   }
 
-  /** The chosen opponent, or the first one if that cannot play these rules. Two people have none. */
-  opponentUnder(rules: Rules): Opponent | undefined {
-    const [{ opponent }, able] = [this.memory.settings, opponentsUnder(this.site, rules)];
-    return opponent === PERSON ? undefined : (able.find(({ id }) => id === opponent) ?? able[0]);
+  /** The chosen opponent. Two people have none. */
+  get opponent(): Opponent | undefined {
+    return this.site.opponents.find(({ id }) => id === this.memory.settings.opponent);
   }
 
   /** The model of the opponent at the table, or else the one that hints consult. */

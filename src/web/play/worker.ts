@@ -41,9 +41,8 @@ function resourcesFor(model: SiteModel): PlayerResources {
   const evaluators: Partial<Record<string, Promise<Evaluator>>> = {};
   let solver: Promise<Solver> | undefined;
   function evaluator(kind: 'net' | 'zero' = 'net'): Promise<Evaluator> {
-    const source = kind === 'zero' ? model.zero : model;
-    if (!source) throw new InputError(`this opponent does not play the ${model.rules} rules`);
-    evaluators[kind] ??= loadEvaluator(source);
+    // A site that offers Zero has its model for each rule set.
+    evaluators[kind] ??= loadEvaluator(kind === 'zero' ? (model.zero as SiteModel) : model);
     return evaluators[kind];
   }
   return { evaluator, solver: () => (solver ??= loadSolver(model)) };

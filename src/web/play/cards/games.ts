@@ -48,7 +48,7 @@ export function gamesCard(page: Page): CardRenderer {
     byId('kept-card').hidden = listed.length === 0;
     refill(byId('kept'), listed.map(itemOf));
     setText(byId('setup'), page.settingUp && page.mode !== page.settingUp ? 'Resume set-up' : 'Set up');
-    const opponent = page.opponentUnder(position.rules);
+    const { opponent } = page;
     const isNew = opponent !== undefined && opponent.id !== page.playing.game.computer?.opponent;
     byId('take-over').hidden = !isNew || page.mode !== page.playing || isOver(position);
     // The game keeps its rules, though the button stands below the menu.

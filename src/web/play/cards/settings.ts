@@ -1,7 +1,7 @@
 import { parseRules, RULE_SETS, type Rules } from '../../../env/rules.ts';
 import { LEVELS, PERSON } from '../../../play/levels.ts';
 import { tallyOf } from '../../../play/progress.ts';
-import { opponentsUnder, type Site } from '../../../play/site.ts';
+import type { Site } from '../../../play/site.ts';
 import { byId, html, offer, onClick, setText } from '../dom.ts';
 import { hasSettings, settingsOfGame } from '../memory.ts';
 import type { CardRenderer, Page } from '../page.ts';
@@ -32,7 +32,6 @@ export function settingsCard(page: Page): CardRenderer {
     const { settings, progress } = page.memory;
     for (const { id, radio, tally } of rungs) {
       const counts = tallyOf(progress.value, settings.rules, id);
-      radio.disabled = id !== PERSON && !opponentsUnder(page.site, settings.rules).some((each) => each.id === id);
       radio.checked = id === settings.opponent;
       setText(tally, counts.some(Boolean) ? counts.join('–') : '');
       tally.classList.toggle('beaten', counts[0] > 0);
