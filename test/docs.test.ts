@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, runCli, scratch, startProgram } from './support/cli.ts';
@@ -28,15 +28,88 @@ test.each(examples)('%s: example %i runs, and prints what its comments say', asy
   expect(run.stdout.trim().split('\n')).toEqual(promised);
 });
 
-test('the table of config keys is the one that the schema gives', async () => {
-  const command = [process.execPath, '--import', 'tsx', 'scripts/config-docs.ts', '--check'];
+test.each(['config', 'command'])('the %s reference is the one that the code gives', async (name) => {
+  const command = [process.execPath, '--import', 'tsx', `scripts/${name}-docs.ts`, '--check'];
   expect(await startProgram(command, { cwd: ROOT, input: '' }).done).toMatchObject({ code: 0 });
 });
 
-test.each(pages)('the links in %s lead to files', (page) => {
-  const targets = [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
+test('the reference names every export of the library, and nothing else', () => {
+  const exported = ['index', 'browser', 'browser-solver']
+    .flatMap((entry) => [...read(`src/${entry}.ts`).matchAll(/\{(.*?)\}/gs)])
+    .flatMap(([, names]) => names.match(/\w+(?=\s*(,|$))/g));
+  const listed = read('docs/library.md')
+    .split('## Every export')[1]
+    .match(/(?<=`)\w+(?=`)/g);
+  expect(new Set(listed)).toEqual(new Set([...exported, 'undefined']));
 });
+
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, '')
+    .replaceAll(' ', '-');
+
+test.each(pages)('the links in %s lead to files and headings', (page) => {
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)/g)].filter(([, file, anchor]) => {
+    const target = file ? join(dirname(page), file) : page;
+    if (!existsSync(join(ROOT, target))) return true;
+    return (
+      anchor &&
+      !read(target)
+        .match(/(?<=^#+ ).*/gm)
+        .map(anchorOf)
+        .includes(anchor)
+    );
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test.each(['docs/design.md', 'docs/contributing.md'])('the source files that %s names exist', (page) => {
+  const files = read(page).match(/(?<=`)(cli|train|mcts|model|methods|device)\/[\w/.-]+(?=`)/g);
+  expect(files.filter((file) => !existsSync(join(ROOT, 'src', file)))).toEqual([]);
+});
+
+/** Each part of a diff names its file, and its old lines must stand there once. */
+function applyDiff(root, diff) {
+  for (const part of diff.split(/^--- /m).slice(1)) {
+    const [file, ...lines] = part.trimEnd().split('\n');
+    const without = (sign) => lines.flatMap((line) => (line[0] === sign ? [] : `${line.slice(1)}\n`)).join('');
+    const path = join(root, file);
+    const around = existsSync(path) ? readFileSync(path, 'utf8').split(without('+')) : ['', ''];
+    expect(around.length, file).toBe(2);
+    writeFileSync(path, around.join(without('-')));
+  }
+}
+
+const changes = [...read('docs/contributing.md').matchAll(/```diff\n(.*?)```\s*```sh\nnpm run dev -- (.*?)\n/gs)];
+
+test.each(changes.map(([, diff, line]) => [line, diff]))(
+  'a change to the source takes effect in %s',
+  async (line, diff) => {
+    const root = scratch();
+    for (const name of ['src', 'configs', 'package.json', 'tsconfig.json'])
+      cpSync(join(ROOT, name), join(root, name), { recursive: true });
+    for (const name of ['node_modules', 'data']) symlinkSync(join(ROOT, name), join(root, name), 'junction');
+    cpSync(join(ROOT, 'checkpoints/shipped'), join(root, 'checkpoints/shipped'), { recursive: true });
+    applyDiff(root, diff);
+    const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+    const small = ['--iterations', '1', '--workers', '1', '--set', 'selfPlay.games=4', '--set', 'arena.closingGames=0'];
+    if (words[0] === 'train') words.push(...small);
+    const resultOf = ({ stdout }, cwd) =>
+      words[0] === 'train' ? readFileSync(join(cwd, 'checkpoints', words[3], '1/weights.bin'), 'hex') : stdout;
+
+    const changed = await startProgram([process.execPath, '--import', 'tsx', 'src/cli/main.ts', ...words], {
+      cwd: root,
+      input: '',
+    }).done;
+    expect(changed.code, changed.stderr).toBe(0);
+    // The package as it is either gives another result, or does not know the new name.
+    const cwd = scratch();
+    const plain = await runCli(words, { cwd });
+    if (line.includes('--set')) expect(plain.code).toBe(2);
+    else expect(resultOf(changed, root) === resultOf(plain, cwd)).toBe(false);
+  },
+);
 
 test("the tutorial's commands run, at a small size", async () => {
   const cwd = scratch();

@@ -106,6 +106,17 @@ describe.runIf(hasChromium)('in a browser', () => {
     expect({ ...result, names: result.names.sort() }).toEqual(await expectedOf(MODELS[name]));
   });
 
+  test("the manual's page plays a whole game", async () => {
+    const [, html] = /```html\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/export.md'), 'utf8'));
+    writeFileSync(join(app, 'dist/game.html'), html);
+    cpSync(join(app, 'advanced'), join(app, 'dist/bot'), { recursive: true });
+    const page = await openPage(`${url}game.html`);
+    const [button, verdict] = [page.getByRole('button').first(), page.getByText(/won|draw/)];
+    for (await button.waitFor(); (await verdict.count()) === 0; await button.or(verdict).waitFor())
+      await button.click();
+    expect(await verdict.textContent()).toMatch(/(The bot won|A draw)$/);
+  });
+
   async function loadUnderPolicy(scripts) {
     const policy = `default-src 'self'; worker-src blob:; script-src ${scripts}`;
     const script = '(m) => m.loadBot().then((bot) => bot.rules, (error) => error.message)';
