@@ -41,5 +41,5 @@ const estimates = readCsv(packagePath('docs', 'results', 'players.csv')).map((ro
 }));
 
 save('position', drawBoard(nodeDom, parsePosition('.d../2.89/...4/3... 6')));
-save('learning-curve', learningCurves(['default', 'zero']));
+save('learning-curve', learningCurves(['default', 'turns']));
 save('players', drawCosts(nodeDom, { title: 'Mistakes against time a move', yTitle: 'percent mistakes', estimates }));
