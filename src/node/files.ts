@@ -130,7 +130,9 @@ export function writeAtomically(path: string, data: string | Uint8Array): void {
 export async function fillAtomically(path: string, fill: (file: FileHandle) => Promise<void>): Promise<void> {
   const partial = partialPath(path);
   try {
-    const file = await open(partial, 'w', modeOf(path));
+    // The file is made at once. An open that was still under way could make it after a signal's listener had removed it.
+    writeFileSync(partial, '', { mode: modeOf(path) });
+    const file = await open(partial, 'r+');
     await fill(file)
       .then(() => file.sync())
       .finally(() => file.close());

@@ -1,5 +1,5 @@
 // A dataset is an .npz file of four arrays. Its version and rules are in the zip's comment, which NumPy passes over.
-import { rmSync, statfsSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, readSync, rmSync, statfsSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { FileEntry } from '@zip.js/zip.js';
@@ -63,20 +63,24 @@ function arrayEntry(name: Name, rows: number, parts: DatasetSource['parts']): Ne
   return { name: `${name}.npy`, size: header.length + rows * bytes * sizeOf(shape), chunks: chunks() };
 }
 
-/** A file with no name, which the system frees however the process ends. It is beside `path`, as /tmp may be memory. */
-async function openScratch(path: string): Promise<FileHandle> {
+/**
+ * Opens a file with no name, which the system frees however the process ends. It is beside `path`, as /tmp may be
+ * memory. Both calls are synchronous, so that no signal's listener can run while the file has a name.
+ */
+function openScratch(path: string): number {
   const name = partialPath(`${path}.samples`);
-  const file = await open(name, 'w+');
+  const file = openSync(name, 'w+');
   rmSync(name);
   return file;
 }
 
-async function* samplesIn(file: FileHandle): AsyncGenerator<Int32Array> {
+function* samplesIn(file: number): Generator<Int32Array> {
   for (let position = 0; ; ) {
-    const { buffer, bytesRead } = await file.read(new Int32Array(ROWS_AT_ONCE * SAMPLE_WORDS), { position });
+    const samples = new Int32Array(ROWS_AT_ONCE * SAMPLE_WORDS);
+    const bytesRead = readSync(file, samples, { position });
     if (bytesRead === 0) return;
     position += bytesRead;
-    yield buffer.subarray(0, bytesRead / buffer.BYTES_PER_ELEMENT);
+    yield samples.subarray(0, bytesRead / samples.BYTES_PER_ELEMENT);
   }
 }
 
@@ -89,12 +93,12 @@ export async function writeDataset(
   requireFits(path, rows);
   const comment = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, rules, encoding: ENCODING });
   // A zip holds one array after another. The first is written as the samples come, and they wait on disk for the others.
-  async function* arriving(scratch: FileHandle): AsyncGenerator<Int32Array> {
+  async function* arriving(scratch: number): AsyncGenerator<Int32Array> {
     let done = 0;
     for await (const part of parts) {
       for (let at = 0; at < part.length; at += ROWS_AT_ONCE * SAMPLE_WORDS) {
         const samples = part.subarray(at, at + ROWS_AT_ONCE * SAMPLE_WORDS);
-        await scratch.appendFile(bytesOf(samples));
+        appendFileSync(scratch, bytesOf(samples));
         yield samples;
         done += samples.length / SAMPLE_WORDS;
         onProgress?.(done, rows);
@@ -102,9 +106,9 @@ export async function writeDataset(
     }
   }
   await fillAtomically(path, async (file) => {
-    const scratch = await openScratch(path);
+    const scratch = openScratch(path);
     const entries = NAMES.map((name, index) => arrayEntry(name, rows, (index === 0 ? arriving : samplesIn)(scratch)));
-    await writeZip(file, entries, comment).finally(() => scratch.close());
+    await writeZip(file, entries, comment).finally(() => closeSync(scratch));
   });
 }
 
