@@ -30,18 +30,12 @@ interface WeightedTerm {
   readonly item: number;
   readonly input: Slot;
   readonly gradient: Slot;
-  readonly isTransposed: boolean;
 }
 
 /** Where a batch lies in the heap. `places[n]` is the address of the vectors with the number n. */
 interface Layout {
   readonly positions: number;
   readonly places: Uint32Array;
-}
-
-/** A product skips the zeros of its first factor, so a matrix's gradient is added up transposed if that skips more. */
-function addsTransposed(step: Step, from: Step): boolean {
-  return step.relu === true && !(from.relu && step.width >= from.width);
 }
 
 export class FusedNetwork {
@@ -99,18 +93,11 @@ export class FusedNetwork {
     };
 
     this.#weighted = forward.flatMap((step) =>
-      step.terms.flatMap(({ way, from = step, weights }) => {
-        if (weights === undefined) return [];
-        const isTransposed = way === 'product' && addsTransposed(step, from as Step);
-        return {
-          way,
-          at: 4 * weights,
-          item: itemOf(step),
-          input: slotOf(from),
-          gradient: gradientOf(step),
-          isTransposed,
-        };
-      }),
+      step.terms.flatMap(({ way, from = step, weights }) =>
+        weights === undefined
+          ? []
+          : { way, at: 4 * weights, item: itemOf(step), input: slotOf(from), gradient: gradientOf(step) },
+      ),
     );
     this.#products = this.#weighted.filter(({ way }) => way === 'product');
   }
@@ -210,13 +197,6 @@ export class FusedNetwork {
         this.#addWeightGradient(total + term.at, term, layout.places, firsts[kind], ends[kind] - firsts[kind]);
       }
     }
-
-    // The transposed weights are no longer needed, so their room serves to turn these matrices back.
-    for (const { at, input, gradient, isTransposed } of this.#products) {
-      if (!isTransposed) continue;
-      heap.simd.transpose(transposed, total + at, gradient.width, input.width);
-      heap.simd.copy(total + at, transposed, gradient.width * input.width);
-    }
     return heap.floats(total, weightCount);
   }
 
@@ -228,7 +208,6 @@ export class FusedNetwork {
     const dy = places[gradient.number] + 4 * first * gradient.width;
     if (way === 'bias') simd.sumRows(to, dy, rows, gradient.width);
     else if (way === 'table') simd.addToTable(to, term.item, dy);
-    else if (term.isTransposed) simd.multiplyColumns(to, dy, x, rows, gradient.width, input.width);
     else simd.multiplyColumns(to, x, dy, rows, input.width, gradient.width);
   }
 }

@@ -1,83 +1,83 @@
 // Matrix products for the optimizers and for the weights' gradients. A layer's own product is `addTerms` in steps.ts.
-// Matrices are stored row by row. The products skip zeros, which half of what leaves a ReLU is.
-import { nonZero16, nonZero32, settle, storeBlock } from '../../assembly/block';
+// Matrices are stored row by row. Half of what leaves a ReLU is zero, but to skip those costs more than it saves.
 
-/** For each bit i of `mask`: `vectors` vectors at `to` += the float at `scales + i * step` times those at `rows + i * stride`. */
-function addRows(vectors: usize, to: usize, mask: u32, scales: usize, step: usize, rows: usize, stride: usize): void {
-  let a = v128.load(to);
-  let b = vectors > 1 ? v128.load(to, 16) : a;
-  let c = vectors > 1 ? v128.load(to, 32) : a;
-  let d = vectors > 1 ? v128.load(to, 48) : a;
-  let e = vectors > 4 ? v128.load(to, 64) : a;
-  let f = vectors > 4 ? v128.load(to, 80) : a;
-  let g = vectors > 4 ? v128.load(to, 96) : a;
-  let h = vectors > 4 ? v128.load(to, 112) : a;
-  for (let left = mask; left; left &= left - 1) {
-    const index = ctz(left) as usize;
-    const scale = v128.load32_splat(scales + index * step);
-    const row = rows + index * stride;
-    a = f32x4.add(a, f32x4.mul(scale, v128.load(row)));
+/**
+ * Adds to 1 or 4 vectors of four floats in each of two rows of y, which have `size` bytes as those of the matrix do.
+ * The first row's factors lie `step` bytes apart from x on, and the second row's lie `next` bytes after them.
+ */
+function addBlock(
+  vectors: usize,
+  y: usize,
+  x: usize,
+  next: usize,
+  step: usize,
+  matrix: usize,
+  inputs: usize,
+  size: usize,
+): void {
+  let a = v128.load(y);
+  let b = vectors > 1 ? v128.load(y, 16) : a;
+  let c = vectors > 1 ? v128.load(y, 32) : a;
+  let d = vectors > 1 ? v128.load(y, 48) : a;
+  let e = v128.load(y + size);
+  let f = vectors > 1 ? v128.load(y + size, 16) : a;
+  let g = vectors > 1 ? v128.load(y + size, 32) : a;
+  let h = vectors > 1 ? v128.load(y + size, 48) : a;
+  for (const end = matrix + inputs * size; matrix < end; matrix += size, x += step) {
+    const first = v128.load32_splat(x);
+    const second = v128.load32_splat(x + next);
+    let weights = v128.load(matrix);
+    a = f32x4.add(a, f32x4.mul(first, weights));
+    e = f32x4.add(e, f32x4.mul(second, weights));
     if (vectors === 1) continue;
-    b = f32x4.add(b, f32x4.mul(scale, v128.load(row, 16)));
-    if (vectors > 4) inline.always(settle(to, a, b));
-    c = f32x4.add(c, f32x4.mul(scale, v128.load(row, 32)));
-    d = f32x4.add(d, f32x4.mul(scale, v128.load(row, 48)));
-    if (vectors === 4) continue;
-    e = f32x4.add(e, f32x4.mul(scale, v128.load(row, 64)));
-    f = f32x4.add(f, f32x4.mul(scale, v128.load(row, 80)));
-    g = f32x4.add(g, f32x4.mul(scale, v128.load(row, 96)));
-    h = f32x4.add(h, f32x4.mul(scale, v128.load(row, 112)));
+    weights = v128.load(matrix, 16);
+    b = f32x4.add(b, f32x4.mul(first, weights));
+    f = f32x4.add(f, f32x4.mul(second, weights));
+    weights = v128.load(matrix, 32);
+    c = f32x4.add(c, f32x4.mul(first, weights));
+    g = f32x4.add(g, f32x4.mul(second, weights));
+    weights = v128.load(matrix, 48);
+    d = f32x4.add(d, f32x4.mul(first, weights));
+    h = f32x4.add(h, f32x4.mul(second, weights));
   }
-  if (vectors > 4) inline.always(storeBlock(to, a, b, c, d, e, f, g, h));
-  else v128.store(to, a);
-  if (vectors !== 4) return;
-  v128.store(to, b, 16);
-  v128.store(to, c, 32);
-  v128.store(to, d, 48);
+  v128.store(y, a);
+  v128.store(y + size, e);
+  if (vectors === 1) return;
+  v128.store(y, b, 16);
+  v128.store(y, c, 32);
+  v128.store(y, d, 48);
+  v128.store(y + size, f, 16);
+  v128.store(y + size, g, 32);
+  v128.store(y + size, h, 48);
 }
 
-/** The same for a whole row of `size` bytes, which is also the stride. */
-function addWholeRows(to: usize, mask: u32, scales: usize, step: usize, rows: usize, size: usize): void {
-  let at: usize = 0;
-  for (; at + 128 <= size; at += 128) inline.always(addRows(8, to + at, mask, scales, step, rows + at, size));
-  for (; at + 64 <= size; at += 64) inline.always(addRows(4, to + at, mask, scales, step, rows + at, size));
-  for (; at < size; at += 16) inline.always(addRows(1, to + at, mask, scales, step, rows + at, size));
-}
-
-/** y += x times the matrix. Widths are in floats, and multiples of 4. */
-export function multiply(y: usize, x: usize, matrix: usize, rows: usize, inputs: usize, outputs: usize): void {
+/** y += x times the matrix. In x, the rows lie `next` bytes apart and the columns `step`. */
+function addProduct(
+  y: usize,
+  x: usize,
+  next: usize,
+  step: usize,
+  matrix: usize,
+  rows: usize,
+  inputs: usize,
+  outputs: usize,
+): void {
   const size = outputs << 2;
-  for (; rows > 0; rows--, x += inputs << 2, y += size) {
-    for (let first: usize = 0; first < inputs; ) {
-      const from = x + (first << 2);
-      const left = inputs - first;
-      let mask: u32 = 15;
-      if (left >= 32) mask = inline.always(nonZero32(from));
-      else if (left >= 16) mask = inline.always(nonZero16(from));
-      inline.always(addWholeRows(y, mask, from, 4, matrix + first * size, size));
-      first += left >= 32 ? 32 : left >= 16 ? 16 : 4;
-    }
+  for (const end = y + rows * size; y < end; y += 2 * size, x += 2 * next) {
+    let at: usize = 0;
+    for (; at + 64 <= size; at += 64) inline.always(addBlock(4, y + at, x, next, step, matrix + at, inputs, size));
+    for (; at < size; at += 16) inline.always(addBlock(1, y + at, x, next, step, matrix + at, inputs, size));
   }
 }
 
-/** The matrix += the transpose of a, times b. It skips the zeros of a. */
+/** y += x times the matrix. All sides are in floats, and multiples of 4. */
+export function multiply(y: usize, x: usize, matrix: usize, rows: usize, inputs: usize, outputs: usize): void {
+  addProduct(y, x, inputs << 2, 4, matrix, rows, inputs, outputs);
+}
+
+/** The matrix += the transpose of a, times b. Both have these rows, and widths that are multiples of 4. */
 export function multiplyColumns(matrix: usize, a: usize, b: usize, rows: usize, widthA: usize, widthB: usize): void {
-  const sizeA = widthA << 2;
-  const sizeB = widthB << 2;
-  for (let first: usize = 0; first < rows; first += 32, a += sizeA << 5, b += sizeB << 5) {
-    const last = a + (min(rows - first, 32) - 1) * sizeA;
-    for (let column: usize = 0; column < sizeA; column += 16) {
-      // For each of four columns, a bit for each row. A true comparison is -1.
-      let masks = i32x4.splat(0);
-      for (let at = last + column; at !== a + column - sizeA; at -= sizeA) {
-        masks = i32x4.sub(i32x4.add(masks, masks), f32x4.ne(v128.load(at), f32x4.splat(0)));
-      }
-      for (let at = column; at < column + 16; at += 4) {
-        inline.always(addWholeRows(matrix + (at >> 2) * sizeB, i32x4.extract_lane(masks, 0), a + at, sizeA, b, sizeB));
-        masks = v128.shuffle<i32>(masks, masks, 1, 2, 3, 0);
-      }
-    }
-  }
+  inline.always(addProduct(matrix, a, 4, widthA << 2, b, widthA, rows, widthB));
 }
 
 /** In blocks of four by four. */

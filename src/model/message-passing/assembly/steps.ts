@@ -1,6 +1,6 @@
 // Takes the steps of ../steps.ts over the live tokens of ../batch.ts. A step first gathers what other tokens send.
 // Each token's vector then stays in registers while its own terms are added. Places and sizes are in bytes.
-import { addRow, nonZero16 } from '../../assembly/block';
+import { addRow } from '../../assembly/block';
 import { forgetLists, LISTS_BYTES, sendAlongEdges } from './edges';
 import {
   BIAS,
@@ -101,11 +101,27 @@ function gather(step: Item, term: Item): void {
   }
 }
 
-/** Stores four floats of a token, through the step's ReLU or through the gradient of one. */
-function finish(step: Item, to: usize, gate: usize, offset: usize, y: v128): void {
-  if (step.relu) y = f32x4.pmax(y, f32x4.splat(0));
-  else if (step.gate) y = v128.and(y, f32x4.gt(v128.load(gate + offset), f32x4.splat(0)));
-  v128.store(to + offset, y);
+/** Stores 1 or 4 vectors of a token, through the step's ReLU or through the gradient of one. */
+function finish(vectors: usize, step: Item, to: usize, gate: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const zero = f32x4.splat(0);
+  if (step.relu) {
+    a = f32x4.pmax(a, zero);
+    b = f32x4.pmax(b, zero);
+    c = f32x4.pmax(c, zero);
+    d = f32x4.pmax(d, zero);
+  } else if (step.gate) {
+    a = v128.and(a, f32x4.gt(v128.load(gate), zero));
+    if (vectors > 1) {
+      b = v128.and(b, f32x4.gt(v128.load(gate, 16), zero));
+      c = v128.and(c, f32x4.gt(v128.load(gate, 32), zero));
+      d = v128.and(d, f32x4.gt(v128.load(gate, 48), zero));
+    }
+  }
+  v128.store(to, a);
+  if (vectors === 1) return;
+  v128.store(to, b, 16);
+  v128.store(to, c, 32);
+  v128.store(to, d, 48);
 }
 
 /**
@@ -136,30 +152,22 @@ function addTerms(
     let x = term.at + index * term.stride;
     let y = x + next * term.stride;
     if (term.isProduct) {
-      let rows = term.matrix + column;
-      for (let left = term.stride as i32; left > 0; left -= 128, x += 128, y += 128, rows += size << 5) {
-        let mask: u32 = 15;
-        if (left >= 64) mask = inline.always(nonZero16(x)) | inline.always(nonZero16(y));
-        if (left >= 128) mask |= (inline.always(nonZero16(x + 64)) | inline.always(nonZero16(y + 64))) << 16;
-        for (; mask; mask &= mask - 1) {
-          const offset = (ctz(mask) as usize) << 2;
-          const first = v128.load32_splat(x + offset);
-          const second = v128.load32_splat(y + offset);
-          const row = rows + (ctz(mask) as usize) * size;
-          let weights = v128.load(row);
-          a = f32x4.add(a, f32x4.mul(first, weights));
-          e = f32x4.add(e, f32x4.mul(second, weights));
-          if (vectors === 1) continue;
-          weights = v128.load(row, 16);
-          b = f32x4.add(b, f32x4.mul(first, weights));
-          f = f32x4.add(f, f32x4.mul(second, weights));
-          weights = v128.load(row, 32);
-          c = f32x4.add(c, f32x4.mul(first, weights));
-          g = f32x4.add(g, f32x4.mul(second, weights));
-          weights = v128.load(row, 48);
-          d = f32x4.add(d, f32x4.mul(first, weights));
-          h = f32x4.add(h, f32x4.mul(second, weights));
-        }
+      for (let row = term.matrix + column, last = x + term.stride; x < last; x += 4, y += 4, row += size) {
+        const first = v128.load32_splat(x);
+        const second = v128.load32_splat(y);
+        let weights = v128.load(row);
+        a = f32x4.add(a, f32x4.mul(first, weights));
+        e = f32x4.add(e, f32x4.mul(second, weights));
+        if (vectors === 1) continue;
+        weights = v128.load(row, 16);
+        b = f32x4.add(b, f32x4.mul(first, weights));
+        f = f32x4.add(f, f32x4.mul(second, weights));
+        weights = v128.load(row, 32);
+        c = f32x4.add(c, f32x4.mul(first, weights));
+        g = f32x4.add(g, f32x4.mul(second, weights));
+        weights = v128.load(row, 48);
+        d = f32x4.add(d, f32x4.mul(first, weights));
+        h = f32x4.add(h, f32x4.mul(second, weights));
       }
     } else {
       x += column;
@@ -175,16 +183,8 @@ function addTerms(
       h = f32x4.add(h, v128.load(y, 48));
     }
   }
-  const gap = next * size;
-  inline.always(finish(step, to, gate, 0, a));
-  inline.always(finish(step, to + gap, gate + gap, 0, e));
-  if (vectors === 1) return;
-  inline.always(finish(step, to, gate, 16, b));
-  inline.always(finish(step, to, gate, 32, c));
-  inline.always(finish(step, to, gate, 48, d));
-  inline.always(finish(step, to + gap, gate + gap, 16, f));
-  inline.always(finish(step, to + gap, gate + gap, 32, g));
-  inline.always(finish(step, to + gap, gate + gap, 48, h));
+  inline.always(finish(vectors, step, to, gate, a, b, c, d));
+  inline.always(finish(vectors, step, to + next * size, gate + next * size, e, f, g, h));
 }
 
 function addOwnTerms(step: Item, termsEnd: usize, end: usize): void {
