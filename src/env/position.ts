@@ -140,12 +140,16 @@ export function winningActions(position: Position): number[] {
 
 /** The actions that neither give a piece that wins at once, nor place so that every remaining piece does. */
 export function safeActions(position: Position): number[] {
+  const legal = legalActions(position);
+  if (position.hand === NONE) {
+    const hot = threats(position);
+    return legal.filter((piece) => (hot & traitsOf(piece)) === 0);
+  }
   const left = piecesLeft(position);
-  return legalActions(position).filter((action) => {
-    if (isGive(action)) return (threats(position) & traitsOf(action)) === 0;
+  return legal.filter((action) => {
     const next = advance(position, action);
     const hot = threats(next);
-    return isOver(next) || left.some((piece) => (hot & traitsOf(piece)) === 0);
+    return left.some((piece) => (hot & traitsOf(piece)) === 0) || isOver(next);
   });
 }
 
