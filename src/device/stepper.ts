@@ -26,6 +26,7 @@ import type {
 import { type GradientClient, GradientServer, type Shard, servedPhase } from './gradient-server.ts';
 import { OFFLOADS } from './offload.ts';
 import { gradientTensors, graphGradients, lossesFrom } from './tf/gradients.ts';
+import { loadParameters } from './tf/parameters.ts';
 import { runnerOf } from './tf/runners.ts';
 import * as tf from './tf/tfjs.ts';
 import { numbersOf } from './tf/wasm-tensors.ts';
@@ -79,13 +80,15 @@ async function gradientPhase(task: StepsTask): Promise<WorkPhase> {
   const { workspace } = task;
   const { settings, state, gradients } = workspace;
   const runner = await runnerOf(settings.network, task.condition);
-  const work = (shard: number, step: number): void =>
+  function work(shard: number, step: number): void {
+    const parameters = loadParameters(runner, state.weights, step);
     tf.tidy(() => {
       const samples = drawShard(settings, task, step, shard);
-      const found = gradientTensors(runner, state.weights, samples, lossWeightsOf(settings.training), 'split');
+      const found = gradientTensors(runner, parameters, samples, lossWeightsOf(settings.training), 'split');
       gradients[shard].set(numbersOf(found.gradients));
       addSums(workspace, shard, found.losses.dataSync<'float32'>(), samples.length / SAMPLE_WORDS);
     });
+  }
   return { items: gradients.length, work };
 }
 

@@ -28,7 +28,7 @@ function goForward({ state, weights }: tf.NamedTensorInfoMap, call: Call): { bat
   const { fused } = call;
   const last = lastCalls.get(fused);
   if (last?.call === call) return last;
-  fused.load(numbersOf(weights));
+  fused.load(numbersOf(weights), weights?.dataId);
   const batch = fused.batchOf(decodeStates(numbersOf(state)));
   const made = { call, batch, starts: fused.forward(batch) };
   lastCalls.set(fused, made);
@@ -71,7 +71,7 @@ tf.registerGradient({
 const messagePassingRows = ownOperation('wasm', `${MESSAGE_PASSING}Rows`, ({ state, weights }, { fused }: Call) => {
   const rows = outputOf([(state as tf.TensorInfo).shape[0], rowSizeOf(fused.network)]);
   lastCalls.delete(fused);
-  fused.load(numbersOf(weights));
+  fused.load(numbersOf(weights), weights?.dataId);
   fused.evaluate(decodeStates(numbersOf(state)), numbersOf(rows));
   return [rows];
 });

@@ -35,13 +35,12 @@ export function lossesFrom([policy, value, actionValues]: Iterable<number>): Los
 /** Call it inside `tf.tidy`. */
 export function gradientTensors(
   runner: Runner,
-  weights: Float32Array,
+  parameters: ReadonlyMap<string, tf.Tensor>,
   samples: Int32Array,
   lossWeights: LossWeights,
   batching: Batching,
 ): GradientTensors {
   const { network, crossEntropy = stockCrossEntropy } = runner;
-  const parameters = parameterTensors(runner, weights);
   function ofBatch({ slots, records }: Batch): GradientTensors {
     const targets = methodOf(network).targetsOf(records, lossWeights);
     const kept: tf.Tensor[] = [];
@@ -73,7 +72,10 @@ export async function graphGradients(
 ): Promise<Gradients> {
   const runner = await runnerOf(network, condition);
   const both = await readOnce(
-    tf.tidy(() => tf.concat(Object.values(gradientTensors(runner, weights.slice(), samples, lossWeights, batching)))),
+    tf.tidy(() => {
+      const parameters = parameterTensors(runner, weights.slice());
+      return tf.concat(Object.values(gradientTensors(runner, parameters, samples, lossWeights, batching)));
+    }),
   );
   return { gradients: both.subarray(0, weights.length), losses: lossesFrom(both.subarray(weights.length)) };
 }

@@ -39,7 +39,7 @@ export interface Runner {
   gradients(inputs: RunInputs, loss: LossOfHeads): Map<string, tf.Tensor>;
 }
 
-/** Cuts the flat weights into the tensors that a runner wants. Only wasm copies them at once, so the others need a copy. */
+/** Cuts the flat weights into the tensors that a runner wants. Only wasm copies them at once. */
 export function parameterTensors({ parts, network }: Runner, weights: Float32Array): Map<string, tf.Tensor> {
   const tensors = new Map<string, tf.Tensor>();
   let start = 0;

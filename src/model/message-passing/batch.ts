@@ -100,13 +100,19 @@ export class TokenBatch {
     return position < this.positions ? this.words.subarray(at, at + KINDS.length) : this.counts;
   }
 
-  /** Calls `visit` with the number of each of a position's tokens of a kind, and with its two parts. */
-  forEachToken(kind: Kind, position: number, visit: (token: number, board: number, set: number) => void): void {
+  /** Calls `visit` with the number of each of a position's tokens of a kind, and with its two parts. `among` limits the second. */
+  forEachToken(
+    kind: Kind,
+    position: number,
+    among: number,
+    visit: (token: number, board: number, set: number) => void,
+  ): void {
     const [{ words }, at, number] = [this, position * POSITION_WORDS, KINDS.indexOf(kind)];
-    let token = words[at + FIRST_TOKENS + number];
-    for (let boards = words[at + BOARD_AXES[number]]; boards !== 0; boards &= boards - 1) {
-      for (let sets = words[at + SET_AXES[number]]; sets !== 0; sets &= sets - 1)
-        visit(token++, lowestBit(boards), lowestBit(sets));
+    const live = words[at + SET_AXES[number]];
+    let first = words[at + FIRST_TOKENS + number];
+    for (let boards = words[at + BOARD_AXES[number]]; boards !== 0; boards &= boards - 1, first += countBits(live)) {
+      for (let sets = live & among; sets !== 0; sets &= sets - 1)
+        visit(first + countBits(live & (sets - 1) & ~sets), lowestBit(boards), lowestBit(sets));
     }
   }
 }

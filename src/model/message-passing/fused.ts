@@ -46,9 +46,10 @@ export class FusedNetwork {
   readonly #numbers: ReadonlyMap<Vectors | undefined, number>;
   readonly #slots: Record<'forward' | 'backward' | 'heads' | 'headGradients', readonly Slot[]>;
   readonly #weighted: readonly WeightedTerm[];
-  readonly #products: readonly WeightedTerm[];
   /** The program is the relations, and then the items of the forward and the backward steps. */
   readonly #addresses: Record<'transposed' | 'program' | 'forward' | 'backward' | 'end' | 'spare' | 'batch', number>;
+  #loaded: object | undefined;
+  #isTransposed = false;
 
   constructor(
     readonly network: MessagePassing,
@@ -99,7 +100,6 @@ export class FusedNetwork {
           : { way, at: 4 * weights, item: itemOf(step), input: slotOf(from), gradient: gradientOf(step) },
       ),
     );
-    this.#products = this.#weighted.filter(({ way }) => way === 'product');
   }
 
   #item(step: Step, term?: StepTerm): number[] {
@@ -119,8 +119,11 @@ export class FusedNetwork {
     return Array.from({ length: ITEM_WORDS }, (_, index) => fields[index] ?? 0);
   }
 
-  load(weights: Float32Array): void {
+  /** `identity` stands for these very numbers, so that weights that are loaded already are not copied again. */
+  load(weights: Float32Array, identity: object = weights): void {
+    if (this.#loaded === identity) return;
     this.heap.floats().set(weights);
+    [this.#loaded, this.#isTransposed] = [identity, false];
   }
 
   batchOf(states: Int32Array): TokenBatch {
@@ -171,12 +174,10 @@ export class FusedNetwork {
   backward(batch: TokenBatch, seed: (starts: HeadStarts) => void): Float32Array {
     const { heap } = this;
     const { weightCount } = this.steps;
-    const { transposed } = this.#addresses;
     const layout = this.#layOut(batch);
     const total = heap.borrow(weightCount);
     heap.simd.clear(total, weightCount);
-    for (const { at, input, gradient } of this.#products)
-      heap.simd.transpose(transposed + at, at, input.width, gradient.width);
+    if (!this.#isTransposed) this.#transposeWeights();
     const starts = this.#slots.headGradients.map(({ number, kind, width }) => {
       layout.places[number] = heap.borrow(batch.counts[kind] * width);
       heap.simd.clear(layout.places[number], batch.counts[kind] * width);
@@ -198,6 +199,12 @@ export class FusedNetwork {
       }
     }
     return heap.floats(total, weightCount);
+  }
+
+  #transposeWeights(): void {
+    for (const { way, at, input, gradient } of this.#weighted)
+      if (way === 'product') this.heap.simd.transpose(this.#addresses.transposed + at, at, input.width, gradient.width);
+    this.#isTransposed = true;
   }
 
   /** Adds to `to` what `rows` tokens from `first` on contribute. */

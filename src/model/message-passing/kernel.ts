@@ -11,22 +11,18 @@ import { rowSizeOf } from './outputs.ts';
 type Define = NonNullable<Network['messagePassing']>;
 
 // There is one of each for a shape of network, since a WebAssembly memory is freed late and a run has many weights.
-const instances = new Map<string, { fused: FusedNetwork; loaded?: Float32Array }>();
+const instances = new Map<string, FusedNetwork>();
 
 export function messagePassingEvaluator(
   define: Define,
   { network, condition, weights }: Snapshot,
 ): Evaluator<Float32Array> {
   const key = JSON.stringify([network, condition]);
-  const instance = instances.get(key) ?? {
-    fused: new FusedNetwork(define(new Layers(), network), condition),
-  };
-  instances.set(key, instance);
-  const { fused } = instance;
+  const fused = instances.get(key) ?? new FusedNetwork(define(new Layers(), network), condition);
+  instances.set(key, fused);
   const row = new Float32Array(rowSizeOf(fused.network));
   return singleEvaluator(fused.network.scoresTurns ? 'gnn' : 'questions', (state) => {
-    if (instance.loaded !== weights) fused.load(weights);
-    instance.loaded = weights;
+    fused.load(weights);
     return maskIllegal(fused.evaluate(state, row), state);
   });
 }

@@ -9,6 +9,8 @@ import { HEAD_WIDTH, type MessagePassing } from './layer.ts';
 /** Where the gives, the placements and the value start in some array of floats. */
 export type HeadStarts = readonly number[];
 
+const ALL = -1;
+
 /** Each `from` is the place of a token's policy logit. Its logits of a win, a draw and a loss follow. */
 interface OutputVisitor {
   action?(state: number, action: number, from: number): void;
@@ -22,17 +24,23 @@ function visitOutputs(network: MessagePassing, batch: TokenBatch, starts: HeadSt
   const { heads, scoresTurns } = network;
   for (let state = 0; state < batch.positionOf.length; state++) {
     const [position, hand] = [batch.positionOf[state], packedHand(batch.states, state * STATE_WORDS)];
-    batch.forEachToken(heads.gives.kind, position, (token, _, piece) => {
+    batch.forEachToken(heads.gives.kind, position, ALL, (token, _, piece) => {
       const from = starts[0] + HEAD_WIDTH * token;
       visit.action?.(state, piece, from);
       // The side that holds a piece has the opposite chances of the side that gave it.
       if (scoresTurns && piece === hand) visit.value?.(state, from, true);
     });
-    batch.forEachToken(heads.placements.kind, position, (token, cell, piece) => {
-      const from = starts[1] + HEAD_WIDTH * token;
-      if (!scoresTurns || piece === hand) visit.action?.(state, PLACE + cell, from);
-      if (scoresTurns) visit.turn?.(state, piece, cell, from);
-    });
+    const inHand = hand === NONE ? 0 : 1 << hand;
+    batch.forEachToken(
+      heads.placements.kind,
+      position,
+      !scoresTurns || visit.turn ? ALL : inHand,
+      (token, cell, piece) => {
+        const from = starts[1] + HEAD_WIDTH * token;
+        if (!scoresTurns || piece === hand) visit.action?.(state, PLACE + cell, from);
+        if (scoresTurns) visit.turn?.(state, piece, cell, from);
+      },
+    );
     if (!scoresTurns || hand === NONE) visit.value?.(state, starts[2] + HEAD_WIDTH * position, false);
   }
 }
