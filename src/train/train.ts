@@ -1,6 +1,7 @@
 // Training improves a network by self-play. `run-config.ts` plans a run, this file puts its parts together, and
 // `trainer.ts` has the loop: self-play, replay buffer, learner, judge, checkpoint. `run.ts` keeps the run on disk.
 
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRandom } from '../base/random.ts';
 import type { ConfigInput } from '../config/schema.ts';
@@ -11,6 +12,7 @@ import { METHODS } from '../methods/index.ts';
 import { searchNameOf } from '../methods/searches.ts';
 import { definitionOf, initialWeights } from '../model/network.ts';
 import { freshState, type OptimizerState } from '../model/optimizer.ts';
+import { lockFolder } from '../node/lock.ts';
 import { Pool } from '../node/pool.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { demonstrationsOf } from './demonstrations.ts';
@@ -67,6 +69,8 @@ export async function runTraining(
   const emit = options.onEvent ?? ((): void => {});
   const warn = (message: string): void => emit({ type: 'warning', message });
 
+  // A trainer that is still running could prune the checkpoints while they are read, and they would then seem damaged.
+  if (!options.dryRun && existsSync(folders.checkpoints)) (await lockFolder(folders.checkpoints))();
   // All input is read and checked before anything is written.
   const saved = savedCheckpoint(folders, config, warn);
   const begun = saved ? undefined : loadStart(config, warn);

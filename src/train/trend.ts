@@ -1,5 +1,5 @@
 // What a run's `net:0` mistakes show: its best checkpoint, its gains, and a collapse. All checkpoints meet the
-// same positions, so they are compared position by position. docs/training.md states the rules.
+// same positions, so they are compared position by position.
 
 import { mean, pairedDifference, percentMargin, sum, Z } from '../eval/statistics.ts';
 import { fewestMistakes, percentMistakes, WHOLE_SUITE } from '../store/mistakes.ts';
