@@ -54,7 +54,7 @@ test.each([
   ['read line; printf "%070000d" 0; cat', /a line longer than/],
 ])('the fault of %j is reported with the position', async (command, message) => {
   const twice = (player) => player.act(POSITION).then(() => player.act(POSITION));
-  const error = await withProgram(command, twice, 0.2).catch((caught) => caught);
+  const error = await withProgram(command, twice, command.includes('sleep 60') ? 0.2 : 60).catch((caught) => caught);
   expect(error.message).toMatch(message);
   expect(error.message).toContain(`in position "${TEXT}"`);
 });

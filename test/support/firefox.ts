@@ -59,6 +59,7 @@ function locatorOf(tab, all) {
   return {
     click,
     check: click,
+    press: (key) => once((one) => [one.focus()]).then(() => tab.keyboard.press(key)),
     first: () => locatorOf(tab, `${all}.slice(0, 1)`),
     count: () => read((found) => found.length),
     evaluateAll: read,

@@ -52,8 +52,9 @@ export function putInHand(page, exercises) {
   );
 }
 
+/** The keyboard presses the button, since a review that is still growing can move it from under the mouse. */
 export async function saved(page, button = 'Save record') {
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
+  const [download] = await Promise.all([page.waitForEvent('download'), named(page, button).press('Enter')]);
   return readFileSync(await download.path(), 'utf8');
 }
 

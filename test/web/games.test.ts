@@ -60,6 +60,7 @@ describe.runIf(hasChromium)('games on the play page', () => {
 
     await press(page, 'Start');
     await shows(page, '#players', 'Tactician against You, advanced rules');
+    await shows(page, '#status', 'Place this piece');
     await press(page, 'You against Careful: Careful won, 3 moves');
     expect(await page.textContent('#status')).toBe('Careful won');
   });

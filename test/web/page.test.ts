@@ -102,19 +102,24 @@ describe.runIf(hasChromium)('the play page', () => {
 
   test('on a small phone, a second tap takes no action that was not aimed at', async () => {
     const page = await openPage(exported + AGAINST_CAREFUL, { ...PHONE, viewport: { width: 375, height: 553 } });
-    async function tapTwice(button, between = () => {}) {
+    const input = await page.context().newCDPSession(page);
+    // The taps carry their own times, so that a busy machine cannot part them.
+    async function tapTwice(button, secondsApart) {
       await button.scrollIntoViewIfNeeded();
       const { x, y, width, height } = await button.boundingBox();
-      await page.touchscreen.tap(x + width / 2, y + height / 2);
-      await between();
-      await page.touchscreen.tap(x + width / 2, y + height / 2);
+      const [touchPoints, start] = [[{ x: x + width / 2, y: y + height / 2 }], Date.now() / 1000];
+      for (const timestamp of [start, start + secondsApart]) {
+        await page.waitForTimeout(Math.max(0, 1000 * timestamp - Date.now()));
+        await input.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints, timestamp });
+        await input.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], timestamp });
+      }
     }
     await take(page, 'd1 5');
     await shows(page, '#verdict', 'One action');
-    await tapTwice(named(page, 'Undo'), () => page.waitForTimeout(600));
+    await tapTwice(named(page, 'Undo'), 0.6);
     expect([await movesOf(page), await page.locator('#moves .undone').count()]).toEqual([[], 3]);
     await press(page, 'Redo', 'Redo');
-    await tapTwice(named(page, 'New game'));
+    await tapTwice(named(page, 'New game'), 0.1);
     expect(await movesOf(page)).toEqual([]);
     await page.goto(`${exported}#v=2&rules=standard&moves=7&opponent=person`);
     await press(page, 'New game');
