@@ -1,12 +1,14 @@
-// Stock TF.js on its GPU back ends, with software in place of the card.
-import { writeFileSync } from 'node:fs';
+// Stock TF.js on its GPU back ends, with software in place of the card, and on wasm in a page.
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 import '@tensorflow/tfjs-backend-webgpu';
+import { build } from 'vite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startBackend, stopBackend } from '../../src/device/backend.ts';
 import { encode, exportModel, loadModel, parsePosition, predict } from '../../src/index.ts';
 import { NETWORKS } from '../../src/model/networks/index.ts';
+import { zeroModel } from '../../src/store/models.ts';
 import { hasAdapter } from '../support/adapter.ts';
 import { hasChromium, openPage, serveFolder } from '../support/browser.ts';
 import { ROOT, scratch } from '../support/cli.ts';
@@ -84,3 +86,24 @@ test.runIf(hasChromium)(
   },
   600_000,
 );
+
+test.runIf(hasChromium)("the manual's snippet runs an export on wasm in a page", async () => {
+  const [app, model] = [scratch(), zeroModel()];
+  const [, code] = /```js\n(import \* as tf.*?)```/s.exec(readFileSync(join(ROOT, 'docs/export.md'), 'utf8'));
+  mkdirSync(join(app, 'node_modules'));
+  symlinkSync(ROOT, join(app, 'node_modules/quarto-zero'), 'junction');
+  symlinkSync(join(ROOT, 'node_modules/@tensorflow'), join(app, 'node_modules/@tensorflow'), 'junction');
+  writeFileSync(join(app, 'main.js'), code.replace('console.log', 'window.printed = Array.of'));
+  writeFileSync(join(app, 'index.html'), '<!doctype html><script type="module" src="./main.js"></script>');
+  await build({ root: app, base: './', configFile: false, logLevel: 'error', build: { minify: false } });
+  cpSync(join(ROOT, 'node_modules/@tensorflow/tfjs-backend-wasm/dist'), join(app, 'dist/wasm'), {
+    recursive: true,
+    filter: (path) => /(dist|\.wasm)$/.test(path),
+  });
+  await exportModel(model, join(app, 'dist/model'));
+  const page = await openPage(await serveFolder(join(app, 'dist')));
+  const [[action], [value]] = await (await page.waitForFunction('window.printed')).jsonValue();
+  const { policy, win, draw, loss } = await predict(model, parsePosition('.b5./..../..e./.f8. 7'));
+  expect(policy[action]).toBeCloseTo(Math.max(...policy), 4);
+  expect(largestDifference(value, [win, draw, loss])).toBeLessThan(1e-4);
+});
