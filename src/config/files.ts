@@ -94,6 +94,10 @@ export function readConfig(source: string | ConfigInput, flags: readonly Setting
   return { ...written, own: [...written.own, ...flagged] };
 }
 
+/** A run's report asks for these after every iteration, while workers wait for their jobs. */
+const defaultsByMethod: Partial<Record<MethodName, readonly Setting[]>> = {};
+
 export function methodDefaults(method: MethodName): readonly Setting[] {
-  return readNamedConfig(packagePath('configs', 'methods', `${method}.yaml`)).own;
+  defaultsByMethod[method] ??= readNamedConfig(packagePath('configs', 'methods', `${method}.yaml`)).own;
+  return defaultsByMethod[method];
 }

@@ -29,7 +29,7 @@ import { verdictOf } from './verdict.ts';
 const PATIENCE_SECONDS = 1800;
 
 /** The figures of `safe` are computed, since one sample of its random choices is several points off. */
-export function shippedBaselines(rules: Rules): Baseline[] {
+function readBaselines(rules: Rules): Baseline[] {
   const suite = shippedSuite(rules, 'validation');
   return readCsv(packagePath('data', `baselines-${rules}.csv`)).map((row) => {
     const [early, middle, late] = PHASES.map((phase) =>
@@ -39,6 +39,13 @@ export function shippedBaselines(rules: Rules): Baseline[] {
     );
     return { name: row.player, rules, mistakes: { early, middle, late } };
   });
+}
+
+const baselinesByRules: Partial<Record<Rules, readonly Baseline[]>> = {};
+
+export function shippedBaselines(rules: Rules): readonly Baseline[] {
+  baselinesByRules[rules] ??= readBaselines(rules);
+  return baselinesByRules[rules];
 }
 
 /** Each method's own search with nothing learned. */
