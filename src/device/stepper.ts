@@ -14,7 +14,7 @@ import { augment, drawExamples } from '../model/sampling.ts';
 import type { Snapshot } from '../model/settings.ts';
 import { type Counters, shareWork, type WorkPhase, withProgress } from '../node/phases.ts';
 import type { Pool } from '../node/pool.ts';
-import { defineTask } from '../node/task.ts';
+import { defineTask, sharedCopy } from '../node/task.ts';
 import type {
   LearnerSettings,
   OffloadName,
@@ -138,12 +138,6 @@ const TAKE_STEPS = defineTask(import.meta.url, async (task: StepsTask): Promise<
   shareWork(task.counters, task.steps, [await firstPhase(task), ...phases]);
 });
 
-function shared(length: number, numbers: ArrayLike<number> = []): Float32Array {
-  const vector = new Float32Array(new SharedArrayBuffer(4 * length));
-  vector.set(numbers);
-  return vector;
-}
-
 function mapVectors(state: OptimizerState, map: (vector: Float32Array) => Float32Array): OptimizerState {
   const { steps, ...vectors } = state;
   return { ...state, ...Object.fromEntries(Object.entries(vectors).map(([name, vector]) => [name, map(vector)])) };
@@ -171,8 +165,8 @@ export class TensorStepper implements Stepper {
       settings: { network: settings.network, rules: settings.rules, training: settings.training },
       // The largest come first, so that the threads finish together.
       slices: slices.toSorted((a, b) => b.rows * b.columns - a.rows * a.columns),
-      state: mapVectors({ ...state, preconditioners }, (vector) => shared(vector.length, vector)),
-      gradients: Array.from({ length: shards }, () => shared(state.weights.length)),
+      state: mapVectors({ ...state, preconditioners }, sharedCopy),
+      gradients: Array.from({ length: shards }, () => sharedCopy(new Float32Array(state.weights.length))),
       squares: new Float64Array(new SharedArrayBuffer(8 * slices.length)),
       sums: new Float64Array(new SharedArrayBuffer(8 * (SHARD_SUMS * shards + 1))),
     };

@@ -63,7 +63,7 @@ export function tensorEngine(settings: EngineSettings, backend: Backend, pool: P
 }
 
 /** On wasm the fused operations take a few positions at a time, so small jobs cost them little. */
-const FUSED_LEAST_GAMES = 16;
+const FUSED_LEAST_GAMES = 8;
 /** A game that ends makes room for the next, so batches are full until the last games. These many turns make that end short. */
 const GAMES_IN_TURN = 8;
 const FUSED_LEAST_AT_ONCE = 2048;

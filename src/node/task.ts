@@ -29,3 +29,10 @@ export async function findTask({ module, index }: TaskAddress): Promise<Task<nev
   if (!task) throw new Error(`${module} does not define its tasks at its top level`);
   return task;
 }
+
+/** A copy in memory that threads share, so that the numbers are not copied again for every task. */
+export function sharedCopy(numbers: Float32Array): Float32Array {
+  const copy = new Float32Array(new SharedArrayBuffer(numbers.byteLength));
+  copy.set(numbers);
+  return copy;
+}

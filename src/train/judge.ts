@@ -13,6 +13,7 @@ import { modelPlayer, type PlayerSource, resolvePlayer } from '../eval/players/p
 import { marginOf } from '../eval/statistics.ts';
 import type { Model } from '../model/model.ts';
 import type { Pool } from '../node/pool.ts';
+import { sharedCopy } from '../node/task.ts';
 import type { ClosingMatch } from '../store/closing-match.ts';
 import type { Metrics } from '../store/run-log.ts';
 import { identityOf } from './start.ts';
@@ -49,8 +50,9 @@ export class Judge {
     this.#suite = shippedSuite(config.rules, 'validation');
   }
 
-  async assess(pool: Pool, engine: Engine, model: Model): Promise<Assessment> {
+  async assess(pool: Pool, engine: Engine, given: Model): Promise<Assessment> {
     const { arena } = this.config;
+    const model = { ...given, weights: sharedCopy(given.weights) };
     const searcher = modelPlayer(model, arena.simulations);
     const accuracy = (simulations: number, positions: number): Promise<Accuracy> =>
       judgeSuite(this.#suite.slice(0, positions), (requests) => batchedMoves(engine, model, simulations, requests));

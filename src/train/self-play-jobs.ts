@@ -5,6 +5,7 @@ import type { Config } from '../config/schema.ts';
 import type { Engine } from '../device/engine.ts';
 import { SAMPLE_WORDS } from '../model/sample.ts';
 import type { Snapshot } from '../model/settings.ts';
+import { sharedCopy } from '../node/task.ts';
 import type { GameSettings } from './game.ts';
 import { noiseShareAt } from './schedule.ts';
 import { type Job, type JobInput, type JobResult, joinResults, PLAY_JOB } from './self-play.ts';
@@ -102,10 +103,7 @@ export function localDispatcher(engine: Pick<Engine, 'run'> & Partial<Engine>, w
   return {
     async play(selfPlay: SelfPlayJobs): Promise<void> {
       const { jobs, settings } = selfPlay;
-      const { weights } = selfPlay.snapshot;
-      // The weights are shared, or this thread would copy them for every task.
-      const snapshot = { ...selfPlay.snapshot, weights: new Float32Array(new SharedArrayBuffer(weights.byteLength)) };
-      snapshot.weights.set(weights);
+      const snapshot = { ...selfPlay.snapshot, weights: sharedCopy(selfPlay.snapshot.weights) };
       await Promise.all(
         splitJobs(jobs, workers, engine.leastGames ?? 1).map(async (parts, index) => {
           const results = await Promise.all(parts.map((job) => engine.run(PLAY_JOB, { snapshot, settings, job })));

@@ -10,9 +10,10 @@ import { defineTask } from '../../node/task.ts';
 import { chooseAction } from '../../players/search.ts';
 import type { MoveRequest, TimedMove } from '../players/move-request.ts';
 
-/** One task takes at most this many positions, and about this many simulations in all. */
-const TASK_POSITIONS = 250;
-const TASK_SIMULATIONS = 5000;
+/** A task has about this many evaluations, so that many workers can share a small sample. */
+const TASK_EVALUATIONS = 250;
+/** A back end that wants large batches gets up to this many positions in a task, whatever their simulations. */
+const MOST_POSITIONS = 250;
 
 interface MoveBatch extends Evaluating {
   readonly simulations: number;
@@ -40,7 +41,8 @@ export async function batchedMoves(
   requests: readonly MoveRequest[],
 ): Promise<TimedMove[]> {
   const snapshot = snapshotOf(model);
-  const batches = chunksOf(requests, Math.min(TASK_POSITIONS, Math.ceil(TASK_SIMULATIONS / simulations)));
+  const size = Math.max(Math.ceil(TASK_EVALUATIONS / (simulations || 1)), Math.min(engine.leastBatch, MOST_POSITIONS));
+  const batches = chunksOf(requests, size);
   const tasks = batches.map((batch) => engine.run(CHOOSE_MOVES, { snapshot, simulations, requests: batch }));
   return (await Promise.all(tasks)).flat();
 }
