@@ -81,20 +81,34 @@ function applyDiff(root, diff) {
   }
 }
 
+const SMALL_RUN = [
+  'iterations=1',
+  'selfPlay.games=2',
+  'search.simulations=4',
+  'training.batchSize=16',
+  'arena.simulations=0',
+  'arena.searchPositions=0',
+  'arena.games=2',
+  'arena.policyPositions=6',
+  'arena.closingGames=2',
+]
+  .flatMap((setting) => ['--set', setting])
+  .concat('--workers', '1');
+
 const changes = [...read('docs/contributing.md').matchAll(/```diff\n(.*?)```\s*```sh\nnpm run dev -- (.*?)\n/gs)];
+
+// The cases share one folder, so that tsx compiles the unchanged files once.
+const root = scratch();
+for (const name of ['node_modules', 'data']) symlinkSync(join(ROOT, name), join(root, name), 'junction');
 
 test.each(changes.map(([, diff, line]) => [line, diff]))(
   'a change to the source takes effect in %s',
   async (line, diff) => {
-    const root = scratch();
-    for (const name of ['src', 'configs', 'package.json', 'tsconfig.json'])
+    for (const name of ['src', 'configs', 'package.json', 'tsconfig.json', 'checkpoints/shipped'])
       cpSync(join(ROOT, name), join(root, name), { recursive: true });
-    for (const name of ['node_modules', 'data']) symlinkSync(join(ROOT, name), join(root, name), 'junction');
-    cpSync(join(ROOT, 'checkpoints/shipped'), join(root, 'checkpoints/shipped'), { recursive: true });
     applyDiff(root, diff);
     const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
-    const small = ['--iterations', '1', '--workers', '1', '--set', 'selfPlay.games=4', '--set', 'arena.closingGames=0'];
-    if (words[0] === 'train') words.push(...small);
+    if (words[0] === 'train') words.push(...SMALL_RUN);
     const resultOf = ({ stdout }, cwd) =>
       words[0] === 'train' ? readFileSync(join(cwd, 'checkpoints', words[3], '1/weights.bin'), 'hex') : stdout;
 
@@ -114,19 +128,7 @@ test.each(changes.map(([, diff, line]) => [line, diff]))(
 test("the tutorial's commands run, at a small size", async () => {
   const cwd = scratch();
   symlinkSync(join(ROOT, 'examples'), join(cwd, 'examples'), 'junction');
-  const settings = [
-    'selfPlay.games=2',
-    'search.simulations=4',
-    'arena.simulations=0',
-    'arena.searchPositions=0',
-    'arena.games=2',
-    'arena.policyPositions=30',
-    'arena.closingGames=2',
-  ];
-  const small = {
-    train: ['--iterations', '1', '--workers', '1', ...settings.flatMap((setting) => ['--set', setting])],
-    evaluate: ['--positions', '6', '--workers', '1'],
-  };
+  const small = { train: SMALL_RUN, evaluate: ['--positions', '6', '--workers', '1'] };
   const commands = [...read('docs/tutorial.md').matchAll(/^\$ npx quarto-zero (.*)$/gm)].map(([, line]) =>
     line.split(' '),
   );

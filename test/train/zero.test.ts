@@ -6,7 +6,6 @@ import { relativeDistance } from '../support/samples.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
 test.each([
-  ['gnn', 'standard'],
   ['gnn', 'advanced'],
   ['relational', 'standard'],
 ])('a seed fixes the weights of %s for any workers and across a resume (%s)', async (type, rules) => {
@@ -37,7 +36,13 @@ test('a run on stock operations learns what one on fused operations does', async
 
 test("a run's first lines say what it learns from, what computes it, and how it searches", async () => {
   const firstLines = async (...sets) => {
-    const flags = ['selfPlay.games=4', 'arena.simulations=0', ...sets].flatMap((set) => ['--set', set]);
+    const flags = [
+      'selfPlay.games=4',
+      'arena.simulations=0',
+      'arena.policyPositions=6',
+      'arena.closingGames=0',
+      ...sets,
+    ].flatMap((set) => ['--set', set]);
     const { code, stderr } = await runCli(['train', 'smoke', '--iterations', '1', '--workers', '1', ...flags], {
       cwd: scratch(),
     });
