@@ -1,14 +1,13 @@
 # The defaults of the network `gnn`. Other keys have those of docs/configuration.md.
-iterations: 36
+iterations: 32
 network:
   width: 32
   depth: 1
 search:
-  # Each simulation tries one turn, which is a give and a placement. Those that reach the endgame need no evaluation.
-  simulations: 24
-  evaluations: 16
+  # Each simulation tries one turn, which is a give and a placement.
+  simulations: 28
 selfPlay:
-  games: 704
+  games: 544
   gamesPerJob: 32
   emptyBoardShare: 0
   minOpening: 11
@@ -19,14 +18,15 @@ replay:
   growth: 0.4
 training:
   optimizer: soap
-  reuse: 5
-  batchSize: 192
+  reuse: 6
+  batchSize: 168
   shards: 12
-  learningRate: 0.0045
+  learningRate: 0.007
   finalLearningRate: 0.0001
-  weightDecay: 0.1
+  weightDecay: 0.15
   gradientClip: 10
-  actionValueWeight: 5
+  valueWeight: 0.5
+  actionValueWeight: 1
   averagingSteps: 15
 # Judging takes about a tenth of a run. A small search buys more games, and so a narrower margin.
 arena:

@@ -161,12 +161,7 @@ export const CONFIG_SCHEMA = z.strictObject(
       weightDecay: real(0, 1, 0, 'Decoupled weight decay, on all but the biases'),
       gradientClip: real(1e-6, 1e6, 2, 'The longest gradient'),
       valueWeight: real(0, 100, 1, 'The weight of the value loss'),
-      actionValueWeight: real(
-        0,
-        100,
-        0.3,
-        "The weight of the loss on each action's chances or value; for `gnn` it is the main loss",
-      ),
+      actionValueWeight: real(0, 100, 0.3, "The weight of the loss on each action's chances or value"),
       averagingSteps: whole(
         1,
         1_000_000,

@@ -150,17 +150,14 @@ test.each([
   ]);
 });
 
-test.each(['gnn', 'relational'])(
-  'a larger search that the default limit on evaluations would cut short is named for %s',
-  (type) => {
-    const warningsOf = (search) => {
-      const config = resolveConfig(
-        settingsIn({ search, 'network.type': type }, () => 'test'),
-        NETWORKS[type].method,
-      );
-      return unusedKeyWarnings({ config, network: config.network });
-    };
-    expect(warningsOf({ simulations: 2000 })).toEqual([expect.stringMatching(/^search.simulations has little effect/)]);
-    expect(warningsOf({ simulations: 2000, evaluations: 100 })).toEqual([]);
-  },
-);
+test('a larger search that the default limit on evaluations would cut short is named', () => {
+  const warningsOf = (search) => {
+    const config = resolveConfig(
+      settingsIn({ search, 'network.type': 'relational' }, () => 'test'),
+      'questions',
+    );
+    return unusedKeyWarnings({ config, network: config.network });
+  };
+  expect(warningsOf({ simulations: 2000 })).toEqual([expect.stringMatching(/^search.simulations has little effect/)]);
+  expect(warningsOf({ simulations: 2000, evaluations: 100 })).toEqual([]);
+});
