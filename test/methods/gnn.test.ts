@@ -78,7 +78,12 @@ test('a policy target covers exactly the safe actions', async () => {
 test('the turns that are tried do not depend on their outcomes, but noise and the policy sway them', async () => {
   const tried = async (changes) => {
     const [, ...placing] = decode(
-      await samplesOf({ games: 1, selfPlay: { minOpening: 10, maxOpening: 10 }, ...changes }),
+      await samplesOf({
+        games: 1,
+        search: { simulations: 16 },
+        selfPlay: { minOpening: 10, maxOpening: 10 },
+        ...changes,
+      }),
     );
     return placing
       .filter(({ position }) => piecesPlaced(position) === 5)
