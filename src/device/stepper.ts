@@ -81,7 +81,7 @@ async function gradientPhase(task: StepsTask): Promise<WorkPhase> {
   const { settings, state, gradients } = workspace;
   const runner = await runnerOf(settings.network, task.condition);
   function work(shard: number, step: number): void {
-    const parameters = loadParameters(runner, state.weights, step);
+    const parameters = loadParameters(runner, state.weights, task.stepsBefore + step);
     tf.tidy(() => {
       const samples = drawShard(settings, task, step, shard);
       const found = gradientTensors(runner, parameters, samples, lossWeightsOf(settings.training), 'split');

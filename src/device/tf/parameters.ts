@@ -14,6 +14,7 @@ export function loadParameters(runner: Runner, weights: Float32Array, step?: num
   if (last.tensors && last.weights === weights && last.step === step && last.parts === runner.parts)
     return last.tensors;
   tf.dispose([...(last.tensors?.values() ?? [])]);
+  last.tensors = undefined;
   // Only wasm copies the numbers at once.
   const tensors = parameterTensors(runner, tf.getBackend() === 'wasm' ? weights : weights.slice());
   Object.assign(last, { weights, step, parts: runner.parts, tensors });
