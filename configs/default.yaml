@@ -1,2 +1,2 @@
-# The main job: the `gnn` network learns from the raw planes, by self-play alone. Its keys are in methods/gnn.yaml.
+# What `npm start` trains: the `gnn` network learns by self-play alone. Its keys are in methods/gnn.yaml.
 backend: wasm

@@ -1,4 +1,4 @@
-# `full` has every setting that might help. The others change one thing in it, but `turns` lacks all three that do not.
+# `full` has every setting that might help. The other variants change one of them, and `turns` drops three at once.
 #   quarto-zero sweep docs/results/recipes.yaml
 base: turns
 seeds: 3

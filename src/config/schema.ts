@@ -93,7 +93,7 @@ export const CONFIG_SCHEMA = z.strictObject(
         0,
         10,
         0.5,
-        'Actions are drawn from the policy target to the power of 1 / temperature; 0 takes the best',
+        'Actions are drawn by a softmax of their values, or by visits, to the power of 1 / temperature; 0 takes the best',
       ),
       temperatureUntil: whole(0, 16, 16, 'With this many pieces placed, or more, the best action is taken'),
       noiseAlpha: real(0.01, 100, 0.8, 'The concentration of the Dirichlet noise at the root'),

@@ -4,7 +4,7 @@ import { flag, oneOf, real, whole } from '../base/key-types.ts';
 
 export const SEARCH_KEYS = {
   method: oneOf(['auto', 'puct', 'questions'], "The network's own search, PUCT, or the search by questions"),
-  simulations: whole(2, 10_000, 25, 'New simulations at each unproven root of a self-play game'),
+  simulations: whole(2, 10_000, 25, 'New simulations at each root of a self-play game; `gnn` tries this many turns'),
   evaluations: whole(0, 10_000, 0, 'They stop sooner once this many have needed an evaluation; 0 for no limit'),
   exploration: real(0, 100, 1.5, 'The constant c of PUCT'),
   pruneUnsafe: flag(true, 'Take wins at once, and leave out unsafe actions'),
