@@ -73,7 +73,7 @@ export async function graphGradients(
   const runner = await runnerOf(network, condition);
   const both = await readOnce(
     tf.tidy(() => {
-      const parameters = parameterTensors(runner, weights.slice());
+      const parameters = parameterTensors(runner, weights);
       return tf.concat(Object.values(gradientTensors(runner, parameters, samples, lossWeights, batching)));
     }),
   );

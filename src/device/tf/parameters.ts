@@ -15,8 +15,7 @@ export function loadParameters(runner: Runner, weights: Float32Array, step?: num
     return last.tensors;
   tf.dispose([...(last.tensors?.values() ?? [])]);
   last.tensors = undefined;
-  // Only wasm copies the numbers at once.
-  const tensors = parameterTensors(runner, tf.getBackend() === 'wasm' ? weights : weights.slice());
+  const tensors = parameterTensors(runner, weights);
   Object.assign(last, { weights, step, parts: runner.parts, tensors });
   return tensors;
 }

@@ -39,12 +39,14 @@ export interface Runner {
   gradients(inputs: RunInputs, loss: LossOfHeads): Map<string, tf.Tensor>;
 }
 
-/** Cuts the flat weights into the tensors that a runner wants. Only wasm copies them at once. */
+/** Cuts the flat weights into the tensors that a runner wants. */
 export function parameterTensors({ parts, network }: Runner, weights: Float32Array): Map<string, tf.Tensor> {
+  // Only wasm copies the numbers at once, so the other back ends need a copy that will not change.
+  const numbers = tf.getBackend() === 'wasm' ? weights : weights.slice();
   const tensors = new Map<string, tf.Tensor>();
   let start = 0;
   for (const { name, shape } of parts ?? parametersOf(network)) {
-    tensors.set(name, tf.tensor(weights.subarray(start, start + sizeOf(shape)), [...shape]));
+    tensors.set(name, tf.tensor(numbers.subarray(start, start + sizeOf(shape)), [...shape]));
     start += sizeOf(shape);
   }
   return tensors;
