@@ -3,7 +3,7 @@
 export const BLOCK: usize = 128;
 
 /** A bit for each of 16 floats that is not zero. */
-export function nonZero16(at: usize): u32 {
+function nonZero16(at: usize): u32 {
   const low = i16x8.narrow_i32x4_s(v128.load(at), v128.load(at, 16));
   const high = i16x8.narrow_i32x4_s(v128.load(at, 32), v128.load(at, 48));
   return i8x16.bitmask(i8x16.ne(i8x16.narrow_i16x8_s(low, high), i8x16.splat(0)));

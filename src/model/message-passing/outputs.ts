@@ -9,7 +9,8 @@ import { HEAD_WIDTH, type MessagePassing } from './layer.ts';
 /** Where the gives, the placements and the value start in some array of floats. */
 export type HeadStarts = readonly number[];
 
-const ALL = -1;
+/** A mask with every bit set. */
+const ALL_PIECES = -1;
 
 /** Each `from` is the place of a token's policy logit. Its logits of a win, a draw and a loss follow. */
 interface OutputVisitor {
@@ -24,23 +25,20 @@ function visitOutputs(network: MessagePassing, batch: TokenBatch, starts: HeadSt
   const { heads, scoresTurns } = network;
   for (let state = 0; state < batch.positionOf.length; state++) {
     const [position, hand] = [batch.positionOf[state], packedHand(batch.states, state * STATE_WORDS)];
-    batch.forEachToken(heads.gives.kind, position, ALL, (token, _, piece) => {
+    batch.forEachToken(heads.gives.kind, position, ALL_PIECES, (token, _, piece) => {
       const from = starts[0] + HEAD_WIDTH * token;
       visit.action?.(state, piece, from);
       // The side that holds a piece has the opposite chances of the side that gave it.
       if (scoresTurns && piece === hand) visit.value?.(state, from, true);
     });
     const inHand = hand === NONE ? 0 : 1 << hand;
-    batch.forEachToken(
-      heads.placements.kind,
-      position,
-      !scoresTurns || visit.turn ? ALL : inHand,
-      (token, cell, piece) => {
-        const from = starts[1] + HEAD_WIDTH * token;
-        if (!scoresTurns || piece === hand) visit.action?.(state, PLACE + cell, from);
-        if (scoresTurns) visit.turn?.(state, piece, cell, from);
-      },
-    );
+    // Of all turns, only those of the piece in hand are this state's actions.
+    const pieces = scoresTurns && !visit.turn ? inHand : ALL_PIECES;
+    batch.forEachToken(heads.placements.kind, position, pieces, (token, cell, piece) => {
+      const from = starts[1] + HEAD_WIDTH * token;
+      if (!scoresTurns || piece === hand) visit.action?.(state, PLACE + cell, from);
+      if (scoresTurns) visit.turn?.(state, piece, cell, from);
+    });
     if (!scoresTurns || hand === NONE) visit.value?.(state, starts[2] + HEAD_WIDTH * position, false);
   }
 }

@@ -1,4 +1,5 @@
 // Matrix products for the optimizers and for the weights' gradients. A layer's own product is `addTerms` in steps.ts.
+// That has the same inner loop, but its eight sums stay in registers across terms, and no function can return eight.
 // Matrices are stored row by row. Half of what leaves a ReLU is zero, but to skip those costs more than it saves.
 
 /**
