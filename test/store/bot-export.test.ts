@@ -114,7 +114,7 @@ describe.runIf(hasChromium)('in a browser', () => {
     const [button, verdict] = [page.getByRole('button').first(), page.getByText(/won|draw/)];
     for (await button.waitFor(); (await verdict.count()) === 0; await button.or(verdict).waitFor())
       await button.click();
-    expect(await verdict.textContent()).toMatch(/(You won|The bot won|A draw)$/);
+    expect(await verdict.textContent()).toMatch(/(The bot won|A draw)$/);
   });
 
   async function loadUnderPolicy(scripts) {

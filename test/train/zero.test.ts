@@ -6,6 +6,7 @@ import { relativeDistance } from '../support/samples.ts';
 import { tinyConfig, weightsOf } from '../support/training.ts';
 
 test.each([
+  ['gnn', 'standard'],
   ['gnn', 'advanced'],
   ['relational', 'standard'],
 ])('a seed fixes the weights of %s for any workers and across a resume (%s)', async (type, rules) => {
